@@ -16,12 +16,14 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.state.VariableValues;
+import rhumb.spi.error.UserLog;
 
-/** Takes Flink's log, and Rhumb's, while it is open. A full file is renamed to end in {@code .1}, replacing the one before. */
+/** Takes Flink's log, and Rhumb's, from one job's threads while it is open. A full file is renamed to end in {@code .1}, replacing the one before. */
 final class LogFile extends Handler implements AutoCloseable {
     private static final long MOST_BYTES = 16 << 20;
     private static final Logger ROOT = Logger.getLogger("");
 
+    private final UserLog.Listener job = UserLog.listener();
     private final Path file;
     private final UnaryOperator<String> concealment;
     private final SimpleFormatter parameters = new SimpleFormatter();
@@ -34,6 +36,9 @@ final class LogFile extends Handler implements AutoCloseable {
 
     @Override
     public synchronized void publish(LogRecord record) {
+        if (!UserLog.listener().equals(job)) {
+            return;
+        }
         StringWriter text = new StringWriter()
                 .append(record.getInstant() + " " + record.getLevel() + " " + record.getLoggerName() + " "
                         + parameters.formatMessage(record) + "\n");

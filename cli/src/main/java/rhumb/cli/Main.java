@@ -31,7 +31,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        // Rows and names are UTF-8 whatever the locale; System.out is for the Console sink too.
+        // Rows and names are UTF-8 whatever the locale; a plugin may print to System.out.
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         // Otherwise picocli opens every jar in search of Groovy.

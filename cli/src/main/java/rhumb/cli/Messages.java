@@ -1,27 +1,27 @@
 package rhumb.cli;
 
+import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.logging.ConsoleHandler;
-import java.util.logging.Handler;
 import java.util.logging.Level;
-import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
 
 /** Standard error for one command: messages, each warning once, and beneath them the line of progress. */
-final class Messages extends Handler implements AutoCloseable {
+final class Messages implements UserLog.Listener, AutoCloseable {
     private static final Logger ROOT = Logger.getLogger("");
-    private static final Logger USER = Logger.getLogger(UserLog.LOGGER_NAME);
+
     private static final String ERASE_LINE = "\r\u001B[K";
     private static final int MOST_REMEMBERED = 10_000;
 
     private final Terminal terminal;
     private final Set<String> warned = new HashSet<>();
+    private final UserLog.Scope scope;
     private String progress = "";
 
     /** From here on, only what is meant for the user reaches the terminal. */
@@ -30,7 +30,7 @@ final class Messages extends Handler implements AutoCloseable {
         Arrays.stream(ROOT.getHandlers())
                 .filter(ConsoleHandler.class::isInstance)
                 .forEach(ROOT::removeHandler);
-        USER.addHandler(this);
+        scope = UserLog.sendTo(this);
     }
 
     /** Runs a command and gives its exit code. What it throws is a refusal, so it catches the faults that come later itself. */
@@ -46,15 +46,26 @@ final class Messages extends Handler implements AutoCloseable {
     }
 
     @Override
-    public synchronized void publish(LogRecord record) {
+    public synchronized void warn(String message) {
+        // The log file, if one is open, gets the messages too.
+        LOGGER.warn(message);
         if (warned.size() == MOST_REMEMBERED) {
             warned.clear();
         }
-        if (!record.getLevel().equals(Level.WARNING)) {
-            print(record.getMessage());
-        } else if (warned.add(record.getMessage())) {
-            print("warning: " + record.getMessage());
+        if (warned.add(message)) {
+            print("warning: " + message);
         }
+    }
+
+    @Override
+    public void info(String message) {
+        LOGGER.info(message);
+        print(message);
+    }
+
+    @Override
+    public PrintStream output() {
+        return terminal.out();
     }
 
     synchronized void print(String message) {
@@ -88,13 +99,12 @@ final class Messages extends Handler implements AutoCloseable {
         }
     }
 
-    @Override
-    public void flush() {
+    private void flush() {
         terminal.err().flush();
     }
 
     @Override
     public void close() {
-        USER.removeHandler(this);
+        scope.close();
     }
 }

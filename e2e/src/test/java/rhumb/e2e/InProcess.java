@@ -14,7 +14,7 @@ import rhumb.cli.Main;
 import rhumb.cli.Terminal;
 import rhumb.testing.Await;
 
-/** A command on a thread of this JVM, which is much quicker than a new one. Two at once see each other's warnings. */
+/** A command on a thread of this JVM, which is much quicker than a new one. */
 final class InProcess implements Running {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -26,16 +26,7 @@ final class InProcess implements Running {
         Terminal terminal =
                 new Terminal(results, new PrintStream(err, true, UTF_8), false, environment, () -> stop::get);
         exitCode = CompletableFuture.supplyAsync(
-                () -> {
-                    PrintStream original = System.out;
-                    System.setOut(results);
-                    try {
-                        return Main.run(terminal, arguments);
-                    } finally {
-                        System.setOut(original);
-                    }
-                },
-                command -> new Thread(command, "rhumb").start());
+                () -> Main.run(terminal, arguments), command -> new Thread(command, "rhumb").start());
     }
 
     @Override

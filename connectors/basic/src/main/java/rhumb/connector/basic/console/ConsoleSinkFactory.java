@@ -11,6 +11,7 @@ import rhumb.spi.SinkStatus;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
+import rhumb.spi.error.UserLog;
 import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
@@ -73,7 +74,7 @@ public final class ConsoleSinkFactory implements TableSinkFactory, KeepsDeadLett
         @Override
         public SinkWriter<Event> createWriter(WriterInitContext context) {
             SinkStatus status = SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING);
-            return prints ? new ConsoleWriter(System.out, status) : new Silence();
+            return prints ? new ConsoleWriter(UserLog.output(), status) : new Silence();
         }
     }
 
