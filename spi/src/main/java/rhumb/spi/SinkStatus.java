@@ -10,7 +10,7 @@ import rhumb.core.Internal;
 
 /**
  * How one subtask of a sink tells the engine the age of the oldest change that its target has not acknowledged. An event
- * carries the time of its change as Flink's timestamp. See {@link TableSink#reportsLag()}.
+ * carries the time of its change as Flink's timestamp. See {@link TableSink.Ability#REPORT_LAG}.
  */
 @Internal
 public final class SinkStatus {

@@ -4,6 +4,8 @@ import java.util.function.Function;
 import rhumb.core.Internal;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.letters.DeadLetters;
+import rhumb.spi.source.ColumnUse;
+import rhumb.spi.source.Downstream;
 
 /**
  * What the rest of the plan asks of a source.

@@ -3,6 +3,7 @@ package rhumb.spi;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import rhumb.core.Internal;
 import rhumb.core.event.Event;
@@ -10,34 +11,60 @@ import rhumb.core.event.Resync;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.spi.check.RowCheck;
+import rhumb.spi.error.JobException;
+import rhumb.spi.option.Option;
+import rhumb.spi.sink.Appender;
+import rhumb.spi.sink.Replacements;
+import rhumb.spi.sink.RowCheck;
 
-/** A planned sink. The engine closes it when the run has ended. */
+/**
+ * A planned sink. It must give its {@link #delivery} and its {@link #createFlinkSink Flink sink}, and declares all else
+ * that it can do in {@link #abilities}. The engine closes it when the run has ended.
+ */
 public interface TableSink extends AutoCloseable {
+    /** Something that not every sink can do. The engine calls the methods of an ability only where it is declared. */
+    enum Ability {
+        /** Each target has {@link Target#openRows}, by which {@code verify} compares and repairs it, and a replay writes. */
+        READ_BACK,
+
+        /** {@link TableSink#openAppender} takes single rows, for a replay into a target that cannot be read back. */
+        APPEND_ROWS,
+
+        /** {@link TableSink#replacements} and {@link TableSink#namingOptions} let {@code rebuild} replace the targets. */
+        REBUILD,
+
+        /** {@link TableSink#rowCheck} tells {@code check --data} and {@code preview} which rows would be refused. */
+        CHECK_ROWS,
+
+        /** The writers take {@link Resync} events, and at each end remove the job's rows that were not sent again. */
+        RESYNC,
+
+        /** The writers hand each row that they refuse to {@link SinkTableFactoryContext#deadLetters()}. */
+        DEAD_LETTERS,
+
+        /**
+         * Each writer registers a {@link SinkStatus}. Any other sink's rows count as acknowledged only when a checkpoint
+         * after them is complete.
+         */
+        @Internal
+        REPORT_LAG
+    }
+
     Delivery delivery();
 
     /**
-     * Whether its writer takes {@link Resync} events, and at the end of each removes the job's own rows that were not
-     * sent again. No other sink is sent one.
+     * The Flink sink. Its writer's {@code flush} returns only when the target has acknowledged every row so far. A row
+     * may be of an older or a newer schema than the planned one, with or without a {@link SchemaChange} before it.
      */
-    @Internal
-    default boolean followsResyncs() {
-        return false;
+    Sink<Event> createFlinkSink();
+
+    /** Touches no server. */
+    default Set<Ability> abilities() {
+        return Set.of();
     }
 
-    /**
-     * Whether each of its writers registers a {@link SinkStatus}. Any other sink's rows count as acknowledged only when a
-     * checkpoint after them is complete.
-     */
-    @Internal
-    default boolean reportsLag() {
-        return false;
-    }
-
-    /** Whether a target can neither rename nor drop a column, so that its rows must be sent again after either. */
-    @Internal
-    default boolean keepsOldColumns() {
-        return false;
+    default boolean can(Ability ability) {
+        return abilities().contains(ability);
     }
 
     /** What the sink writes to. A sink that has targets lists {@link SaveModes#OPTIONS} among its options. */
@@ -53,11 +80,40 @@ public interface TableSink extends AutoCloseable {
         return Map.of();
     }
 
+    /** Whether a target can neither rename nor drop a column, so that its rows must be sent again after either. */
+    @Internal
+    default boolean keepsOldColumns() {
+        return false;
+    }
+
     /**
-     * The Flink sink. Its writer's {@code flush} returns only when the target has acknowledged every row so far. A row
-     * may be of an older or a newer schema than the planned one, with or without a {@link SchemaChange} before it.
+     * What tells, before a run, which rows of one of its tables the sink would refuse; nothing where it cannot tell.
+     *
+     * @throws JobException where the target cannot take the table at all
      */
-    Sink<Event> createFlinkSink();
+    default Optional<RowCheck> rowCheck(CatalogTable table, RowCheck.Against against) {
+        throw lacks(Ability.CHECK_ROWS);
+    }
+
+    /** The caller closes the result. */
+    default Appender openAppender() {
+        throw lacks(Ability.APPEND_ROWS);
+    }
+
+    /** Touches no server, and throws a {@link JobException} where the options rule a rebuild out. */
+    default Replacements replacements() {
+        throw lacks(Ability.REBUILD);
+    }
+
+    /** The options whose texts name the targets. With a suffix added to each, the sink writes to the replacements. */
+    default List<Option<?>> namingOptions() {
+        throw lacks(Ability.REBUILD);
+    }
+
+    /** Whether the engine should count rows for {@link #judgeRun}. */
+    default boolean judgesRun() {
+        return false;
+    }
 
     /**
      * Called once, in the process that ran the job, after it ended or caught up.
@@ -67,21 +123,10 @@ public interface TableSink extends AutoCloseable {
      */
     default void judgeRun(Map<TableId, Long> rowsByTable) {}
 
-    /**
-     * What tells, before a run, which rows of one of its tables the sink would refuse; nothing where it cannot tell.
-     *
-     * @throws JobException where the target cannot take the table at all
-     */
-    @Internal
-    default Optional<RowCheck> rowCheck(CatalogTable table, RowCheck.Against against) {
-        return Optional.empty();
-    }
-
-    /** Whether the engine should count rows for {@link #judgeRun}. */
-    default boolean judgesRun() {
-        return false;
-    }
-
     @Override
     default void close() {}
+
+    private UnsupportedOperationException lacks(Ability ability) {
+        return new UnsupportedOperationException(getClass().getName() + " does not implement " + ability);
+    }
 }

@@ -2,15 +2,18 @@ package rhumb.spi;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
-import rhumb.core.Internal;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.RowType;
+import rhumb.spi.source.SourceRows;
 
 /**
  * A planned source.
@@ -20,6 +23,18 @@ import rhumb.core.type.RowType;
  * control event only from the one subtask that has emitted the table's rows since the last completed checkpoint.
  */
 public interface TableSource {
+    /** Something that not every source can do. The engine calls the methods of an ability only where it is declared. */
+    enum Ability {
+        /** {@link TableSource#openRows} gives a table's present rows, for {@code verify}, {@code check} and {@code preview}. */
+        READ_ROWS,
+
+        /** It may emit a {@link Resync}. */
+        RESYNC,
+
+        /** A first start reads each table as a {@link Resync}, so that no earlier row of the job stays behind. */
+        RESYNC_AT_START
+    }
+
     /** The context that the source was made with. */
     SourceTableFactoryContext context();
 
@@ -54,16 +69,27 @@ public interface TableSource {
         return false;
     }
 
-    /** Whether it may emit a {@link Resync}. */
-    @Internal
-    default boolean resyncs() {
-        return false;
+    /** Touches no server. */
+    default Set<Ability> abilities() {
+        return Set.of();
     }
 
-    /** Whether a first start reads each table as a {@link Resync}, so that no earlier row of the job stays behind. */
-    @Internal
-    default boolean resyncsAtStart() {
-        return false;
+    default boolean can(Ability ability) {
+        return abilities().contains(ability);
+    }
+
+    /** The caller closes the result. The table is one of those that the source produces. */
+    default SourceRows openRows(TableId table) {
+        throw new UnsupportedOperationException(context().connector() + " does not implement " + Ability.READ_ROWS);
+    }
+
+    /**
+     * Notes where the source's log of changes ends now; empty if the job follows no log.
+     *
+     * @return tells whether a position that a running job reports is at that end or past it
+     */
+    default Optional<Predicate<String>> markEndOfLog() {
+        return Optional.empty();
     }
 
     /**

@@ -6,6 +6,8 @@ import java.util.Optional;
 import rhumb.core.Internal;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
+import rhumb.spi.verify.TargetRows;
+import rhumb.spi.verify.UnmatchableException;
 
 /**
  * One index, table or topic that a sink writes to. The engine applies the save modes through it: first it looks at
@@ -86,4 +88,13 @@ public interface Target {
 
     /** Removes all rows, or only the job's where the job file says that the target is shared. The schema stays. */
     void clear();
+
+    /**
+     * For {@link TableSink.Ability#READ_BACK}. Called only on a target that exists, and the caller closes the result.
+     *
+     * @throws UnmatchableException where this target's rows have no key by which to match them
+     */
+    default TargetRows openRows() {
+        throw new UnsupportedOperationException(getClass().getName() + " does not implement READ_BACK");
+    }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
-import rhumb.spi.check.DatabaseProfile;
+import rhumb.spi.profile.DatabaseProfile;
 
 /** Decides what a job does about each table and column that an index would not take as it is. */
 final class Choices {

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
-import rhumb.spi.check.DatabaseProfile;
-import rhumb.spi.check.DatabaseProfiler;
 import rhumb.spi.error.JobException;
+import rhumb.spi.profile.DatabaseProfile;
+import rhumb.spi.profile.DatabaseProfiler;
 
 /**
  * A job for a database, not yet saved.

@@ -13,7 +13,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
-import rhumb.spi.check.DatabaseProfile;
+import rhumb.spi.profile.DatabaseProfile;
 
 /**
  * How a spatial column comes to be in SRID 4326, the only one that an index takes.

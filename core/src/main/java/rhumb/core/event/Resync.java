@@ -8,7 +8,7 @@ import rhumb.core.table.CatalogTable;
  * table that the target has not been sent since the beginning is gone, and the sink removes it.
  *
  * <p>Either end may come again after a restart, until a checkpoint holds it. A beginning whose end has not come is
- * superseded by the table's next one. A plugin's sink or transform is never given one.
+ * superseded by the table's next one. Only a sink that declares it is given one, and no plugin's transform.
  *
  * @param id is the same at both ends, and differs from that of any other resync
  * @param cause why the table is read again, as a clause; empty for its first reading

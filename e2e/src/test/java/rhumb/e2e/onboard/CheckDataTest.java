@@ -18,7 +18,7 @@ import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.Variables;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.Planner;
-import rhumb.spi.direct.SourceRows;
+import rhumb.spi.source.SourceRows;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;

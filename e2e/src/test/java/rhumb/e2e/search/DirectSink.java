@@ -40,11 +40,10 @@ import rhumb.spi.StepFolder;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
 import rhumb.spi.Target;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.TargetRows;
 import rhumb.spi.error.Location;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.verify.TargetRows;
 import rhumb.testing.SearchClient;
 
 /** The sink without a job around it, so that a test decides which events it gets and when it flushes. */
@@ -156,7 +155,7 @@ final class DirectSink implements AutoCloseable {
     }
 
     TargetRows rows() {
-        return ((ComparableSink) sink).comparableTargets().get(0).rows().get();
+        return sink.targets().get(0).openRows();
     }
 
     Catalog catalog() {

@@ -6,6 +6,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.connector.sink2.Sink;
 import rhumb.core.event.Event;
@@ -21,9 +22,8 @@ import rhumb.engine.verify.Verifier;
 import rhumb.engine.verify.VerifyRequest;
 import rhumb.spi.Delivery;
 import rhumb.spi.TableSink;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.ComparableTarget;
-import rhumb.spi.direct.TargetRows;
+import rhumb.spi.Target;
+import rhumb.spi.verify.TargetRows;
 
 /** A repair that is held up between its reading of the source and its first write. */
 final class Race {
@@ -35,9 +35,8 @@ final class Race {
         try (Plan plan = Planner.plan(
                 JobFile.read(job.file(), new Variables(Map.of(), Map.of())), Optional.of(JobHome.at(job.state())))) {
             PlannedSink planned = plan.sinks().get(0);
-            ComparableTarget target =
-                    ((ComparableSink) planned.sink()).comparableTargets().get(0);
-            TargetRows rows = target.rows().get();
+            Target target = planned.sink().targets().get(0);
+            TargetRows rows = target.openRows();
             TargetRows heldUp = (TargetRows) Proxy.newProxyInstance(
                     Race.class.getClassLoader(), new Class<?>[] {TargetRows.class}, (proxy, method, arguments) -> {
                         if (!method.getName().equals("repair") || !first.getAndSet(false)) {
@@ -50,7 +49,11 @@ final class Race {
                     });
             PlannedSink sink = new PlannedSink(
                     planned.step(),
-                    new OneTarget(new ComparableTarget(target.target(), () -> heldUp)),
+                    new OneTarget((Target) Proxy.newProxyInstance(
+                            Race.class.getClassLoader(),
+                            new Class<?>[] {Target.class},
+                            (proxy, method, arguments) ->
+                                    method.getName().equals("openRows") ? heldUp : method.invoke(target, arguments))),
                     planned.inputs());
             Verification verification = Verifier.of(
                             new Plan(plan.name(), plan.home(), plan.env(), plan.producers(), List.of(sink)),
@@ -61,9 +64,14 @@ final class Race {
         }
     }
 
-    private record OneTarget(ComparableTarget target) implements TableSink, ComparableSink {
+    private record OneTarget(Target target) implements TableSink {
         @Override
-        public List<ComparableTarget> comparableTargets() {
+        public Set<Ability> abilities() {
+            return Set.of(Ability.READ_BACK);
+        }
+
+        @Override
+        public List<Target> targets() {
             return List.of(target);
         }
 

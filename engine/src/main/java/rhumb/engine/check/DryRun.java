@@ -12,12 +12,13 @@ import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.Step;
 import rhumb.spi.SaveModes;
 import rhumb.spi.TableSink;
-import rhumb.spi.check.RowCheck;
-import rhumb.spi.direct.RowReceiver;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.sink.RowCheck;
+import rhumb.spi.source.RowReceiver;
 
 /** Reads tables through their transforms, and asks each sink about each row in place of sending it. */
 public final class DryRun {
@@ -69,6 +70,9 @@ public final class DryRun {
     private Optional<RowCheck> rowCheck(Route route) {
         Step step = route.sink().step();
         TableSink sink = route.sink().sink();
+        if (!sink.can(Ability.CHECK_ROWS)) {
+            return Optional.empty();
+        }
         boolean recreates = step.options().get(SaveModes.SCHEMA) == SaveModes.Schema.RECREATE_SCHEMA;
         if (!recreates && !unreachable.contains(step.id())) {
             try {

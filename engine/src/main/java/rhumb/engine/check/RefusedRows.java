@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import rhumb.core.event.Row;
 import rhumb.engine.direct.Route;
-import rhumb.spi.direct.SourceRows;
+import rhumb.spi.source.SourceRows;
 
 /** Counts one table's rows and those that would be refused, and keeps a few examples of each kind of reason. */
 public final class RefusedRows implements DryRun.Receiver {

@@ -7,7 +7,6 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.spi.TableTransform;
-import rhumb.spi.direct.ReadableSource;
 
 /**
  * One source table's way to one sink.
@@ -38,10 +37,6 @@ public record Route(
 
     /** The caller closes the result. */
     public RouteRows open() {
-        return new RouteRows(this, source.step().call(() -> readable().openRows(sourceTable.id())));
-    }
-
-    public ReadableSource readable() {
-        return (ReadableSource) source.source();
+        return new RouteRows(this, source.step().call(() -> source.source().openRows(sourceTable.id())));
     }
 }

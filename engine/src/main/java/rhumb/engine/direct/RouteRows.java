@@ -6,10 +6,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.spi.EventMapper;
-import rhumb.spi.direct.RowReceiver;
-import rhumb.spi.direct.SourceRows;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
+import rhumb.spi.source.RowReceiver;
+import rhumb.spi.source.SourceRows;
 
 /** A source table's present rows as they would reach the sink. For one thread at a time. */
 public final class RouteRows implements AutoCloseable {

@@ -9,7 +9,7 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Producer;
-import rhumb.spi.direct.ReadableSource;
+import rhumb.spi.TableSource;
 
 /** The way of every table that reaches a sink of a plan, or else why its rows can be had only from a running job. */
 public record Routes(List<Route> routes, List<Refusal> refusals) {
@@ -64,7 +64,7 @@ public record Routes(List<Route> routes, List<Refusal> refusals) {
                     table,
                     "its rows come from lookup \"" + producer.step().label()
                             + "\", whose result depends on what the dimension held when each fact arrived."));
-        } else if (source.source() instanceof ReadableSource) {
+        } else if (source.source().can(TableSource.Ability.READ_ROWS)) {
             routes.add(new Route(source, source.tables().get(position), transforms, table, sink));
         } else {
             refusals.add(new Refusal(

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.SinkStatus;
+import rhumb.spi.TableSink.Ability;
 
 /** Reports the lag of a sink that does not: its rows count as acknowledged when a checkpoint after them is complete. */
 final class CheckpointLag extends AbstractStreamOperator<Event> implements OneInputStreamOperator<Event, Event> {
@@ -33,7 +34,7 @@ final class CheckpointLag extends AbstractStreamOperator<Event> implements OneIn
         boolean endless = input.getTransformation().getTransitivePredecessors().stream()
                 .anyMatch(step ->
                         step instanceof WithBoundedness source && source.getBoundedness() != Boundedness.BOUNDED);
-        return sink.sink().reportsLag() || !endless
+        return sink.sink().can(Ability.REPORT_LAG) || !endless
                 ? input
                 : input.transform("Lag", input.getType(), new CheckpointLag())
                         .uid(sink.step().id() + " lag")

@@ -33,6 +33,7 @@ import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
 import rhumb.spi.EventMapper;
 import rhumb.spi.JobMode;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.JobException;
 
 /** A plan's steps as Flink sources and sinks. Making it refuses what they refuse, and starts nothing. */
@@ -101,7 +102,7 @@ public final class FlinkJob {
         for (PlannedSink sink : plan.sinks()) {
             Step step = sink.step();
             DataStream<Event> input = merged(sink.edges(), streamOf);
-            if (!sink.sink().followsResyncs() && sink.inputs().stream().anyMatch(Plan::carriesResyncs)) {
+            if (!sink.sink().can(Ability.RESYNC) && sink.inputs().stream().anyMatch(Plan::carriesResyncs)) {
                 input = input.filter(new ResyncFilter(step.id(), sink.sink().delivery()))
                         .name("Resync filter")
                         .uid(step.id() + " resync")

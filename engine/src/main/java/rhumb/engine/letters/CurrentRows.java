@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import rhumb.core.event.Row;
 import rhumb.engine.direct.RouteRows;
-import rhumb.spi.direct.RowReceiver;
+import rhumb.spi.source.RowReceiver;
 
 /**
  * What the source has under a letter's key now, as the sink would get it.

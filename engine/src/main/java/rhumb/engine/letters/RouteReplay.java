@@ -13,9 +13,10 @@ import rhumb.engine.direct.Route;
 import rhumb.engine.direct.RouteRows;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.verify.Resender;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
-import rhumb.spi.letters.AppendingSink;
+import rhumb.spi.sink.Appender;
 
 /** Sends the current rows of one table's letters to one sink. */
 final class RouteReplay {
@@ -34,8 +35,8 @@ final class RouteReplay {
     static Map<Letter, String> send(Plan plan, Route route, List<LetterKey> keys) {
         RouteReplay replay = new RouteReplay(plan, route);
         try (RouteRows rows = route.open()) {
-            if (route.sink().sink() instanceof AppendingSink sink) {
-                replay.append(keys, rows, sink);
+            if (route.sink().sink().can(Ability.APPEND_ROWS)) {
+                replay.append(keys, rows);
             } else {
                 replay.overwrite(keys, rows);
             }
@@ -81,8 +82,8 @@ final class RouteReplay {
         return found;
     }
 
-    private void append(List<LetterKey> keys, RouteRows rows, AppendingSink sink) {
-        try (AppendingSink.Appender appender = sink.openAppender()) {
+    private void append(List<LetterKey> keys, RouteRows rows) {
+        try (Appender appender = route.sink().sink().openAppender()) {
             for (LetterKey key : keys) {
                 appendUntilSettled(key, rows, appender);
             }
@@ -90,7 +91,7 @@ final class RouteReplay {
     }
 
     /** A running job may append a newer change first, so the rows are sent until they have not changed since they were read. */
-    private void appendUntilSettled(LetterKey key, RouteRows rows, AppendingSink.Appender appender) {
+    private void appendUntilSettled(LetterKey key, RouteRows rows, Appender appender) {
         CurrentRows sent = null;
         for (int appends = 0; appends < MOST_APPENDS; appends++) {
             CurrentRows now = CurrentRows.read(key, rows);

@@ -8,11 +8,12 @@ import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.engine.letters.StepLetters;
-import rhumb.spi.ColumnUse;
 import rhumb.spi.Delivery;
-import rhumb.spi.Downstream;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.TableSink;
+import rhumb.spi.TableSink.Ability;
+import rhumb.spi.source.ColumnUse;
+import rhumb.spi.source.Downstream;
 
 /** Works out what the later steps of a plan ask of a source. */
 record Demands(Plan plan) {
@@ -22,7 +23,7 @@ record Demands(Plan plan) {
                 appending ? Delivery.APPEND : Delivery.KEYED,
                 plan.letters().isPresent(),
                 new Downstream(
-                        reaches(source, sink -> sink.delivery() == Delivery.KEYED || sink.followsResyncs())
+                        reaches(source, sink -> sink.delivery() == Delivery.KEYED || sink.can(Ability.RESYNC))
                                 || isDimension(source),
                         appending,
                         reaches(source, TableSink::keepsOldColumns),

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import rhumb.engine.letters.LetterBox;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceDemands;
+import rhumb.spi.TableSource;
 import rhumb.spi.option.Options;
 
 /**
@@ -49,7 +50,7 @@ public record Plan(String name, JobHome home, Options env, List<Producer> produc
 
     public static boolean carriesResyncs(Producer producer) {
         return producer instanceof PlannedSource source
-                ? source.source().resyncs()
+                ? source.source().can(TableSource.Ability.RESYNC)
                 : producer instanceof PlannedTransform transform
                         && transform.inputs().stream().anyMatch(Plan::carriesResyncs);
     }

@@ -20,6 +20,7 @@ import rhumb.spi.JobMode;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSink;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.TableSource;
 import rhumb.spi.TableTransform;
 import rhumb.spi.TransformTableFactoryContext;
@@ -170,10 +171,6 @@ public final class Planner {
         if (tables.isEmpty()) {
             return Optional.empty();
         }
-        if (letters.isPresent() && !(wired.factory() instanceof KeepsDeadLetters)) {
-            UserLog.warn(step.location() + ": " + step.connector()
-                    + " keeps no dead letters, so a row that it refuses still fails the job.");
-        }
         SinkTableFactoryContext context = new SinkTableFactoryContext(
                 step.connector(),
                 step.options(),
@@ -186,6 +183,12 @@ public final class Planner {
                 home.of(step));
         Optional<TableSink> created = faults.salvage(
                 TableSink.class, () -> step.call(() -> wired.factory().createSink(context)));
+        if (letters.isPresent()
+                && created.filter(sink -> !sink.can(Ability.DEAD_LETTERS)).isPresent()
+                && !(wired.factory() instanceof KeepsDeadLetters)) {
+            UserLog.warn(step.location() + ": " + step.connector()
+                    + " keeps no dead letters, so a row that it refuses still fails the job.");
+        }
         created.ifPresent(sink -> faults.run(() -> step.run(() -> requireDistinctNames(step, sink, tables))));
         return created.map(sink -> new PlannedSink(step, sink, inputs));
     }

@@ -9,6 +9,8 @@ import java.util.Optional;
 import rhumb.spi.Delivery;
 import rhumb.spi.SaveModes;
 import rhumb.spi.StepFolder;
+import rhumb.spi.TableSink.Ability;
+import rhumb.spi.TableSource;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
@@ -154,14 +156,14 @@ public final class TargetSetup {
     }
 
     private static boolean isSweptAtStart(PlannedSink sink) {
-        return sink.sink().followsResyncs() && sink.inputs().stream().allMatch(TargetSetup::resyncsAtStart);
+        return sink.sink().can(Ability.RESYNC) && sink.inputs().stream().allMatch(TargetSetup::resyncsAtStart);
     }
 
     private static boolean resyncsAtStart(Producer producer) {
         if (producer instanceof PlannedTransform transform) {
             return transform.inputs().stream().allMatch(TargetSetup::resyncsAtStart);
         }
-        return producer instanceof PlannedSource source && source.source().resyncsAtStart();
+        return producer instanceof PlannedSource source && source.source().can(TableSource.Ability.RESYNC_AT_START);
     }
 
     private void later(PlannedSink sink, Runnable change) {

@@ -15,7 +15,6 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.Planner;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Setting;
-import rhumb.spi.rebuild.RebuildableSink;
 
 /** The job that fills the replacements: the user's own, changed so that it can run beside it. */
 final class FillJob {
@@ -30,7 +29,7 @@ final class FillJob {
         List<StepBlock> sinks = new ArrayList<>();
         for (StepBlock block : file.sinks()) {
             PlannedSink sink = live.sinks().get(sinks.size());
-            sinks.add(renamed(block, ((RebuildableSink) sink.sink()).namingOptions(), suffix));
+            sinks.add(renamed(block, sink.sink().namingOptions(), suffix));
         }
         List<StepBlock> sources = file.sources().stream()
                 .map(source -> new StepBlock(

@@ -8,11 +8,11 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.state.RebuildNote;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.StepFolder;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
-import rhumb.spi.rebuild.RebuildableSink;
-import rhumb.spi.rebuild.Replacements;
+import rhumb.spi.sink.Replacements;
 
 /** The end of a rebuild: the new targets take the names, and the fill's state becomes the job's. Each step can be done twice. */
 public final class HandOver {
@@ -66,8 +66,8 @@ public final class HandOver {
     private static void swap(RebuildNote note, Plan plan, StateFolder fill, Replacements.Displaced displaced) {
         try {
             for (PlannedSink planned : plan.sinks()) {
-                if (planned.sink() instanceof RebuildableSink sink) {
-                    sink.replacements().swapIn(note.suffix(), displaced);
+                if (planned.sink().can(Ability.REBUILD)) {
+                    planned.sink().replacements().swapIn(note.suffix(), displaced);
                 }
             }
         } catch (JobException e) {

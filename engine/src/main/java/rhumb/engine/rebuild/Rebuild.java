@@ -31,10 +31,10 @@ import rhumb.engine.state.JobIdentity;
 import rhumb.engine.state.RebuildNote;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Verifier;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
-import rhumb.spi.rebuild.RebuildableSink;
-import rhumb.spi.rebuild.Replacements;
+import rhumb.spi.sink.Replacements;
 
 /**
  * Fills new targets from a state folder of its own, so that the job can keep the old ones fresh, and then takes the job
@@ -258,7 +258,7 @@ public final class Rebuild implements AutoCloseable {
 
     private static void check(Plan live, Path jobFolder) {
         for (PlannedSink sink : live.sinks()) {
-            if (!(sink.sink() instanceof RebuildableSink)) {
+            if (!sink.sink().can(Ability.REBUILD)) {
                 throw new JobException(
                         sink.step().location(),
                         "cannot rebuild a job that writes to " + sink.step().connector()
@@ -289,6 +289,6 @@ public final class Rebuild implements AutoCloseable {
 
     private static void forEachSink(Plan plan, Consumer<Replacements> action) {
         plan.sinks()
-                .forEach(sink -> sink.step().run(() -> action.accept(((RebuildableSink) sink.sink()).replacements())));
+                .forEach(sink -> sink.step().run(() -> action.accept(sink.sink().replacements())));
     }
 }

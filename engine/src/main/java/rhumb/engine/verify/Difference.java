@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.TableId;
 import rhumb.spi.Target;
-import rhumb.spi.direct.ColumnDifference;
+import rhumb.spi.verify.ColumnDifference;
 
 /**
  * One key whose row in a target is not what the job would write.

@@ -7,9 +7,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
-import rhumb.spi.direct.RowReceiver;
-import rhumb.spi.direct.TargetRows;
 import rhumb.spi.error.JobException;
+import rhumb.spi.source.RowReceiver;
+import rhumb.spi.verify.TargetRows;
 
 /**
  * One source row in its target's terms.

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import rhumb.core.table.TableId;
 import rhumb.engine.direct.Route;
-import rhumb.spi.direct.ColumnDifference;
+import rhumb.spi.verify.ColumnDifference;
 
 /** Counts what is found in one target, mends it on request, and lists as much as there is room for. */
 final class Findings {

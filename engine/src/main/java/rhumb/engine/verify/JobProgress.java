@@ -74,7 +74,7 @@ final class JobProgress {
         Followed(List<Route> routes, int checkpoints) {
             this.checkpoints = checkpoints;
             routes.forEach(route -> ends.computeIfAbsent(
-                    route.source().step().id(), step -> route.readable().markEndOfLog()));
+                    route.source().step().id(), step -> route.source().source().markEndOfLog()));
         }
 
         @Override

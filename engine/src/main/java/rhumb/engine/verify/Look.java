@@ -2,10 +2,10 @@ package rhumb.engine.verify;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rhumb.spi.direct.ColumnDifference;
-import rhumb.spi.direct.Repair;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
+import rhumb.spi.verify.ColumnDifference;
+import rhumb.spi.verify.Repair;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
 
 /**
  * What both sides hold for one key. The target was read first.

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import rhumb.spi.direct.Repair;
+import rhumb.spi.verify.Repair;
 
 /**
  * Writes the source's rows over the target's. After each write it looks at both sides again, and writes again where

@@ -12,14 +12,14 @@ import rhumb.core.table.TableId;
 import rhumb.engine.direct.Route;
 import rhumb.engine.direct.Routes;
 import rhumb.engine.plan.PlannedSink;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.ComparableTarget;
+import rhumb.spi.TableSink.Ability;
+import rhumb.spi.Target;
 
 /** A target, and the routes of all tables that go there. */
-record Pairing(PlannedSink sink, ComparableTarget target, List<Route> routes) {
+record Pairing(PlannedSink sink, Target target, List<Route> routes) {
     /** The sink's pairings. The others get a message each. Touches no server. */
     static List<Pairing> of(PlannedSink sink, Routes all, Consumer<String> skipped) {
-        if (!(sink.sink() instanceof ComparableSink comparable)) {
+        if (!sink.sink().can(Ability.READ_BACK)) {
             skipped.accept(cannotVerify(sink, "the " + sink.step().connector() + " sink")
                     + "its rows cannot be read back by key.");
             return List.of();
@@ -27,8 +27,8 @@ record Pairing(PlannedSink sink, ComparableTarget target, List<Route> routes) {
         List<Pairing> pairings = new ArrayList<>();
         Set<TableId> unplaced =
                 sink.tables().stream().map(CatalogTable::id).collect(Collectors.toCollection(LinkedHashSet::new));
-        for (ComparableTarget target : comparable.comparableTargets()) {
-            List<TableId> tables = target.target().tables();
+        for (Target target : sink.sink().targets()) {
+            List<TableId> tables = target.tables();
             tables.forEach(unplaced::remove);
             List<Route> routes = all.routes().stream()
                     .filter(route -> route.sink().equals(sink)
@@ -56,7 +56,7 @@ record Pairing(PlannedSink sink, ComparableTarget target, List<Route> routes) {
     }
 
     String describe() {
-        return target.target().describe();
+        return target.describe();
     }
 
     /** To be followed by the reason. */

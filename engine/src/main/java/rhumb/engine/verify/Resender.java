@@ -31,7 +31,7 @@ public final class Resender implements AutoCloseable {
     public static Resender open(Plan plan, PlannedSink sink, TableId table) {
         List<String> skipped = new ArrayList<>();
         Pairing pairing = Pairing.of(sink, Routes.of(plan), skipped::add).stream()
-                .filter(each -> each.target().target().tables().contains(table))
+                .filter(each -> each.target().tables().contains(table))
                 .findFirst()
                 .orElseThrow(() -> new NotComparableException(String.join("\n", skipped)));
         try {

@@ -8,8 +8,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
 
 /** Reads both sides whole and at once, and keeps the keys whose hashes differ. */
 final class Scan {

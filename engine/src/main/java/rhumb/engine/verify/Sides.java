@@ -21,11 +21,11 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.engine.direct.RouteRows;
-import rhumb.spi.direct.RowReceiver;
-import rhumb.spi.direct.SourceRows;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
 import rhumb.spi.error.JobException;
+import rhumb.spi.source.RowReceiver;
+import rhumb.spi.source.SourceRows;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
 
 /** A pairing with its target open. It looks at keys on both sides. For one thread at a time. */
 final class Sides implements AutoCloseable {
@@ -38,7 +38,7 @@ final class Sides implements AutoCloseable {
     /** Throws a {@link JobException} with the reason why the target cannot be compared. */
     Sides(Pairing pairing) {
         this.pairing = pairing;
-        target = pairing.target().rows().get();
+        target = pairing.target().openRows();
         sources = new RouteRows[pairing.routes().size()];
     }
 

@@ -9,10 +9,10 @@ import java.util.function.Consumer;
 import rhumb.engine.direct.Routes;
 import rhumb.engine.plan.Plan;
 import rhumb.spi.Target;
-import rhumb.spi.direct.UnmatchableException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.verify.UnmatchableException;
 
 /** Compares every target of a plan with the rows that the job would write there. It takes no lock on the job's state. */
 public final class Verifier {
@@ -77,7 +77,7 @@ public final class Verifier {
                     recheck.run();
                 }
                 sides.closeSources();
-                Target target = sides.pairing().target().target();
+                Target target = sides.pairing().target();
                 compared.add(new Verification.Compared(target.describe(), target.tables(), findings.counts()));
             }
             listed.sort(LISTED_ORDER);
@@ -93,7 +93,7 @@ public final class Verifier {
     private static Optional<Sides> open(Pairing pairing, List<String> leftOut) {
         boolean exists;
         try {
-            exists = pairing.sink().step().call(pairing.target().target()::exists);
+            exists = pairing.sink().step().call(pairing.target()::exists);
         } catch (JobException e) {
             throw new NotComparableException(e.getMessage());
         }

@@ -1,6 +1,4 @@
 package rhumb.spi.letters;
 
-import rhumb.spi.SinkTableFactoryContext;
-
-/** Marks a sink's factory whose writers hand each row that they refuse to {@link SinkTableFactoryContext#deadLetters()}. */
+/** On a sink's factory, this says the same as {@code Ability.DEAD_LETTERS} among the abilities of each of its sinks. */
 public interface KeepsDeadLetters {}

@@ -1,5 +1,6 @@
 package rhumb.testing.jobs;
 
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -54,8 +55,8 @@ public final class CollectSinkFactory implements TableSinkFactory {
 
     private record CollectSink(String id, Delivery delivery) implements TableSink, Sink<Event> {
         @Override
-        public boolean followsResyncs() {
-            return delivery == Delivery.KEYED;
+        public Set<Ability> abilities() {
+            return delivery == Delivery.KEYED ? Set.of(Ability.RESYNC) : Set.of();
         }
 
         @Override

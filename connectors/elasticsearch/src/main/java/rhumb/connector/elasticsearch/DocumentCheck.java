@@ -19,7 +19,7 @@ import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
-import rhumb.spi.check.RowCheck;
+import rhumb.spi.sink.RowCheck;
 
 /** Makes a row's document as the writer does, and then holds it against what the server is known to refuse. */
 final class DocumentCheck implements RowCheck {

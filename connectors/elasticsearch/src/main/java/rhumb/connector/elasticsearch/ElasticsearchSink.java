@@ -20,20 +20,17 @@ import rhumb.spi.SaveModes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
-import rhumb.spi.check.RowCheck;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.ComparableTarget;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
-import rhumb.spi.rebuild.RebuildableSink;
-import rhumb.spi.rebuild.Replacements;
+import rhumb.spi.sink.Replacements;
+import rhumb.spi.sink.RowCheck;
 
 /** A planned sink, whose tables and options have passed every check that needs no server. */
-final class ElasticsearchSink implements RebuildableSink, ComparableSink, TableSink {
+final class ElasticsearchSink implements TableSink {
     private final SinkTableFactoryContext context;
     private final List<Destination> destinations = new ArrayList<>();
     private final List<IndexTarget> targets = new ArrayList<>();
@@ -96,13 +93,14 @@ final class ElasticsearchSink implements RebuildableSink, ComparableSink, TableS
     }
 
     @Override
-    public boolean followsResyncs() {
-        return true;
-    }
-
-    @Override
-    public boolean reportsLag() {
-        return true;
+    public Set<Ability> abilities() {
+        return Set.of(
+                Ability.READ_BACK,
+                Ability.REBUILD,
+                Ability.CHECK_ROWS,
+                Ability.RESYNC,
+                Ability.DEAD_LETTERS,
+                Ability.REPORT_LAG);
     }
 
     @Override
@@ -120,13 +118,6 @@ final class ElasticsearchSink implements RebuildableSink, ComparableSink, TableS
                 options.get(SinkOptions.KEY_DELIMITER),
                 SinkOptions.ID_PREFIX.name(),
                 options.find(SinkOptions.ID_PREFIX).orElse(""));
-    }
-
-    @Override
-    public List<ComparableTarget> comparableTargets() {
-        return targets.stream()
-                .map(target -> new ComparableTarget(target, () -> new IndexRows(target)))
-                .toList();
     }
 
     @Override

@@ -9,12 +9,11 @@ import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
 import rhumb.spi.error.Faults;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
 /** The {@code Elasticsearch} sink, which writes to OpenSearch as well. */
-public final class ElasticsearchSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class ElasticsearchSinkFactory implements TableSinkFactory {
     static final String NAME = "Elasticsearch";
 
     @Override

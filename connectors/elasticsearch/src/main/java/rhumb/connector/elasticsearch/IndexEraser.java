@@ -13,9 +13,9 @@ import rhumb.connector.elasticsearch.client.Retries;
 import rhumb.connector.elasticsearch.document.DocumentList;
 import rhumb.core.event.Values;
 import rhumb.core.table.TableId;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.resync.UnownedRows;
 
 /**
  * Deletes documents one by one, so that the index, its settings and its aliases stay. Every server can do that. Each

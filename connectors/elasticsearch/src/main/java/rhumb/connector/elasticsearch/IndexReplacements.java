@@ -14,7 +14,7 @@ import rhumb.spi.SaveModes;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
-import rhumb.spi.rebuild.Replacements;
+import rhumb.spi.sink.Replacements;
 
 /** Makes new indexes beside a sink's own, and turns each name into an alias of its new index. */
 final class IndexReplacements implements Replacements {

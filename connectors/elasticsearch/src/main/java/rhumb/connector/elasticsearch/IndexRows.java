@@ -23,13 +23,13 @@ import rhumb.core.event.Row;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.table.TableId;
-import rhumb.spi.direct.ColumnDifference;
-import rhumb.spi.direct.Repair;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
-import rhumb.spi.direct.UnmatchableException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.verify.ColumnDifference;
+import rhumb.spi.verify.Repair;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
+import rhumb.spi.verify.UnmatchableException;
 
 /** The documents of one index or alias, beside those that the sink would write. A document's content is its source. */
 final class IndexRows implements TargetRows {

@@ -14,9 +14,10 @@ import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.core.table.TableId;
 import rhumb.spi.SaveModes;
 import rhumb.spi.Target;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
+import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.verify.TargetRows;
 
 /** One index or alias with a fixed name, and the tables that go there. */
 final class IndexTarget implements Target {
@@ -88,6 +89,11 @@ final class IndexTarget implements Target {
         return destinations.stream()
                 .map(destination -> destination.table().id())
                 .toList();
+    }
+
+    @Override
+    public TargetRows openRows() {
+        return new IndexRows(this);
     }
 
     @Override

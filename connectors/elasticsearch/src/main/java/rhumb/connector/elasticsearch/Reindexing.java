@@ -8,10 +8,10 @@ import rhumb.connector.elasticsearch.document.DocumentReader;
 import rhumb.connector.elasticsearch.document.DocumentRepairs;
 import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.spi.StepFolder;
-import rhumb.spi.direct.Repair;
-import rhumb.spi.direct.StoredRow;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.verify.Repair;
+import rhumb.spi.verify.StoredRow;
 
 /**
  * Writes each document of an index again as it is, so that a changed mapping holds for it. Unlike the server's own

@@ -9,12 +9,12 @@ import java.util.Map;
 import rhumb.connector.elasticsearch.bulk.BulkPipeline;
 import rhumb.connector.elasticsearch.client.ClientOptions;
 import rhumb.spi.SaveModes;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.schema.SchemaValidationMode;
 
 /** The sink's options. Those of its connection and of its bulk requests are with their code. */

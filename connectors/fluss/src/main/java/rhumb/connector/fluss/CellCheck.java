@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.apache.fluss.metadata.TableDescriptor;
 import rhumb.connector.fluss.Conversion.Misfit;
 import rhumb.core.event.Row;
-import rhumb.spi.check.RowCheck;
+import rhumb.spi.sink.RowCheck;
 
 /** Converts a row's values as the writer does, and sends none. */
 record CellCheck(List<Cell> cells) implements RowCheck {

@@ -3,10 +3,10 @@ package rhumb.connector.fluss;
 import java.util.List;
 import java.util.Map;
 import rhumb.spi.SaveModes;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.schema.SchemaValidationMode;
 
 /** The options of a {@code Fluss} block. */

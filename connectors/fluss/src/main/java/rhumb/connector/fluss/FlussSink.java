@@ -1,9 +1,11 @@
 package rhumb.connector.fluss;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
@@ -17,17 +19,15 @@ import rhumb.spi.Delivery;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
-import rhumb.spi.UnownedRows;
-import rhumb.spi.check.RowCheck;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.ComparableTarget;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.option.Options;
+import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.sink.RowCheck;
 
 /** A planned {@code Fluss} block. It connects when a target is first looked at. */
-final class FlussSink implements ComparableSink, TableSink {
+final class FlussSink implements TableSink {
     private final SinkTableFactoryContext context;
     private final ClientSettings settings;
     private final Ownership ownership;
@@ -78,25 +78,18 @@ final class FlussSink implements ComparableSink, TableSink {
     }
 
     @Override
-    public boolean followsResyncs() {
-        return routes.stream().anyMatch(Route::keyed);
+    public Set<Ability> abilities() {
+        Set<Ability> abilities =
+                EnumSet.of(Ability.READ_BACK, Ability.CHECK_ROWS, Ability.DEAD_LETTERS, Ability.REPORT_LAG);
+        if (routes.stream().anyMatch(Route::keyed)) {
+            abilities.add(Ability.RESYNC);
+        }
+        return abilities;
     }
 
     @Override
     public boolean keepsOldColumns() {
         return routes.stream().anyMatch(Route::keyed);
-    }
-
-    @Override
-    public boolean reportsLag() {
-        return true;
-    }
-
-    @Override
-    public List<ComparableTarget> comparableTargets() {
-        return targets.stream()
-                .map(target -> StoredTable.comparable(target, settings, routes, ownership))
-                .toList();
     }
 
     @Override

@@ -5,12 +5,11 @@ import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
 /** The {@code Fluss} connector. It loads none of Fluss's classes until a job uses it. */
-public final class FlussSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class FlussSinkFactory implements TableSinkFactory {
     static final String NAME = "Fluss";
 
     @Override

@@ -11,6 +11,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Options;
+import rhumb.spi.verify.TargetRows;
 
 /** One Fluss table, and the inputs that go there. A new one is laid out after the first of them. */
 final class FlussTarget implements Target {
@@ -36,6 +37,11 @@ final class FlussTarget implements Target {
     @Override
     public List<TableId> tables() {
         return routes.stream().map(route -> route.planned().id()).toList();
+    }
+
+    @Override
+    public TargetRows openRows() {
+        return StoredTable.open(ClientSettings.of(options), routes, ownership);
     }
 
     @Override

@@ -14,8 +14,8 @@ import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.error.JobException;
+import rhumb.spi.resync.UnownedRows;
 
 /**
  * Whose a table's rows are. Fluss keeps no writer with a row, so each sink leaves its mark among the table's custom

@@ -23,14 +23,13 @@ import rhumb.connector.fluss.Conversion.Misfit;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.spi.Target;
-import rhumb.spi.direct.ComparableTarget;
-import rhumb.spi.direct.KeyedTable;
-import rhumb.spi.direct.KeyedTableRows;
-import rhumb.spi.direct.UnmatchableException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.verify.KeyedTable;
+import rhumb.spi.verify.KeyedTableRows;
+import rhumb.spi.verify.TargetRows;
+import rhumb.spi.verify.UnmatchableException;
 
 /** A primary-key table, to be compared with its inputs and repaired. It has a connection of its own. */
 final class StoredTable implements KeyedTable {
@@ -76,19 +75,14 @@ final class StoredTable implements KeyedTable {
         allOwn = ownership.doubt(table.getTableInfo()).isEmpty();
     }
 
-    static ComparableTarget comparable(Target target, ClientSettings settings, List<Route> all, Ownership ownership) {
-        List<Route> routes = all.stream()
-                .filter(route -> target.tables().contains(route.planned().id()))
-                .toList();
-        return new ComparableTarget(target, () -> {
-            Client client = Client.connect(settings);
-            try {
-                return new KeyedTableRows(new StoredTable(client, settings, routes, ownership));
-            } catch (RuntimeException e) {
-                client.close();
-                throw e;
-            }
-        });
+    static TargetRows open(ClientSettings settings, List<Route> routes, Ownership ownership) {
+        Client client = Client.connect(settings);
+        try {
+            return new KeyedTableRows(new StoredTable(client, settings, routes, ownership));
+        } catch (RuntimeException e) {
+            client.close();
+            throw e;
+        }
     }
 
     @Override

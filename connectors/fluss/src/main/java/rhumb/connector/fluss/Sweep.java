@@ -16,9 +16,9 @@ import org.apache.fluss.metadata.DeleteBehavior;
 import org.apache.fluss.metadata.TableBucket;
 import org.apache.fluss.metadata.TableInfo;
 import rhumb.core.event.Resync;
-import rhumb.spi.StaleKeys;
 import rhumb.spi.StepFolder;
-import rhumb.spi.UnownedRows;
+import rhumb.spi.resync.StaleKeys;
+import rhumb.spi.resync.UnownedRows;
 
 /**
  * One resync of a primary-key table. Its beginning notes where each bucket's changelog ends, and its end deletes the

@@ -9,12 +9,11 @@ import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
 /** The {@code Iceberg} sink. */
-public final class IcebergSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class IcebergSinkFactory implements TableSinkFactory {
     @Override
     public String name() {
         return IcebergCatalogFactory.NAME;

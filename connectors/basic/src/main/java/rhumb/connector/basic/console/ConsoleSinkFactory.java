@@ -1,5 +1,6 @@
 package rhumb.connector.basic.console;
 
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -12,13 +13,12 @@ import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
 import rhumb.spi.error.UserLog;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 
 /** The {@code Console} connector. */
-public final class ConsoleSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class ConsoleSinkFactory implements TableSinkFactory {
     private static final Option<Boolean> PRINT = Option.of(
                     "log.print.data",
                     OptionType.BOOLEAN,
@@ -62,8 +62,8 @@ public final class ConsoleSinkFactory implements TableSinkFactory, KeepsDeadLett
         }
 
         @Override
-        public boolean reportsLag() {
-            return true;
+        public Set<Ability> abilities() {
+            return Set.of(Ability.DEAD_LETTERS, Ability.REPORT_LAG);
         }
 
         @Override

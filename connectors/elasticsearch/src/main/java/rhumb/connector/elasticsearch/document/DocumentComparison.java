@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import rhumb.spi.direct.ColumnDifference;
+import rhumb.spi.verify.ColumnDifference;
 
 /**
  * Compares two documents by what they say. The order of fields and the spelling of a number are free, and a column

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import rhumb.connector.elasticsearch.client.Reply;
-import rhumb.spi.direct.StoredRow;
 import rhumb.spi.error.OutageException;
+import rhumb.spi.verify.StoredRow;
 
 /** The answer to a search or a multi-get. Each source is cut out of it as the bytes that were written. */
 final class DocumentPage {

@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.connector.elasticsearch.mapping.IndexState;
-import rhumb.spi.direct.StoredRow;
 import rhumb.spi.error.JobException;
+import rhumb.spi.verify.StoredRow;
 
 /** Reads the documents of an index, or of all behind an alias. */
 public final class DocumentReader {

@@ -18,9 +18,9 @@ import rhumb.connector.elasticsearch.bulk.DocumentVersions;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.core.table.TableId;
-import rhumb.spi.direct.Repair;
-import rhumb.spi.direct.StoredRow;
 import rhumb.spi.error.OutageException;
+import rhumb.spi.verify.Repair;
+import rhumb.spi.verify.StoredRow;
 
 /**
  * Writes each repair with the version that its document had when it was found, or the next one that has the table's

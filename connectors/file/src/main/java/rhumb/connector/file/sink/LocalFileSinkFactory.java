@@ -6,11 +6,10 @@ import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.OptionSet;
 
 /** The {@code LocalFile} sink. */
-public final class LocalFileSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class LocalFileSinkFactory implements TableSinkFactory {
     @Override
     public String name() {
         return FileOptions.NAME;

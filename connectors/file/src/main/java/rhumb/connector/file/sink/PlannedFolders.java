@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,9 +27,9 @@ import rhumb.spi.JobMode;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
-import rhumb.spi.check.RowCheck;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Option;
+import rhumb.spi.sink.RowCheck;
 
 /** The planned sink: a folder for each table, or for several with the same columns. */
 record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) implements TableSink {
@@ -84,6 +85,11 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
     @Override
     public Delivery delivery() {
         return Delivery.APPEND;
+    }
+
+    @Override
+    public Set<Ability> abilities() {
+        return Set.of(Ability.CHECK_ROWS, Ability.DEAD_LETTERS);
     }
 
     @Override

@@ -23,18 +23,18 @@ import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.SourceTableFactoryContext;
-import rhumb.spi.direct.ReadableSource;
-import rhumb.spi.direct.RowReceiver;
-import rhumb.spi.direct.SourceRows;
+import rhumb.spi.TableSource;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.DeclaredSchema;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
+import rhumb.spi.source.RowReceiver;
+import rhumb.spi.source.SourceRows;
 
 /** The files that were there when the job was planned, and the table that the source makes of them. */
 record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable stored, CatalogTable produced)
-        implements ReadableSource {
+        implements TableSource {
     static PlannedFiles plan(SourceTableFactoryContext context) {
         Options options = context.options();
         String path = options.get(SourceOptions.PATH);
@@ -116,6 +116,11 @@ record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable 
                 stored.table(),
                 produced,
                 files.files().stream().map(FileSplit::whole).toList());
+    }
+
+    @Override
+    public Set<Ability> abilities() {
+        return Set.of(Ability.READ_ROWS);
     }
 
     @Override

@@ -40,10 +40,10 @@ import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceTableFactoryContext;
-import rhumb.spi.direct.SourceRows;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.source.SourceRows;
 
 class TextFilesTest {
     private static final String CSV =

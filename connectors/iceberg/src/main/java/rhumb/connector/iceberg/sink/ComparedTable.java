@@ -39,10 +39,10 @@ import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
-import rhumb.spi.direct.KeyedTable;
-import rhumb.spi.direct.UnmatchableException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.scan.Condition;
+import rhumb.spi.verify.KeyedTable;
+import rhumb.spi.verify.UnmatchableException;
 
 /** A table of upserts, for {@code rhumb verify}. */
 final class ComparedTable implements KeyedTable {

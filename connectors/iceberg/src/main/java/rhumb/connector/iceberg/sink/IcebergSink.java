@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -27,15 +29,12 @@ import rhumb.spi.InputTable;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
-import rhumb.spi.UnownedRows;
-import rhumb.spi.check.RowCheck;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.ComparableTarget;
-import rhumb.spi.direct.KeyedTableRows;
 import rhumb.spi.error.Faults;
+import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.sink.RowCheck;
 
 /** A planned {@code Iceberg} sink. It opens its catalog when a target is first looked at. */
-public final class IcebergSink implements TableSink, ComparableSink {
+public final class IcebergSink implements TableSink {
     private final SinkTableFactoryContext context;
     private final CatalogSettings settings;
     private final List<IcebergTarget> targets = new ArrayList<>();
@@ -65,8 +64,12 @@ public final class IcebergSink implements TableSink, ComparableSink {
     }
 
     @Override
-    public boolean followsResyncs() {
-        return routes().anyMatch(Route::upserts);
+    public Set<Ability> abilities() {
+        Set<Ability> abilities = EnumSet.of(Ability.READ_BACK, Ability.CHECK_ROWS, Ability.DEAD_LETTERS);
+        if (routes().anyMatch(Route::upserts)) {
+            abilities.add(Ability.RESYNC);
+        }
+        return abilities;
     }
 
     @Override
@@ -93,14 +96,6 @@ public final class IcebergSink implements TableSink, ComparableSink {
     public Sink<Event> createFlinkSink() {
         return new CommittingSink(
                 settings, routes().toList(), step(), UUID.randomUUID().toString(), context.deadLetters());
-    }
-
-    @Override
-    public List<ComparableTarget> comparableTargets() {
-        return targets.stream()
-                .map(target -> new ComparableTarget(
-                        target, () -> new KeyedTableRows(new ComparedTable(catalog(), target.routes()))))
-                .toList();
     }
 
     @Override

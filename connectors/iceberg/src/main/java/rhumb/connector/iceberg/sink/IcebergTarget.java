@@ -23,11 +23,13 @@ import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.Target;
-import rhumb.spi.check.RowCheck;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
 import rhumb.spi.schema.SchemaMatch;
+import rhumb.spi.sink.RowCheck;
+import rhumb.spi.verify.KeyedTableRows;
+import rhumb.spi.verify.TargetRows;
 
 /** One Iceberg table, and the inputs that go there. A new one is laid out after the first of them. */
 record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalog> catalog) implements Target {
@@ -43,6 +45,11 @@ record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalo
     @Override
     public List<TableId> tables() {
         return routes.stream().map(route -> route.source().id()).toList();
+    }
+
+    @Override
+    public TargetRows openRows() {
+        return new KeyedTableRows(new ComparedTable(catalog.get(), routes));
     }
 
     @Override

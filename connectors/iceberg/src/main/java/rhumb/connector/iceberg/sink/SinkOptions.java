@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.spi.SaveModes;
-import rhumb.spi.UnownedRows;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.schema.SchemaValidationMode;
 
 /** The options of an {@code Iceberg} sink. */

@@ -13,7 +13,7 @@ import org.apache.iceberg.DataFile;
 import rhumb.connector.iceberg.read.Pruning;
 import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
-import rhumb.spi.UnownedRows;
+import rhumb.spi.resync.UnownedRows;
 
 /**
  * One input table of one sink of one job, as its target knows it.

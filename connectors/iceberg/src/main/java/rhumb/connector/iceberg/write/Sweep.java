@@ -23,7 +23,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.value.Cells;
-import rhumb.spi.UnownedRows;
+import rhumb.spi.resync.UnownedRows;
 
 /**
  * Removes the rows that an author has not written since a sequence number. Its files up to that number go whole and

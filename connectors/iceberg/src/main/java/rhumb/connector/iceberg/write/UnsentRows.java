@@ -28,8 +28,8 @@ import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.read.LiveRows;
 import rhumb.connector.iceberg.read.ParquetRows;
 import rhumb.connector.iceberg.value.Cells;
-import rhumb.spi.StaleKeys;
 import rhumb.spi.error.JobException;
+import rhumb.spi.resync.StaleKeys;
 
 /** Finds the live rows of some files whose keys an author has not written since a sequence number. */
 record UnsentRows(TableName name, Table table, Author author, long from, Schema key) {

@@ -28,10 +28,9 @@ import rhumb.core.event.Truncation;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.Target;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.Repair;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
+import rhumb.spi.verify.Repair;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
 
 class ExactlyOnceTest {
     private static final CatalogTable PLACES = Fixtures.table("world.places", "id* INT", "zone STRING", "n BIGINT");
@@ -180,8 +179,7 @@ class ExactlyOnceTest {
         SinkRun run = start(Changes.ALL, PLACES);
         run.write(0, insert(PLACES, 1, "wrong", 0L), insert(PLACES, 2, "wrong", 0L))
                 .commit();
-        TargetRows rows =
-                ((ComparableSink) run.sink).comparableTargets().get(0).rows().get();
+        TargetRows rows = run.sink.targets().get(0).openRows();
         List<Row> right = List.of(insert(PLACES, 1, "mended", 0L), insert(PLACES, 2, "mended", 0L));
         List<StoredRow> found = rows.find(right.stream().map(rows::keyOf).toList());
         assertThat(found).hasSize(2);

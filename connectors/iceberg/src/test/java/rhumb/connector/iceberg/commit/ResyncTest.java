@@ -38,11 +38,10 @@ import rhumb.spi.JobMode;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.Target;
-import rhumb.spi.direct.ComparableSink;
-import rhumb.spi.direct.StoredRow;
-import rhumb.spi.direct.TargetRows;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
+import rhumb.spi.verify.StoredRow;
+import rhumb.spi.verify.TargetRows;
 
 /** Judged by Iceberg's own reader, beside another engine that is Iceberg's own writer. */
 class ResyncTest {
@@ -145,11 +144,7 @@ class ResyncTest {
         start("a").write(0, row(1)).commit();
         appendAsAPerson(100);
 
-        try (TargetRows rows = ((ComparableSink) start("a").sink)
-                .comparableTargets()
-                .get(0)
-                .rows()
-                .get()) {
+        try (TargetRows rows = start("a").sink.targets().get(0).openRows()) {
             List<StoredRow> found = rows.find(
                     Stream.of(1, 100, 200).map(id -> rows.keyOf(row(id))).toList());
             assertThat(found)

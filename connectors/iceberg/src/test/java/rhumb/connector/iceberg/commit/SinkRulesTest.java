@@ -24,10 +24,10 @@ import rhumb.spi.Changes;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
 import rhumb.spi.TableSink;
-import rhumb.spi.check.RowCheck;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
 import rhumb.spi.scan.ScannableTable;
+import rhumb.spi.sink.RowCheck;
 
 class SinkRulesTest {
     private static final CatalogTable PLACES = table("places", "id* INT", "name STRING", "site GEOMETRY(4326)");

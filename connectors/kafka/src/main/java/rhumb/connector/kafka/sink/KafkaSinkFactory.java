@@ -5,12 +5,11 @@ import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
-import rhumb.spi.letters.KeepsDeadLetters;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
 /** The {@code Kafka} sink. It loads none of Kafka's classes until a job uses it. */
-public final class KafkaSinkFactory implements TableSinkFactory, KeepsDeadLetters {
+public final class KafkaSinkFactory implements TableSinkFactory {
     @Override
     public String name() {
         return "Kafka";

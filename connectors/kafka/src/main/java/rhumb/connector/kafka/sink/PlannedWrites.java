@@ -3,11 +3,13 @@ package rhumb.connector.kafka.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -27,13 +29,13 @@ import rhumb.spi.InputTable;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
-import rhumb.spi.check.RowCheck;
 import rhumb.spi.error.Faults;
-import rhumb.spi.letters.AppendingSink;
 import rhumb.spi.option.Options;
+import rhumb.spi.sink.Appender;
+import rhumb.spi.sink.RowCheck;
 
 /** A sink whose options have been checked. It connects when its targets are first looked at. */
-final class PlannedWrites implements TableSink, AppendingSink {
+final class PlannedWrites implements TableSink {
     private final SinkTableFactoryContext context;
     private final Routing routing;
     private final ProducerSettings producer;
@@ -129,10 +131,14 @@ final class PlannedWrites implements TableSink, AppendingSink {
         return identity;
     }
 
-    /** A transaction's records count only once its checkpoint has committed them. */
     @Override
-    public boolean reportsLag() {
-        return !producer.isTransactional();
+    public Set<Ability> abilities() {
+        Set<Ability> abilities = EnumSet.of(Ability.APPEND_ROWS, Ability.CHECK_ROWS, Ability.DEAD_LETTERS);
+        // A transaction's records count only once its checkpoint has committed them.
+        if (!producer.isTransactional()) {
+            abilities.add(Ability.REPORT_LAG);
+        }
+        return abilities;
     }
 
     @Override

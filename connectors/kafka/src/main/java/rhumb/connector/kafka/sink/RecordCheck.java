@@ -3,8 +3,8 @@ package rhumb.connector.kafka.sink;
 import java.util.Objects;
 import java.util.Optional;
 import rhumb.core.event.Row;
-import rhumb.spi.check.RowCheck;
 import rhumb.spi.error.JobException;
+import rhumb.spi.sink.RowCheck;
 
 /** Makes a row's record as the writer does, and sends none. */
 record RecordCheck(TableRecords records) implements RowCheck {

@@ -17,10 +17,10 @@ import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
-import rhumb.spi.letters.AppendingSink;
+import rhumb.spi.sink.Appender;
 
 /** Sends one row at a time, outside a job and its transactions. */
-final class TopicAppender implements AppendingSink.Appender {
+final class TopicAppender implements Appender {
     private final Routing routing;
     private final int largestRecord;
     private final Brokers brokers;

@@ -2,9 +2,11 @@ package rhumb.connector.mysql.cdc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -28,12 +30,12 @@ import rhumb.spi.Catalogs;
 import rhumb.spi.Changes;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.SourceTableFactoryContext;
-import rhumb.spi.direct.ReadableSource;
-import rhumb.spi.direct.SourceRows;
+import rhumb.spi.TableSource;
 import rhumb.spi.error.JobException;
+import rhumb.spi.source.SourceRows;
 
 /** The planned source. */
-record MySqlCdcSource(SourceTableFactoryContext context, CdcPlan plan) implements ReadableSource {
+record MySqlCdcSource(SourceTableFactoryContext context, CdcPlan plan) implements TableSource {
     @Override
     public List<CatalogTable> getProducedCatalogTables() {
         return plan.tables().values().stream().map(CdcPlan.PlannedTable::table).toList();
@@ -85,13 +87,15 @@ record MySqlCdcSource(SourceTableFactoryContext context, CdcPlan plan) implement
     }
 
     @Override
-    public boolean resyncs() {
-        return plan.canResync();
-    }
-
-    @Override
-    public boolean resyncsAtStart() {
-        return plan.resyncsAtStart();
+    public Set<Ability> abilities() {
+        Set<Ability> abilities = EnumSet.of(Ability.READ_ROWS);
+        if (plan.canResync()) {
+            abilities.add(Ability.RESYNC);
+        }
+        if (plan.resyncsAtStart()) {
+            abilities.add(Ability.RESYNC_AT_START);
+        }
+        return abilities;
     }
 
     @Override

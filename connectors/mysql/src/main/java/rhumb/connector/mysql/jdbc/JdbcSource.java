@@ -11,7 +11,7 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.core.event.Event;
-import rhumb.spi.Downstream;
+import rhumb.spi.source.Downstream;
 
 /** The Flink source. */
 record JdbcSource(ConnectionSettings settings, List<PlannedScan> scans, int batchRows, Downstream downstream)

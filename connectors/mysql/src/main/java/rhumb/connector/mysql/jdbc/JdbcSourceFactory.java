@@ -17,12 +17,11 @@ import rhumb.spi.SourceDemands;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSource;
 import rhumb.spi.TableSourceFactory;
-import rhumb.spi.direct.ReadableSource;
-import rhumb.spi.direct.SourceRows;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
+import rhumb.spi.source.SourceRows;
 
 /** The Jdbc source. */
 public final class JdbcSourceFactory implements TableSourceFactory {
@@ -67,7 +66,12 @@ public final class JdbcSourceFactory implements TableSourceFactory {
 
     private record Planned(
             SourceTableFactoryContext context, ConnectionSettings settings, List<PlannedScan> scans, int batchRows)
-            implements ReadableSource {
+            implements TableSource {
+        @Override
+        public Set<Ability> abilities() {
+            return Set.of(Ability.READ_ROWS);
+        }
+
         @Override
         public SourceRows openRows(TableId table) {
             PlannedScan planned = PlannedScan.named(table.toString(), scans);

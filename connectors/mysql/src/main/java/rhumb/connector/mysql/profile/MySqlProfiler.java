@@ -14,11 +14,11 @@ import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.core.table.TableId;
-import rhumb.spi.check.DatabaseProfile;
-import rhumb.spi.check.DatabaseProfiler;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.profile.DatabaseProfile;
+import rhumb.spi.profile.DatabaseProfiler;
 
 /** Reads the catalog, and the values of just those columns whose declaration leaves something open. */
 public final class MySqlProfiler implements DatabaseProfiler {

@@ -28,7 +28,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.Key;
 import rhumb.core.type.BasicType;
-import rhumb.spi.check.DatabaseProfile;
+import rhumb.spi.profile.DatabaseProfile;
 
 /** One pass over a table's first rows. */
 final class ValueScan {

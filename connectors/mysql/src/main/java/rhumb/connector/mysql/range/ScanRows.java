@@ -14,8 +14,8 @@ import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.connection.Sockets;
 import rhumb.connector.mysql.value.ResultRowDecoder;
 import rhumb.core.event.Row;
-import rhumb.spi.direct.RowReceiver;
-import rhumb.spi.direct.SourceRows;
+import rhumb.spi.source.RowReceiver;
+import rhumb.spi.source.SourceRows;
 
 /** A scan's present rows, through the converters of the job, on a connection of its own. */
 public final class ScanRows implements SourceRows {

@@ -10,8 +10,8 @@ import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
-import rhumb.spi.direct.RowReceiver;
 import rhumb.spi.error.JobException;
+import rhumb.spi.source.RowReceiver;
 
 /** Decodes the rows of one table straight from the packets of a result set. It keeps none of them, and serves one thread. */
 public final class ResultRowDecoder {

@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.spi.ColumnUse;
-import rhumb.spi.Downstream;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.letters.DeadLetters;
+import rhumb.spi.source.ColumnUse;
+import rhumb.spi.source.Downstream;
 
 /**
  * What the running source knows of the steps after it.

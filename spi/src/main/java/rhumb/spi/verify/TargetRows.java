@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import java.util.Collection;
 import java.util.List;
@@ -6,6 +6,7 @@ import java.util.Map;
 import rhumb.core.event.Row;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 
 /**
@@ -27,7 +28,7 @@ public interface TargetRows extends AutoCloseable {
     /**
      * Reads only the key columns.
      *
-     * @throws IllegalArgumentException or a {@link JobException}, with the reason why the sink would refuse the row
+     * @throws RefusedValueException or a {@link JobException}, with the reason why the sink would refuse the row
      */
     String keyOf(Row row);
 

@@ -1,9 +1,9 @@
-package rhumb.spi.check;
+package rhumb.spi.profile;
 
 import java.util.List;
 import rhumb.spi.option.Setting;
 
-/** Looks at a database for {@code rhumb init}. Listed in {@code META-INF/services/rhumb.spi.check.DatabaseProfiler}. */
+/** Looks at a database for {@code rhumb init}. Listed in {@code META-INF/services/rhumb.spi.profile.DatabaseProfiler}. */
 public interface DatabaseProfiler {
     /**
      * Changes nothing, and leaves no connection open.

@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +10,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** The keys of a {@link KeyedTable} as texts: the parts, with a comma between two. For one thread at a time. */
 final class StoredKeys {
@@ -80,7 +81,7 @@ final class StoredKeys {
     private String part(@Nullable Object[] row, int part) {
         Object value = row[positions[part]];
         if (value == null) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "column \"" + table.columns().get(positions[part]).name() + "\" is null, and the key needs it");
         }
         return texts.get(part).apply(value);

@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.source;
 
 import rhumb.core.event.Row;
 import rhumb.spi.error.JobException;

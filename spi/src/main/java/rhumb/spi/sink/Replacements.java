@@ -1,4 +1,4 @@
-package rhumb.spi.rebuild;
+package rhumb.spi.sink;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package rhumb.spi;
+package rhumb.spi.source;
 
 import java.io.Serializable;
 import java.util.Set;

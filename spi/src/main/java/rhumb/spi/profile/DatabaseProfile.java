@@ -1,4 +1,4 @@
-package rhumb.spi.check;
+package rhumb.spi.profile;
 
 import java.util.List;
 import java.util.Map;

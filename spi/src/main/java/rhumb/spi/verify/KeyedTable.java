@@ -1,10 +1,11 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 
 /**
@@ -18,7 +19,7 @@ public interface KeyedTable extends AutoCloseable {
     /**
      * What a scan would give once the sink has written the row.
      *
-     * @throws IllegalArgumentException or a {@link JobException}, with the reason why the sink would refuse the row
+     * @throws RefusedValueException or a {@link JobException}, with the reason why the sink would refuse the row
      */
     @Nullable
     Object[] asStored(Row input);

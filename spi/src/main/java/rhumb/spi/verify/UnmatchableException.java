@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import rhumb.spi.error.JobException;
 

@@ -1,4 +1,4 @@
-package rhumb.spi;
+package rhumb.spi.resync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

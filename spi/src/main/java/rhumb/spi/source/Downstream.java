@@ -1,4 +1,4 @@
-package rhumb.spi;
+package rhumb.spi.source;
 
 import java.io.Serializable;
 import rhumb.core.Internal;
@@ -8,7 +8,7 @@ import rhumb.core.Internal;
  *
  * @param keyed whether any sink or lookup keeps its rows by key, so that sending them again mends it
  * @param appending whether any sink appends
- * @param keepsOldColumns see {@link TableSink#keepsOldColumns()}
+ * @param keepsOldColumns whether any target can neither rename nor drop a column
  * @param showsAll whether some sink gets the rows as they are, with whatever columns they gain
  */
 @Internal

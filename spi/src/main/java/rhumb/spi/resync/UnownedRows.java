@@ -1,4 +1,4 @@
-package rhumb.spi;
+package rhumb.spi.resync;
 
 import rhumb.core.Internal;
 import rhumb.spi.error.JobException;

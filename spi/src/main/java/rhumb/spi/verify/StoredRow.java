@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.verify;
 
 /**
  * A row in its target's own terms.

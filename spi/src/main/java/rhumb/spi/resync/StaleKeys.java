@@ -1,4 +1,4 @@
-package rhumb.spi;
+package rhumb.spi.resync;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

@@ -1,4 +1,4 @@
-package rhumb.spi.direct;
+package rhumb.spi.source;
 
 import java.util.List;
 

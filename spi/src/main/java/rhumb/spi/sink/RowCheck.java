@@ -1,4 +1,4 @@
-package rhumb.spi.check;
+package rhumb.spi.sink;
 
 import java.util.Optional;
 import rhumb.core.event.Row;

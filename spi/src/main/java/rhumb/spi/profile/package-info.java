@@ -1,0 +1,5 @@
+/** What {@code rhumb init} learns about a database. */
+@NullMarked
+package rhumb.spi.profile;
+
+import org.jspecify.annotations.NullMarked;
