@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 import rhumb.engine.check.DryRun;
 import rhumb.engine.check.JobCheck;
 import rhumb.engine.check.RefusedRows;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.Step;
 import rhumb.engine.plan.Survey;
 import rhumb.engine.run.Cluster;
@@ -93,7 +93,7 @@ final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    private void scan(DryRun dryRun, Route route, Messages messages) {
+    private void scan(DryRun dryRun, TableFlow route, Messages messages) {
         messages.progress("reading " + route.table().id());
         RefusedRows found;
         try {

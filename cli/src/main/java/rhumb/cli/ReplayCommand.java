@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import rhumb.engine.letters.Replay;
 import rhumb.engine.plan.Plan;
+import rhumb.engine.replay.Replay;
 
 @Command(
         name = "replay",

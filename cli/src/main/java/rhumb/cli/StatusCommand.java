@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.status.JobStatusFile;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
@@ -47,7 +47,7 @@ final class StatusCommand implements Callable<Integer> {
                                             .put(
                                                     "deadLetters",
                                                     status.deadLetters()
-                                                            .map(LetterBox.Tally::rows)
+                                                            .map(DeadLetterQueue.Tally::rows)
                                                             .orElse(null))
                                     : new StatusReport(status, Instant.now()).text());
             return ExitCode.DONE;

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.engine.check.DryRun;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.Plan;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
@@ -37,7 +37,7 @@ public final class Preview {
     /** Reads the first rows of each table. The page shows the faults, to which this adds each table that cannot be read. */
     public Preview(Plan plan, int limit, Faults faults) {
         DryRun dryRun = new DryRun(plan);
-        for (Route route : dryRun.routes()) {
+        for (TableFlow route : dryRun.routes()) {
             SampleRows sample = new SampleRows(route);
             if (faults.run(() -> dryRun.read(route, limit, sample))) {
                 tables.add(sample);

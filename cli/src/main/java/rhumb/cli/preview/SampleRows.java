@@ -17,7 +17,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.engine.check.DryRun;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 
 /** One table's rows, as the page holds them. */
 final class SampleRows implements DryRun.Receiver {
@@ -30,7 +30,7 @@ final class SampleRows implements DryRun.Receiver {
     private final List<Function<Object, String>> texts;
     private int refused;
 
-    SampleRows(Route route) {
+    SampleRows(TableFlow route) {
         CatalogTable table = route.table();
         columns = table.columns();
         texts = columns.stream().map(column -> JsonValues.textOf(column.type())).toList();

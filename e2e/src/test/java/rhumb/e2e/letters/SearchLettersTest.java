@@ -159,7 +159,7 @@ class SearchLettersTest {
     void theSampleOfFormatOneIsReplayed() throws IOException {
         Path sample = Path.of(
                 System.getProperty("rhumb.checkout"),
-                "engine/src/test/resources/rhumb/engine/letters/letters-v1.jsonl");
+                "engine/src/test/resources/rhumb/engine/deadletter/letters-v1.jsonl");
         Letters letters = new Letters(folder);
         Files.writeString(
                 letters.file(), Files.readString(sample).replace("world.parks", mysql.databaseName() + ".parks"));

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
 import rhumb.engine.check.DryRun;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.Variables;
 import rhumb.engine.plan.Plan;
@@ -103,7 +103,7 @@ class CheckDataTest {
         Set<String> ids = new HashSet<>();
         try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())))) {
             DryRun dryRun = new DryRun(plan);
-            Route route = dryRun.routes().get(0);
+            TableFlow route = dryRun.routes().get(0);
             dryRun.read(route, SourceRows.ALL, (row, refusal) -> {
                 if (refusal.isEmpty()) {
                     ids.add(String.valueOf(row.get(0)));

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import rhumb.core.event.Row;
-import rhumb.engine.direct.Route;
-import rhumb.engine.direct.RouteRows;
-import rhumb.engine.direct.Routes;
+import rhumb.engine.direct.FlowReader;
+import rhumb.engine.direct.TableFlow;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.Step;
 import rhumb.spi.SaveModes;
@@ -28,29 +28,29 @@ public final class DryRun {
         void accept(Row row, Optional<String> refusal);
     }
 
-    private final Routes routes;
+    private final TableFlows routes;
     /** The ids of the sinks whose server has failed to answer, which is not waited for again. */
     private final Set<String> unreachable = new HashSet<>();
 
     /** Warns of each table that only a running job can read. */
     public DryRun(Plan plan) {
-        routes = Routes.of(plan);
+        routes = TableFlows.of(plan);
         routes.refusals()
                 .forEach(refusal -> UserLog.warn(refusal.table().id() + " is not read, since " + refusal.reason()));
     }
 
-    public List<Route> routes() {
+    public List<TableFlow> routes() {
         return routes.routes();
     }
 
     /** The limit counts the source's rows, before a transform drops any. */
-    public void read(Route route, long limit, Receiver receiver) {
+    public void read(TableFlow route, long limit, Receiver receiver) {
         RowCheck check = rowCheck(route).orElseGet(() -> {
             UserLog.warn(route.sink().step().id() + " cannot tell beforehand which rows of "
                     + route.table().id() + " it would refuse.");
             return row -> Optional.empty();
         });
-        try (RouteRows rows = route.open()) {
+        try (FlowReader rows = route.open()) {
             route.source()
                     .step()
                     .run(() -> rows.read(limit, new RowReceiver() {
@@ -67,7 +67,7 @@ public final class DryRun {
         }
     }
 
-    private Optional<RowCheck> rowCheck(Route route) {
+    private Optional<RowCheck> rowCheck(TableFlow route) {
         Step step = route.sink().step();
         TableSink sink = route.sink().sink();
         if (!sink.can(Ability.CHECK_ROWS)) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import rhumb.core.event.Row;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.spi.source.SourceRows;
 
 /** Counts one table's rows and those that would be refused, and keeps a few examples of each kind of reason. */
@@ -23,7 +23,7 @@ public final class RefusedRows implements DryRun.Receiver {
 
     private RefusedRows() {}
 
-    public static RefusedRows scan(DryRun dryRun, Route route) {
+    public static RefusedRows scan(DryRun dryRun, TableFlow route) {
         RefusedRows found = new RefusedRows();
         dryRun.read(route, SourceRows.ALL, found);
         return found;

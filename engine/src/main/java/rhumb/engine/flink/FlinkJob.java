@@ -17,8 +17,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import rhumb.core.event.Event;
-import rhumb.engine.letters.StepLetters;
-import rhumb.engine.letters.TransformWithLetters;
+import rhumb.engine.deadletter.DeadLetterOperator;
 import rhumb.engine.lookup.gate.DimensionSource;
 import rhumb.engine.lookup.gate.FactSource;
 import rhumb.engine.plan.Edge;
@@ -31,6 +30,7 @@ import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
+import rhumb.engine.plan.StepDeadLetters;
 import rhumb.spi.EventMapper;
 import rhumb.spi.JobMode;
 import rhumb.spi.TableSink.Ability;
@@ -164,7 +164,7 @@ public final class FlinkJob {
             PlannedTransform transform, DataStream<Event> input, EventTypeInformation type) {
         EventMapper mapper = new ResyncMapper(transform.transform().createMapper());
         return input.transform(
-                transform.step().name(), type, new TransformWithLetters(mapper, StepLetters.of(plan, transform)));
+                transform.step().name(), type, new DeadLetterOperator(mapper, StepDeadLetters.of(plan, transform)));
     }
 
     private static DataStream<Event> named(Step step, SingleOutputStreamOperator<Event> operator) {

@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.engine.letters.StepLetters;
 import rhumb.spi.Delivery;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.TableSink;
@@ -31,7 +30,7 @@ record Demands(Plan plan) {
                 table -> new ColumnUse(
                         columns(table, column -> isShown(source, table.id(), column)),
                         columns(table, column -> !isUsed(source, table, column))),
-                StepLetters.of(plan, source),
+                StepDeadLetters.of(plan, source),
                 plan.home().of(source.step()));
     }
 

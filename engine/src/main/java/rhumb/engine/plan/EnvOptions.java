@@ -3,7 +3,7 @@ package rhumb.engine.plan;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.spi.JobMode;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
@@ -88,9 +88,9 @@ public final class EnvOptions {
     private EnvOptions() {}
 
     /** The job's dead letters, if it keeps any. */
-    static Optional<LetterBox> letters(Options env, String job) {
+    static Optional<DeadLetterQueue> letters(Options env, String job) {
         return env.has(LETTERS_PATH) || env.has(MOST_LETTERS)
-                ? Optional.of(LetterBox.at(env.get(LETTERS_PATH), job, env.get(MOST_LETTERS)))
+                ? Optional.of(DeadLetterQueue.at(env.get(LETTERS_PATH), job, env.get(MOST_LETTERS)))
                 : Optional.empty();
     }
 

@@ -3,7 +3,7 @@ package rhumb.engine.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.TableSource;
@@ -21,7 +21,7 @@ public record Plan(String name, JobHome home, Options env, List<Producer> produc
     }
 
     /** The job's dead letters, if it keeps any. */
-    public Optional<LetterBox> letters() {
+    public Optional<DeadLetterQueue> letters() {
         return EnvOptions.letters(env, name);
     }
 

@@ -11,8 +11,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
+import rhumb.engine.deadletter.DeadLetterQueue;
+import rhumb.engine.deadletter.Disclosure;
 import rhumb.engine.jobfile.JobFile;
-import rhumb.engine.letters.LetterBox;
 import rhumb.engine.lookup.Join;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
@@ -65,7 +66,7 @@ public final class Planner {
         String name = nameOf(file, env);
         JobHome home = givenHome.orElseGet(() -> JobHome.at(JobHome.defaultFolder(name)));
         JobMode mode = env.get(EnvOptions.MODE);
-        Optional<LetterBox> letters =
+        Optional<DeadLetterQueue> letters =
                 faults.attempt(() -> EnvOptions.letters(env, name)).flatMap(box -> box);
         Map<Step, Producer> producers = new LinkedHashMap<>();
         Function<Step, Producer> planned = step -> requireNonNull(producers.get(step));
@@ -161,7 +162,7 @@ public final class Planner {
             JobMode mode,
             String jobName,
             JobHome home,
-            Optional<LetterBox> letters,
+            Optional<DeadLetterQueue> letters,
             Faults faults) {
         Step step = wired.step();
         List<InputTable> tables = inputs.stream()
@@ -178,7 +179,7 @@ public final class Planner {
                 jobName,
                 step.id(),
                 tables,
-                letters.map(box -> box.of(step.id())).orElse(DeadLetters.NONE),
+                letters.map(box -> box.of(step.id(), Disclosure.ALL)).orElse(DeadLetters.NONE),
                 home.owner(),
                 home.of(step));
         Optional<TableSink> created = faults.salvage(

@@ -2,7 +2,7 @@ package rhumb.engine.rebuild;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.state.RebuildNote;
@@ -48,7 +48,7 @@ public final class HandOver {
         state.record(note.job());
         plan.letters()
                 .ifPresent(letters -> letters.replaceWith(
-                        LetterBox.at(FillJob.lettersIn(fill.root()), plan.name(), letters.limit())));
+                        DeadLetterQueue.at(FillJob.lettersIn(fill.root()), plan.name(), letters.limit())));
         RebuildNote.clear(fill);
         fill.forget();
     }

@@ -19,9 +19,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.jobfile.JobFile;
-import rhumb.engine.letters.LetterBox;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.run.Outcome;
@@ -270,7 +270,7 @@ public final class Rebuild implements AutoCloseable {
         if (!unverifiable.isEmpty()) {
             throw Fill.unverifiable(unverifiable);
         }
-        live.letters().ifPresent(LetterBox::prepare);
+        live.letters().ifPresent(DeadLetterQueue::prepare);
         if (Files.exists(jobFolder.resolve(StateFolder.SUBMISSION))) {
             // Where a command follows the cluster's job, that command holds the folder and can be asked to stop it.
             StateFolder.tryLock(jobFolder).ifPresent(state -> {

@@ -16,7 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rhumb.engine.letters.LetterCount;
+import rhumb.engine.deadletter.DeadLetterCounter;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -27,7 +27,7 @@ public final class MetricsServer implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(4);
     private volatile @Nullable Shown latest;
-    private volatile @Nullable LetterCount letters;
+    private volatile @Nullable DeadLetterCounter letters;
 
     private record Shown(RunStatus status, Health health) {}
 
@@ -56,7 +56,7 @@ public final class MetricsServer implements AutoCloseable {
     /** For one thread, and one job. */
     public void show(RunStatus status, Health health) {
         if (latest == null) {
-            letters = status.letterBox().map(LetterCount::new).orElse(null);
+            letters = status.letterBox().map(DeadLetterCounter::new).orElse(null);
         }
         health.note(status);
         latest = new Shown(status, health);
@@ -67,7 +67,7 @@ public final class MetricsServer implements AutoCloseable {
     }
 
     private OptionalLong deadLetters() {
-        LetterCount count = letters;
+        DeadLetterCounter count = letters;
         return count == null ? OptionalLong.empty() : count.now();
     }
 

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 
 /**
  * Where a job's latest run stands.
@@ -84,13 +84,13 @@ public record RunStatus(
     }
 
     /** Counts the open dead letters now, where the job keeps any. */
-    public Optional<LetterBox.Tally> deadLetters() {
-        return letterBox().map(LetterBox::open);
+    public Optional<DeadLetterQueue.Tally> deadLetters() {
+        return letterBox().map(DeadLetterQueue::open);
     }
 
     /** Only to be read: it has no room for a letter. */
-    Optional<LetterBox> letterBox() {
-        return deadLetterFile.map(file -> new LetterBox(job, file, 0));
+    Optional<DeadLetterQueue> letterBox() {
+        return deadLetterFile.map(file -> new DeadLetterQueue(job, file, 0));
     }
 
     /** What can be said at a later time: nothing is known to be acknowledged since a live run last reported. */

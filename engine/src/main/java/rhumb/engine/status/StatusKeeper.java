@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
-import rhumb.engine.letters.LetterBox;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.state.StateFolder;
@@ -127,7 +127,7 @@ public final class StatusKeeper {
                 checkpoint,
                 restarts,
                 List.copyOf(errors),
-                plan.letters().map(LetterBox::path));
+                plan.letters().map(DeadLetterQueue::path));
         listener.accept(status);
         try {
             JobStatusFile.write(state, status);

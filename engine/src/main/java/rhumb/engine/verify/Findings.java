@@ -5,7 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import rhumb.core.table.TableId;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.spi.verify.ColumnDifference;
 
 /** Counts what is found in one target, mends it on request, and lists as much as there is room for. */
@@ -97,7 +97,7 @@ final class Findings {
     }
 
     private Difference differenceOf(Look look) {
-        List<Route> routes = sides.pairing().routes();
+        List<TableFlow> routes = sides.pairing().routes();
         TableId table = !look.expected().isEmpty()
                 ? look.expected().get(0).table()
                 : routes.size() == 1 ? routes.get(0).table().id() : null;

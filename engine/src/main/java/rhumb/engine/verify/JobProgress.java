@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import rhumb.engine.direct.Route;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.status.JobStatusFile;
@@ -71,7 +71,7 @@ final class JobProgress {
         private List<Object> progress = List.of();
         private long progressedNanos = System.nanoTime();
 
-        Followed(List<Route> routes, int checkpoints) {
+        Followed(List<TableFlow> routes, int checkpoints) {
             this.checkpoints = checkpoints;
             routes.forEach(route -> ends.computeIfAbsent(
                     route.source().step().id(), step -> route.source().source().markEndOfLog()));

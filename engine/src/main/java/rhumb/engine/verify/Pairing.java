@@ -9,16 +9,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.engine.direct.Route;
-import rhumb.engine.direct.Routes;
+import rhumb.engine.direct.TableFlow;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.Target;
 
 /** A target, and the routes of all tables that go there. */
-record Pairing(PlannedSink sink, Target target, List<Route> routes) {
+record Pairing(PlannedSink sink, Target target, List<TableFlow> routes) {
     /** The sink's pairings. The others get a message each. Touches no server. */
-    static List<Pairing> of(PlannedSink sink, Routes all, Consumer<String> skipped) {
+    static List<Pairing> of(PlannedSink sink, TableFlows all, Consumer<String> skipped) {
         if (!sink.sink().can(Ability.READ_BACK)) {
             skipped.accept(cannotVerify(sink, "the " + sink.step().connector() + " sink")
                     + "its rows cannot be read back by key.");
@@ -30,14 +30,14 @@ record Pairing(PlannedSink sink, Target target, List<Route> routes) {
         for (Target target : sink.sink().targets()) {
             List<TableId> tables = target.tables();
             tables.forEach(unplaced::remove);
-            List<Route> routes = all.routes().stream()
+            List<TableFlow> routes = all.routes().stream()
                     .filter(route -> route.sink().equals(sink)
                             && tables.contains(route.table().id()))
                     .toList();
             Stream<String> unreadable = all.refusals().stream()
                     .filter(refusal -> refusal.sink().equals(sink)
                             && tables.contains(refusal.table().id()))
-                    .map(Routes.Refusal::reason);
+                    .map(TableFlows.Refusal::reason);
             Stream<String> unrepeatable = routes.stream()
                     .flatMap(route -> route.transforms().stream())
                     .filter(planned -> !planned.transform().isRepeatable())

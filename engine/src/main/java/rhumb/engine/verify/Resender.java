@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
-import rhumb.engine.direct.Routes;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.error.JobException;
@@ -30,7 +30,7 @@ public final class Resender implements AutoCloseable {
      */
     public static Resender open(Plan plan, PlannedSink sink, TableId table) {
         List<String> skipped = new ArrayList<>();
-        Pairing pairing = Pairing.of(sink, Routes.of(plan), skipped::add).stream()
+        Pairing pairing = Pairing.of(sink, TableFlows.of(plan), skipped::add).stream()
                 .filter(each -> each.target().tables().contains(table))
                 .findFirst()
                 .orElseThrow(() -> new NotComparableException(String.join("\n", skipped)));

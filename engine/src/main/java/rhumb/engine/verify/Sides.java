@@ -20,7 +20,7 @@ import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
-import rhumb.engine.direct.RouteRows;
+import rhumb.engine.direct.FlowReader;
 import rhumb.spi.error.JobException;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
@@ -33,13 +33,13 @@ final class Sides implements AutoCloseable {
 
     private final Pairing pairing;
     private final TargetRows target;
-    private final @Nullable RouteRows[] sources;
+    private final @Nullable FlowReader[] sources;
 
     /** Throws a {@link JobException} with the reason why the target cannot be compared. */
     Sides(Pairing pairing) {
         this.pairing = pairing;
         target = pairing.target().openRows();
-        sources = new RouteRows[pairing.routes().size()];
+        sources = new FlowReader[pairing.routes().size()];
     }
 
     Pairing pairing() {
@@ -103,7 +103,7 @@ final class Sides implements AutoCloseable {
 
     /** They open again when they are needed. */
     void closeSources() {
-        Arrays.stream(sources).filter(Objects::nonNull).forEach(RouteRows::close);
+        Arrays.stream(sources).filter(Objects::nonNull).forEach(FlowReader::close);
     }
 
     private Look judge(String key, List<Expected> expected, List<StoredRow> found) {
@@ -127,15 +127,15 @@ final class Sides implements AutoCloseable {
                 expected.get(0).refusal());
     }
 
-    private RouteRows source(int route) {
+    private FlowReader source(int route) {
         for (int other = 0; other < sources.length; other++) {
             // A target may have hundreds of shards, and each would keep a connection.
-            RouteRows open = sources[other];
+            FlowReader open = sources[other];
             if (other != route && open != null) {
                 open.close();
             }
         }
-        RouteRows rows = sources[route];
+        FlowReader rows = sources[route];
         if (rows == null) {
             rows = pairing.routes().get(route).open();
             sources[route] = rows;

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import rhumb.engine.direct.Routes;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
@@ -29,7 +29,7 @@ public final class Verifier {
     private Verifier(Plan plan, Path stateFolder) {
         this.plan = plan;
         this.stateFolder = stateFolder;
-        Routes routes = Routes.of(plan);
+        TableFlows routes = TableFlows.of(plan);
         plan.sinks().forEach(sink -> pairings.addAll(Pairing.of(sink, routes, skipped::add)));
     }
 

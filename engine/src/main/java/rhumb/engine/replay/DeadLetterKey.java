@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.replay;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +17,9 @@ import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.engine.direct.Route;
+import rhumb.engine.deadletter.DeadLetter;
+import rhumb.engine.deadletter.ExactJson;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Step;
 import rhumb.spi.TableTransform;
@@ -28,16 +30,16 @@ import rhumb.spi.TableTransform;
  * @param known has what the letter tells of the row, where the later transforms only copy it, and otherwise null
  * @param columns those that hold the letter's key
  */
-record LetterKey(Letter letter, Row known, List<String> columns) {
+record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
     private static final int LONGEST_SHORT_TEXT = 255;
 
     /** Whether the letter's row would have taken the route. */
-    static boolean isOn(Letter letter, Route route) {
+    static boolean isOn(DeadLetter letter, TableFlow route) {
         return route.table().id().toString().equals(letter.table()) && stepsBefore(letter, route) >= 0;
     }
 
     /** An {@link IllegalArgumentException} says why the letter names no row. */
-    static LetterKey of(Letter letter, Route route) {
+    static DeadLetterKey of(DeadLetter letter, TableFlow route) {
         if (!letter.hasKey()) {
             throw new IllegalArgumentException("its table has no primary key");
         }
@@ -66,7 +68,7 @@ record LetterKey(Letter letter, Row known, List<String> columns) {
         if (!lost.isEmpty()) {
             throw new IllegalArgumentException("a transform changes or drops its key " + table.primaryKeyColumns());
         }
-        return new LetterKey(letter, Row.delete(route.table(), 0, known), columns);
+        return new DeadLetterKey(letter, Row.delete(route.table(), 0, known), columns);
     }
 
     List<Object> values() {
@@ -113,7 +115,7 @@ record LetterKey(Letter letter, Row known, List<String> columns) {
     }
 
     /** How many transforms the row had passed when it was refused, or -1 if its step is not on the route. */
-    private static int stepsBefore(Letter letter, Route route) {
+    private static int stepsBefore(DeadLetter letter, TableFlow route) {
         if (route.source().step().id().equals(letter.step())) {
             return 0;
         }

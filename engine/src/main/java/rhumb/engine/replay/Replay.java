@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.replay;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,8 +8,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
-import rhumb.engine.direct.Route;
-import rhumb.engine.direct.Routes;
+import rhumb.engine.deadletter.DeadLetter;
+import rhumb.engine.deadletter.DeadLetterQueue;
+import rhumb.engine.direct.TableFlow;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedLookup;
 import rhumb.engine.plan.PlannedSink;
@@ -31,9 +33,9 @@ public final class Replay {
     public record Result(long mended, List<String> remaining) {}
 
     private final Plan plan;
-    private final LetterBox box;
-    private final Routes routes;
-    private final List<Letter> letters;
+    private final DeadLetterQueue box;
+    private final TableFlows routes;
+    private final List<DeadLetter> letters;
     private final List<String> remaining = new ArrayList<>();
 
     /** Reads the letters, and refuses a job that keeps none. */
@@ -44,7 +46,7 @@ public final class Replay {
                         () -> new JobException(
                                 plan.env().location(),
                                 "there is nothing to replay, since this job keeps no dead letters.\n  Add to env: dead_letter { path = dead-letters }"));
-        routes = Routes.of(plan);
+        routes = TableFlows.of(plan);
         letters = box.letters();
         box.file().forEach(letter -> {
             if (!letter.job().equals(box.job())) {
@@ -65,15 +67,15 @@ public final class Replay {
         return new Result(letters.size() - remaining.size(), List.copyOf(remaining));
     }
 
-    private void replay(List<Letter> batch) {
-        Map<Letter, String> unsendable = new HashMap<>();
-        Map<Letter, String> refused = new HashMap<>();
-        for (Route route : routes.routes()) {
-            List<LetterKey> keys = new ArrayList<>();
-            for (Letter letter : batch) {
+    private void replay(List<DeadLetter> batch) {
+        Map<DeadLetter, String> unsendable = new HashMap<>();
+        Map<DeadLetter, String> refused = new HashMap<>();
+        for (TableFlow route : routes.routes()) {
+            List<DeadLetterKey> keys = new ArrayList<>();
+            for (DeadLetter letter : batch) {
                 try {
-                    if (LetterKey.isOn(letter, route)) {
-                        keys.add(LetterKey.of(letter, route));
+                    if (DeadLetterKey.isOn(letter, route)) {
+                        keys.add(DeadLetterKey.of(letter, route));
                     }
                 } catch (IllegalArgumentException e) {
                     unsendable.put(letter, e.getMessage() + ".");
@@ -82,7 +84,7 @@ public final class Replay {
             if (!keys.isEmpty()) {
                 route.sink().step().run(() -> {
                     try {
-                        refused.putAll(RouteReplay.send(plan, route, keys));
+                        refused.putAll(FlowReplay.send(plan, route, keys));
                     } catch (NotComparableException e) {
                         String reason =
                                 "a row is sent again only to a target that can be verified.\n  " + e.getMessage();
@@ -91,7 +93,7 @@ public final class Replay {
                 });
             }
         }
-        for (Letter letter : batch) {
+        for (DeadLetter letter : batch) {
             withoutRoute(letter).ifPresent(reason -> unsendable.put(letter, reason));
             if (unsendable.containsKey(letter)) {
                 remaining.add("cannot replay " + letter.table() + (letter.hasKey() ? ", key " + letter.key() : "")
@@ -101,7 +103,7 @@ public final class Replay {
             }
         }
         // A letter that the job has replaced meanwhile is not among these, and stays.
-        Set<Letter> tried = Set.copyOf(batch);
+        Set<DeadLetter> tried = Set.copyOf(batch);
         box.file()
                 .rewrite(
                         letter -> !tried.contains(letter) || unsendable.containsKey(letter)
@@ -111,8 +113,8 @@ public final class Replay {
     }
 
     /** Why the letter's row cannot reach every sink that it was bound for. */
-    private Optional<String> withoutRoute(Letter letter) {
-        for (Routes.Refusal refusal : routes.refusals()) {
+    private Optional<String> withoutRoute(DeadLetter letter) {
+        for (TableFlows.Refusal refusal : routes.refusals()) {
             PlannedSink sink = refusal.sink();
             boolean bound = sink.step().id().equals(letter.step())
                     ? refusal.table().id().toString().equals(letter.table())
@@ -121,13 +123,13 @@ public final class Replay {
                 return Optional.of(refusal.reason());
             }
         }
-        return routes.routes().stream().anyMatch(route -> LetterKey.isOn(letter, route))
+        return routes.routes().stream().anyMatch(route -> DeadLetterKey.isOn(letter, route))
                 ? Optional.empty()
                 : Optional.of("the job no longer passes that table through " + letter.step() + ".");
     }
 
     /** A lookup gives its table another name, so behind one any table may be the letter's. */
-    private static boolean comesFrom(Producer producer, Letter letter, @Nullable CatalogTable table) {
+    private static boolean comesFrom(Producer producer, DeadLetter letter, @Nullable CatalogTable table) {
         if (producer.step().id().equals(letter.step())) {
             return table == null || table.id().toString().equals(letter.table());
         }

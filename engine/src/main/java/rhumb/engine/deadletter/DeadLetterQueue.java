@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import rhumb.engine.direct.Disclosure;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
@@ -22,25 +21,21 @@ import rhumb.spi.letters.LetterWriter;
  * @param path the file, as an absolute path
  * @param limit the most letters that may be open at a time
  */
-public record LetterBox(String job, String path, long limit) implements Serializable {
+public record DeadLetterQueue(String job, String path, long limit) implements Serializable {
     private static final Pattern FILE_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
 
     /** Counts of letters. */
     public record Tally(long rows, long stale) {}
 
     /** The path names a folder, unless it ends as a JSON file does. */
-    public static LetterBox at(Path path, String job, long limit) {
+    public static DeadLetterQueue at(Path path, String job, long limit) {
         Path absolute = path.toAbsolutePath().normalize();
         boolean namesFile = FILE_NAME.matcher(absolute.toString()).matches() && !Files.isDirectory(absolute);
-        return new LetterBox(job, (namesFile ? absolute : absolute.resolve("letters.jsonl")).toString(), limit);
+        return new DeadLetterQueue(job, (namesFile ? absolute : absolute.resolve("letters.jsonl")).toString(), limit);
     }
 
-    /** For the sink with that id. Other steps get theirs from {@link StepLetters}. */
-    public DeadLetters of(String step) {
-        return of(step, Disclosure.ALL);
-    }
-
-    DeadLetters of(String step, Disclosure disclosure) {
+    /** For the step with that id. */
+    public DeadLetters of(String step, Disclosure disclosure) {
         return new OfStep(this, step, disclosure);
     }
 
@@ -72,18 +67,18 @@ public record LetterBox(String job, String path, long limit) implements Serializ
     }
 
     /** Puts the other box's letters in the place of this job's. */
-    public void replaceWith(LetterBox other) {
+    public void replaceWith(DeadLetterQueue other) {
         file().rewrite(letter -> Optional.of(letter).filter(kept -> !kept.job().equals(job)), other.letters());
     }
 
-    List<Letter> letters() {
-        List<Letter> letters = new ArrayList<>();
+    public List<DeadLetter> letters() {
+        List<DeadLetter> letters = new ArrayList<>();
         forEach(letters::add);
         return letters;
     }
 
-    LetterFile file() {
-        return new LetterFile(Path.of(path));
+    public DeadLetterFile file() {
+        return new DeadLetterFile(Path.of(path));
     }
 
     private Tally since(Instant time) {
@@ -98,7 +93,7 @@ public record LetterBox(String job, String path, long limit) implements Serializ
         return new Tally(rows.get(), stale.get());
     }
 
-    private void forEach(Consumer<Letter> action) {
+    private void forEach(Consumer<DeadLetter> action) {
         file().forEach(letter -> {
             if (letter.job().equals(job)) {
                 action.accept(letter);
@@ -114,7 +109,7 @@ public record LetterBox(String job, String path, long limit) implements Serializ
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    private record OfStep(LetterBox box, String step, Disclosure disclosure) implements DeadLetters {
+    private record OfStep(DeadLetterQueue box, String step, Disclosure disclosure) implements DeadLetters {
         @Override
         public LetterWriter open() {
             if (!box.file().isPrepared()) {
@@ -123,7 +118,7 @@ public record LetterBox(String job, String path, long limit) implements Serializ
                                 + ": the folder that the command made for them is not there."
                                 + "\n  On a cluster, give dead_letter a path that this machine and all of the cluster's share. Otherwise run the same command again.");
             }
-            return new PendingLetters(box, step, disclosure);
+            return new DeadLetterBuffer(box, step, disclosure);
         }
     }
 }

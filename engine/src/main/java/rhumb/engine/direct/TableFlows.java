@@ -12,20 +12,20 @@ import rhumb.engine.plan.Producer;
 import rhumb.spi.TableSource;
 
 /** The way of every table that reaches a sink of a plan, or else why its rows can be had only from a running job. */
-public record Routes(List<Route> routes, List<Refusal> refusals) {
+public record TableFlows(List<TableFlow> routes, List<Refusal> refusals) {
     /** The reason is a sentence without its capital. */
     public record Refusal(PlannedSink sink, CatalogTable table, String reason) {}
 
     private record Place(Producer producer, int position) {}
 
-    public Routes {
+    public TableFlows {
         routes = List.copyOf(routes);
         refusals = List.copyOf(refusals);
     }
 
     /** Touches no server. */
-    public static Routes of(Plan plan) {
-        List<Route> routes = new ArrayList<>();
+    public static TableFlows of(Plan plan) {
+        List<TableFlow> routes = new ArrayList<>();
         List<Refusal> refusals = new ArrayList<>();
         for (PlannedSink sink : plan.sinks()) {
             for (Producer input : sink.inputs()) {
@@ -34,10 +34,11 @@ public record Routes(List<Route> routes, List<Refusal> refusals) {
                 }
             }
         }
-        return new Routes(routes, refusals);
+        return new TableFlows(routes, refusals);
     }
 
-    private static void trace(PlannedSink sink, Producer input, int index, List<Route> routes, List<Refusal> refusals) {
+    private static void trace(
+            PlannedSink sink, Producer input, int index, List<TableFlow> routes, List<Refusal> refusals) {
         CatalogTable table = input.tables().get(index);
         List<PlannedTransform> transforms = new ArrayList<>();
         Producer producer = input;
@@ -65,7 +66,7 @@ public record Routes(List<Route> routes, List<Refusal> refusals) {
                     "its rows come from lookup \"" + producer.step().label()
                             + "\", whose result depends on what the dimension held when each fact arrived."));
         } else if (source.source().can(TableSource.Ability.READ_ROWS)) {
-            routes.add(new Route(source, source.tables().get(position), transforms, table, sink));
+            routes.add(new TableFlow(source, source.tables().get(position), transforms, table, sink));
         } else {
             refusals.add(new Refusal(
                     sink,

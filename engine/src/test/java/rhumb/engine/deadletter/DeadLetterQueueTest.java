@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,7 +36,7 @@ import rhumb.core.type.GeometryType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.LetterWriter;
 
-class LetterBoxTest {
+class DeadLetterQueueTest {
     private static final CatalogTable PARKS = table(Column.of("id", BasicType.BIGINT));
 
     @TempDir
@@ -44,14 +44,14 @@ class LetterBoxTest {
 
     @Test
     void theSampleOfFormatOneOpensAndIsWrittenAlike() throws IOException {
-        LetterBox box = LetterBox.at(folder, "parks", 10);
+        DeadLetterQueue box = DeadLetterQueue.at(folder, "parks", 10);
         try (InputStream sample = getClass().getResourceAsStream("letters-v1.jsonl")) {
             Files.copy(sample, file(box));
         }
         String sample = Files.readString(file(box));
 
-        assertThat(box.open()).isEqualTo(new LetterBox.Tally(2, 1));
-        Letter first = box.letters().get(0);
+        assertThat(box.open()).isEqualTo(new DeadLetterQueue.Tally(2, 1));
+        DeadLetter first = box.letters().get(0);
         assertThat(first.position()).isEqualTo("binlog.000003:1234");
         assertThat(ExactJson.readKey(
                         first.key(), table(Column.of("name", BasicType.STRING), Column.of("id", BasicType.BIGINT))))
@@ -80,7 +80,7 @@ class LetterBoxTest {
         List<Column> columns = new ArrayList<>();
         values.values().forEach(type -> columns.add(Column.of("c" + columns.size(), type)));
         CatalogTable table = table(columns.toArray(Column[]::new));
-        LetterBox box = box(10);
+        DeadLetterQueue box = box(10);
 
         keep(box, Row.insert(table, 0, values.keySet().toArray()));
 
@@ -91,9 +91,9 @@ class LetterBoxTest {
 
     @Test
     void subtasksShareTheLimitAndARowThatComesAgainCountsOnce() throws IOException {
-        LetterBox box = box(40);
+        DeadLetterQueue box = box(40);
         LongStream.range(0, 80).parallel().forEach(id -> keep(box, park(id % 40)));
-        keep(LetterBox.at(folder, "another job", 1), park(1));
+        keep(DeadLetterQueue.at(folder, "another job", 1), park(1));
 
         assertThatThrownBy(() -> keep(box, park(0), park(40)))
                 .hasMessageContainingAll("cannot write it", "dead_letter.max_rows is 40");
@@ -103,10 +103,10 @@ class LetterBoxTest {
 
     @Test
     void aLastLineThatIsTornAnywhereDoesNoHarm() throws IOException {
-        LetterBox box = box(2);
+        DeadLetterQueue box = box(2);
         keep(box, park(1));
         int first = Math.toIntExact(Files.size(file(box)));
-        LetterWriter writer = box.of("sink").open();
+        LetterWriter writer = box.of("sink", Disclosure.ALL).open();
         writer.refuse(park(2), new JobException("in Zürich"));
         writer.flush();
         byte[] whole = Files.readAllBytes(file(box));
@@ -117,12 +117,12 @@ class LetterBoxTest {
         }
         Files.write(file(box), Arrays.copyOf(whole, first + 50));
         keep(box, park(3));
-        assertThat(box.letters()).extracting(Letter::key).containsExactly("{\"id\":1}", "{\"id\":3}");
+        assertThat(box.letters()).extracting(DeadLetter::key).containsExactly("{\"id\":1}", "{\"id\":3}");
     }
 
     @Test
     void aFileThatAnEditorSavedIsReadAndAnyOtherIsRefusedByItsLine() throws IOException {
-        LetterBox box = box(2);
+        DeadLetterQueue box = box(2);
         keep(box, park(1));
         String line = Files.readString(file(box)).strip();
 
@@ -138,23 +138,25 @@ class LetterBoxTest {
 
     @Test
     void aSubtaskThatDoesNotShareTheFolderSaysSo() {
-        assertThatThrownBy(() -> LetterBox.at(folder, "parks", 1).of("sink").open())
+        assertThatThrownBy(() -> DeadLetterQueue.at(folder, "parks", 1)
+                        .of("sink", Disclosure.ALL)
+                        .open())
                 .hasMessageContaining("On a cluster");
     }
 
-    private LetterBox box(long limit) {
-        LetterBox box = LetterBox.at(folder, "parks", limit);
+    private DeadLetterQueue box(long limit) {
+        DeadLetterQueue box = DeadLetterQueue.at(folder, "parks", limit);
         box.prepare();
         return box;
     }
 
-    private static void keep(LetterBox box, Row... rows) {
-        LetterWriter writer = box.of("sink").open();
+    private static void keep(DeadLetterQueue box, Row... rows) {
+        LetterWriter writer = box.of("sink", Disclosure.ALL).open();
         Stream.of(rows).forEach(row -> writer.refuse(row, new JobException("cannot write it")));
         writer.flush();
     }
 
-    private static Path file(LetterBox box) {
+    private static Path file(DeadLetterQueue box) {
         return Path.of(box.path());
     }
 

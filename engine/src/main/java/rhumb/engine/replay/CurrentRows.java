@@ -1,10 +1,10 @@
-package rhumb.engine.letters;
+package rhumb.engine.replay;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rhumb.core.event.Row;
-import rhumb.engine.direct.RouteRows;
+import rhumb.engine.direct.FlowReader;
 import rhumb.spi.source.RowReceiver;
 
 /**
@@ -14,7 +14,7 @@ import rhumb.spi.source.RowReceiver;
  * @param fault why it cannot be read or transformed
  */
 record CurrentRows(List<Row> rows, Optional<String> fault) {
-    static CurrentRows read(LetterKey key, RouteRows source) {
+    static CurrentRows read(DeadLetterKey key, FlowReader source) {
         List<Row> rows = new ArrayList<>();
         List<String> faults = new ArrayList<>();
         source.readKeys(key.columns(), List.of(key.values()), new RowReceiver() {

@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +19,6 @@ import rhumb.core.event.RowKind;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.table.CatalogTable;
-import rhumb.engine.direct.Disclosure;
 import rhumb.spi.error.JobException;
 
 /**
@@ -29,7 +28,7 @@ import rhumb.spi.error.JobException;
  * @param stale whether the target may still hold an older version of the row
  * @param row a JSON object of the columns that may be shown, or null where it was too long
  */
-record Letter(
+public record DeadLetter(
         String job,
         String step,
         String table,
@@ -44,11 +43,11 @@ record Letter(
     private static final String NO_KEY = "{}";
     private static final int LONGEST_KEYED_ROW = 64 << 10;
 
-    static Letter of(String job, String step, Row row, JobException fault, Disclosure disclosure) {
+    static DeadLetter of(String job, String step, Row row, JobException fault, Disclosure disclosure) {
         CatalogTable table = row.table();
         String key = ExactJson.write(row, table.primaryKeyColumns());
         String values = ExactJson.write(row, disclosure.columnsOf(table));
-        return new Letter(
+        return new DeadLetter(
                 job,
                 step,
                 table.id().toString(),
@@ -60,7 +59,7 @@ record Letter(
                 values.length() <= LONGEST_KEYED_ROW || key.equals(NO_KEY) ? values : null);
     }
 
-    boolean hasKey() {
+    public boolean hasKey() {
         return !key.equals(NO_KEY);
     }
 
@@ -69,8 +68,8 @@ record Letter(
         return hasKey() ? List.of(job, step, table, key) : List.of(job, step, table, position + " " + row);
     }
 
-    Letter withReason(String newReason) {
-        return new Letter(job, step, table, key, position, stale, time, newReason, row);
+    public DeadLetter withReason(String newReason) {
+        return new DeadLetter(job, step, table, key, position, stale, time, newReason, row);
     }
 
     /** With its line break. */
@@ -104,7 +103,7 @@ record Letter(
      * @throws IOException where the line is not JSON
      * @throws IllegalArgumentException where it is no letter, with the reason
      */
-    static Letter parse(String line) throws IOException {
+    static DeadLetter parse(String line) throws IOException {
         Map<String, String> fields = new HashMap<>();
         try (JsonParser json = JsonReaders.parser(line.getBytes(UTF_8), 0)) {
             json.nextToken();
@@ -123,7 +122,7 @@ record Letter(
         if (!field.apply("format").equals(Integer.toString(FORMAT))) {
             throw new IllegalArgumentException("it has format " + fields.get("format") + ", which takes a newer Rhumb");
         }
-        return new Letter(
+        return new DeadLetter(
                 field.apply("job"),
                 field.apply("step"),
                 field.apply("table"),

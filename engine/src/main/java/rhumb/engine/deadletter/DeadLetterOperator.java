@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
 
 /** Runs a transform's mapper, sets aside the rows that it fails on, and hands each row's position on to its results. */
-public final class TransformWithLetters extends AbstractStreamOperator<Event>
+public final class DeadLetterOperator extends AbstractStreamOperator<Event>
         implements OneInputStreamOperator<Event, Event> {
     private static final long serialVersionUID = 1;
 
@@ -22,7 +22,7 @@ public final class TransformWithLetters extends AbstractStreamOperator<Event>
     private final List<Event> results = new ArrayList<>();
     private transient LetterWriter letters = DeadLetters.NONE.open();
 
-    public TransformWithLetters(EventMapper mapper, DeadLetters deadLetters) {
+    public DeadLetterOperator(EventMapper mapper, DeadLetters deadLetters) {
         this.mapper = mapper;
         this.deadLetters = deadLetters;
     }

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
+import rhumb.engine.deadletter.Disclosure;
+import rhumb.engine.plan.Disclosures;
 import rhumb.spi.EventMapper;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
@@ -12,8 +14,8 @@ import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 
 /** A source table's present rows as they would reach the sink. For one thread at a time. */
-public final class RouteRows implements AutoCloseable {
-    private final Route route;
+public final class FlowReader implements AutoCloseable {
+    private final TableFlow route;
     private final SourceRows source;
     private final List<EventMapper> mappers;
 
@@ -23,14 +25,14 @@ public final class RouteRows implements AutoCloseable {
     /** For each of the sink's columns, the position of the source's that it copies, or -1. */
     private final int[] origins;
 
-    RouteRows(Route route, SourceRows source) {
+    FlowReader(TableFlow route, SourceRows source) {
         this.route = route;
         this.source = source;
         mappers = route.transforms().stream()
                 .map(planned -> planned.transform().createMapper())
                 .toList();
         disclosures = IntStream.range(0, mappers.size())
-                .mapToObj(position -> Disclosure.at(route, position))
+                .mapToObj(position -> Disclosures.along(route.transforms().subList(position, mappers.size())))
                 .toList();
         origins = route.table().columnNames().stream()
                 .mapToInt(name -> route.origin(name)

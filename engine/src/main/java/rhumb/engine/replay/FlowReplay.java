@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.replay;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,8 +9,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
-import rhumb.engine.direct.Route;
-import rhumb.engine.direct.RouteRows;
+import rhumb.engine.deadletter.DeadLetter;
+import rhumb.engine.deadletter.ExactJson;
+import rhumb.engine.direct.FlowReader;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.verify.Resender;
 import rhumb.spi.TableSink.Ability;
@@ -19,22 +21,22 @@ import rhumb.spi.error.RowException;
 import rhumb.spi.sink.Appender;
 
 /** Sends the current rows of one table's letters to one sink. */
-final class RouteReplay {
+final class FlowReplay {
     private static final int MOST_APPENDS = 10;
 
     private final Plan plan;
-    private final Route route;
-    private final Map<Letter, String> refused = new HashMap<>();
+    private final TableFlow route;
+    private final Map<DeadLetter, String> refused = new HashMap<>();
 
-    private RouteReplay(Plan plan, Route route) {
+    private FlowReplay(Plan plan, TableFlow route) {
         this.plan = plan;
         this.route = route;
     }
 
     /** Returns the letters that are still refused, each with its reason. */
-    static Map<Letter, String> send(Plan plan, Route route, List<LetterKey> keys) {
-        RouteReplay replay = new RouteReplay(plan, route);
-        try (RouteRows rows = route.open()) {
+    static Map<DeadLetter, String> send(Plan plan, TableFlow route, List<DeadLetterKey> keys) {
+        FlowReplay replay = new FlowReplay(plan, route);
+        try (FlowReader rows = route.open()) {
             if (route.sink().sink().can(Ability.APPEND_ROWS)) {
                 replay.append(keys, rows);
             } else {
@@ -44,10 +46,10 @@ final class RouteReplay {
         return replay.refused;
     }
 
-    private void overwrite(List<LetterKey> keys, RouteRows rows) {
+    private void overwrite(List<DeadLetterKey> keys, FlowReader rows) {
         try (Resender resender = Resender.open(plan, route.sink(), route.table().id())) {
-            Map<String, List<Letter>> byTargetKey = new LinkedHashMap<>();
-            for (LetterKey key : keys) {
+            Map<String, List<DeadLetter>> byTargetKey = new LinkedHashMap<>();
+            for (DeadLetterKey key : keys) {
                 targetKeys(key, resender, rows)
                         .forEach(found -> byTargetKey
                                 .computeIfAbsent(found, unused -> new ArrayList<>())
@@ -60,7 +62,7 @@ final class RouteReplay {
     }
 
     /** The target's key may be made of other columns than the letter's, and a transform may make several rows of one. */
-    private List<String> targetKeys(LetterKey key, Resender resender, RouteRows rows) {
+    private List<String> targetKeys(DeadLetterKey key, Resender resender, FlowReader rows) {
         List<String> found = new ArrayList<>();
         try {
             found.add(resender.keyOf(key.known()));
@@ -82,16 +84,16 @@ final class RouteReplay {
         return found;
     }
 
-    private void append(List<LetterKey> keys, RouteRows rows) {
+    private void append(List<DeadLetterKey> keys, FlowReader rows) {
         try (Appender appender = route.sink().sink().openAppender()) {
-            for (LetterKey key : keys) {
+            for (DeadLetterKey key : keys) {
                 appendUntilSettled(key, rows, appender);
             }
         }
     }
 
     /** A running job may append a newer change first, so the rows are sent until they have not changed since they were read. */
-    private void appendUntilSettled(LetterKey key, RouteRows rows, Appender appender) {
+    private void appendUntilSettled(DeadLetterKey key, FlowReader rows, Appender appender) {
         CurrentRows sent = null;
         for (int appends = 0; appends < MOST_APPENDS; appends++) {
             CurrentRows now = CurrentRows.read(key, rows);
@@ -114,7 +116,7 @@ final class RouteReplay {
                 key.letter(), "cannot replay " + key.known().describe() + ": it changes faster than it can be sent.");
     }
 
-    private List<Row> deletes(LetterKey key, List<Row> sent, List<Row> now) {
+    private List<Row> deletes(DeadLetterKey key, List<Row> sent, List<Row> now) {
         if (!route.source().changes().rowKinds().contains(RowKind.DELETE)) {
             return List.of();
         } else if (key.isWhole()) {

@@ -1,27 +1,26 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import rhumb.core.event.Row;
-import rhumb.engine.direct.Disclosure;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.letters.LetterWriter;
 
 /** One subtask's letters since its last checkpoint. They go to the file together, since each visit reads it whole. */
-final class PendingLetters implements LetterWriter {
+final class DeadLetterBuffer implements LetterWriter {
     private static final long MOST_CHARACTERS = 8 << 20;
     private static final int WARNINGS = 3;
 
-    private final LetterBox box;
+    private final DeadLetterQueue box;
     private final String step;
     private final Disclosure disclosure;
-    private final Map<List<String>, Letter> pending = new LinkedHashMap<>();
+    private final Map<List<String>, DeadLetter> pending = new LinkedHashMap<>();
     private long characters;
     private int warnings;
 
-    PendingLetters(LetterBox box, String step, Disclosure disclosure) {
+    DeadLetterBuffer(DeadLetterQueue box, String step, Disclosure disclosure) {
         this.disclosure = disclosure;
         this.box = box;
         this.step = step;
@@ -29,7 +28,7 @@ final class PendingLetters implements LetterWriter {
 
     @Override
     public synchronized void refuse(Row row, JobException fault) {
-        Letter letter = Letter.of(box.job(), step, row, fault, disclosure);
+        DeadLetter letter = DeadLetter.of(box.job(), step, row, fault, disclosure);
         pending.put(letter.identity(), letter);
         characters += letter.reason().length()
                 + letter.key().length()
@@ -50,7 +49,7 @@ final class PendingLetters implements LetterWriter {
         if (pending.isEmpty()) {
             return;
         }
-        List<Letter> tooMany = box.file().add(box.job(), pending, box.limit());
+        List<DeadLetter> tooMany = box.file().add(box.job(), pending, box.limit());
         if (!tooMany.isEmpty()) {
             throw new JobException(tooMany.get(0).reason() + "\n  It cannot be set aside: dead_letter.max_rows is "
                     + box.limit() + ", and " + box.path() + " holds that many."

@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 import rhumb.spi.error.JobException;
 
 /** The number of a job's open letters, for whoever asks often: the file is read again only once it has changed. */
-public final class LetterCount {
+public final class DeadLetterCounter {
     private record Version(@Nullable Object fileKey, long size, FileTime changed) {}
 
-    private final LetterBox box;
+    private final DeadLetterQueue box;
     private @Nullable Version counted;
     private long rows;
 
-    public LetterCount(LetterBox box) {
+    public DeadLetterCounter(DeadLetterQueue box) {
         this.box = box;
     }
 

@@ -14,14 +14,14 @@ import rhumb.spi.TableTransform;
  * @param transforms in the order that a row meets them
  * @param table the table as the sink gets it
  */
-public record Route(
+public record TableFlow(
         PlannedSource source,
         CatalogTable sourceTable,
         List<PlannedTransform> transforms,
         CatalogTable table,
         PlannedSink sink) {
 
-    public Route {
+    public TableFlow {
         transforms = List.copyOf(transforms);
     }
 
@@ -36,7 +36,7 @@ public record Route(
     }
 
     /** The caller closes the result. */
-    public RouteRows open() {
-        return new RouteRows(this, source.step().call(() -> source.source().openRows(sourceTable.id())));
+    public FlowReader open() {
+        return new FlowReader(this, source.step().call(() -> source.source().openRows(sourceTable.id())));
     }
 }

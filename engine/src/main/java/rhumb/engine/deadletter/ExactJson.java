@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -26,10 +26,10 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 
 /** Some of a row's values as a JSON object that reads back exactly. A shape is its bytes, since it may be a broken one. */
-final class ExactJson {
+public final class ExactJson {
     private ExactJson() {}
 
-    static String write(Row row, List<String> columns) {
+    public static String write(Row row, List<String> columns) {
         JsonBuffer object = new JsonBuffer();
         JsonBuffer value = new JsonBuffer();
         try {
@@ -48,7 +48,7 @@ final class ExactJson {
     }
 
     /** The key's values by name. An {@link IllegalArgumentException} says why there are none. */
-    static Map<String, Object> readKey(String key, CatalogTable table) {
+    public static Map<String, Object> readKey(String key, CatalogTable table) {
         List<String> names = table.primaryKeyColumns();
         Map<String, Object> values = new HashMap<>();
         try (JsonParser json = JsonReaders.parser(key.getBytes(UTF_8), 0)) {
@@ -69,7 +69,7 @@ final class ExactJson {
     }
 
     /** Those of a row's plain values that the table's columns still take. */
-    static Map<String, Object> readScalars(String row, CatalogTable table) {
+    public static Map<String, Object> readScalars(String row, CatalogTable table) {
         Map<String, Object> values = new HashMap<>();
         try (JsonParser json = JsonReaders.parser(row.getBytes(UTF_8), 0)) {
             json.nextToken();

@@ -1,23 +1,21 @@
-package rhumb.engine.letters;
+package rhumb.engine.plan;
 
 import rhumb.core.event.Row;
-import rhumb.engine.direct.Disclosure;
-import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.Producer;
+import rhumb.engine.deadletter.Disclosure;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
 
 /** Where the rows go that a source or a transform fails on. Letters and failures show only what a sink may see. */
-public final class StepLetters {
-    private StepLetters() {}
+public final class StepDeadLetters {
+    private StepDeadLetters() {}
 
     /**
      * A refused row fails the job where that keeps no letters. It also does where a lookup's dimension would lack the
      * row: facts would pass without it, and nothing could mend them.
      */
     public static DeadLetters of(Plan plan, Producer step) {
-        Disclosure disclosure = Disclosure.at(plan, step);
+        Disclosure disclosure = Disclosures.at(plan, step);
         return plan.letters()
                 .filter(box -> plan.lookups().stream().noneMatch(lookup -> feeds(step, lookup.dimension())))
                 .map(box -> box.of(step.step().id(), disclosure))

@@ -1,8 +1,6 @@
-package rhumb.engine.direct;
+package rhumb.engine.deadletter;
 
 import java.io.Serializable;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,9 +9,6 @@ import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.PlannedTransform;
-import rhumb.engine.plan.Producer;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
 
@@ -33,50 +28,7 @@ public record Disclosure(Map<TableId, Set<String>> shown) implements Serializabl
         shown = Map.copyOf(shown);
     }
 
-    /** For the rows that a source reads, or that a transform gets. */
-    public static Disclosure at(Plan plan, Producer step) {
-        Disclosure after = after(plan, step);
-        return step instanceof PlannedTransform transform ? after.before(transform) : after;
-    }
-
-    /** For the rows that a route's transform gets, by its position. */
-    static Disclosure at(Route route, int position) {
-        return position == route.transforms().size()
-                ? ALL
-                : at(route, position + 1).before(route.transforms().get(position));
-    }
-
-    /** A lookup counts as showing nothing, since it gives its table and columns other names. */
-    private static Disclosure after(Plan plan, Producer producer) {
-        if (plan.sinks().stream().anyMatch(sink -> sink.inputs().contains(producer))) {
-            return ALL;
-        }
-        List<Disclosure> readers = plan.transforms().stream()
-                .filter(transform -> transform.inputs().contains(producer))
-                .map(transform -> at(plan, transform))
-                .toList();
-        Map<TableId, Set<String>> shown = new HashMap<>();
-        for (CatalogTable table : producer.tables()) {
-            Set<String> columns = shown.computeIfAbsent(table.id(), unused -> new HashSet<>());
-            readers.forEach(reader -> columns.addAll(reader.shown.getOrDefault(table.id(), Set.of())));
-        }
-        return new Disclosure(shown);
-    }
-
-    private Disclosure before(PlannedTransform planned) {
-        Map<TableId, Set<String>> inputs = new HashMap<>();
-        for (CatalogTable table : planned.tables()) {
-            inputs.put(
-                    table.id(),
-                    table.columnNames().stream()
-                            .filter(column -> reachesSink(table, column))
-                            .flatMap(column -> planned.transform().reveals(table.id(), column).stream())
-                            .collect(Collectors.toSet()));
-        }
-        return new Disclosure(inputs);
-    }
-
-    private boolean reachesSink(CatalogTable table, String column) {
+    public boolean reachesSink(CatalogTable table, String column) {
         Set<String> columns = shown.get(table.id());
         return columns == null ? shown.isEmpty() : columns.contains(column);
     }
@@ -110,7 +62,7 @@ public record Disclosure(Map<TableId, Set<String>> shown) implements Serializabl
     }
 
     /** As {@link #screen}, for a source's reason, which names the column that it quotes. */
-    String screen(Row partial, String reason) {
+    public String screen(Row partial, String reason) {
         List<String> visible = columnsOf(partial.table());
         List<String> hidden = partial.table().columnNames().stream()
                 .filter(column -> !visible.contains(column) && reason.contains('"' + column + '"'))

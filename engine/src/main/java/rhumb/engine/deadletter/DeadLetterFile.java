@@ -1,4 +1,4 @@
-package rhumb.engine.letters;
+package rhumb.engine.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -35,11 +35,11 @@ import rhumb.spi.error.JobException;
  * A file of letters, which subtasks, commands and other jobs may share. Whoever changes it holds the lock beside it, and
  * either appends or replaces it whole. So reading needs no lock.
  */
-record LetterFile(Path file) {
+public record DeadLetterFile(Path file) {
     private static final int SHARED_WITH_GROUP = 02020;
 
     private interface Reading {
-        void take(Letter letter) throws IOException;
+        void take(DeadLetter letter) throws IOException;
     }
 
     private interface Change {
@@ -62,7 +62,7 @@ record LetterFile(Path file) {
         return Files.exists(beside(".lock"));
     }
 
-    void forEach(Consumer<Letter> action) {
+    public void forEach(Consumer<DeadLetter> action) {
         try {
             read(action::accept);
         } catch (IOException e) {
@@ -75,8 +75,8 @@ record LetterFile(Path file) {
      *
      * @return those that would take the job past the limit, which are not kept
      */
-    List<Letter> add(String job, Map<List<String>, Letter> letters, long limit) {
-        List<Letter> tooMany = new ArrayList<>();
+    List<DeadLetter> add(String job, Map<List<String>, DeadLetter> letters, long limit) {
+        List<DeadLetter> tooMany = new ArrayList<>();
         locked(() -> {
             Set<List<String>> known = new HashSet<>();
             AtomicLong count = new AtomicLong();
@@ -86,7 +86,7 @@ record LetterFile(Path file) {
                     known.add(letter.identity());
                 }
             });
-            List<Letter> fresh = new ArrayList<>();
+            List<DeadLetter> fresh = new ArrayList<>();
             letters.forEach((identity, letter) -> {
                 if (!known.contains(identity)) {
                     (count.incrementAndGet() <= limit ? fresh : tooMany).add(letter);
@@ -102,7 +102,7 @@ record LetterFile(Path file) {
     }
 
     /** Passes each letter through the function, and then adds more. It happens whole or not at all. */
-    void rewrite(Function<Letter, Optional<Letter>> edit, List<Letter> more) {
+    public void rewrite(Function<DeadLetter, Optional<DeadLetter>> edit, List<DeadLetter> more) {
         locked(() -> replace(edit, more));
     }
 
@@ -119,11 +119,11 @@ record LetterFile(Path file) {
                 if (line.isEmpty()) {
                     continue;
                 }
-                Letter letter;
+                DeadLetter letter;
                 try {
-                    letter = Letter.parse(line);
+                    letter = DeadLetter.parse(line);
                 } catch (IOException e) {
-                    if (next == null && (line.startsWith(Letter.START) || Letter.START.startsWith(line))) {
+                    if (next == null && (line.startsWith(DeadLetter.START) || DeadLetter.START.startsWith(line))) {
                         return false;
                     }
                     throw damaged(number, "it is not JSON");
@@ -146,19 +146,19 @@ record LetterFile(Path file) {
         }
     }
 
-    private void append(List<Letter> letters) throws IOException {
+    private void append(List<DeadLetter> letters) throws IOException {
         try (FileOutputStream stream = new FileOutputStream(file.toFile(), true)) {
             finish(letters, new BufferedOutputStream(stream), stream);
         }
     }
 
-    private void replace(Function<Letter, Optional<Letter>> edit, List<Letter> more) throws IOException {
+    private void replace(Function<DeadLetter, Optional<DeadLetter>> edit, List<DeadLetter> more) throws IOException {
         Path draft = beside(".draft");
         Files.deleteIfExists(draft);
         create(draft);
         try (FileOutputStream stream = new FileOutputStream(draft.toFile())) {
             OutputStream out = new BufferedOutputStream(stream);
-            read(old -> out.write(edit.apply(old).map(Letter::toLine).orElse(new byte[0])));
+            read(old -> out.write(edit.apply(old).map(DeadLetter::toLine).orElse(new byte[0])));
             finish(more, out, stream);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
@@ -177,8 +177,8 @@ record LetterFile(Path file) {
         Files.setPosixFilePermissions(path, mode());
     }
 
-    private static void finish(List<Letter> letters, OutputStream out, FileOutputStream under) throws IOException {
-        for (Letter letter : letters) {
+    private static void finish(List<DeadLetter> letters, OutputStream out, FileOutputStream under) throws IOException {
+        for (DeadLetter letter : letters) {
             out.write(letter.toLine());
         }
         out.flush();
