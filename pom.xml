@@ -32,9 +32,6 @@
     <module>sql</module>
     <module>engine</module>
     <module>cli</module>
-    <module>e2e</module>
-    <module>spark</module>
-    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -43,7 +40,15 @@
     <flink.version>2.2.1</flink.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultLocale:ERROR</errorprone.flags>
-    <test.jvm.flags>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.flags>
+    <!-- With the first compiler alone, Java would keep only 48 MiB of code, and compile the rest again and again. -->
+    <test.jvm.flags>-Xmx${test.heap} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:MetaspaceSize=256m -XX:+UseSerialGC --add-opens=java.base/java.nio=ALL-UNNAMED</test.jvm.flags>
+    <test.heap>1g</test.heap>
+    <!-- How many of a module's classes with servers run at once. -->
+    <test.classes>2</test.classes>
+    <test.tag>server</test.tag>
+    <skipTests>false</skipTests>
+    <test.skip.plain>${skipTests}</test.skip.plain>
+    <test.skip.servers>${skipTests}</test.skip.servers>
   </properties>
 
   <dependencyManagement>
@@ -75,6 +80,11 @@
         <version>4.2.0</version>
       </dependency>
       <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
+      </dependency>
+      <dependency>
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>9.7.0</version>
@@ -103,7 +113,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -138,6 +147,40 @@
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <configuration>
+                <skipTests>${test.skip.plain}</skipTests>
+                <excludedGroups>server</excludedGroups>
+                <environmentVariables>
+                  <!-- Every server is installed there, so none can start. -->
+                  <RHUMB_CACHE>/dev/null/a test that starts a server needs @Tag(server)</RHUMB_CACHE>
+                </environmentVariables>
+              </configuration>
+            </execution>
+            <execution>
+              <id>with-servers</id>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <skipTests>${test.skip.servers}</skipTests>
+                <groups>${test.tag}</groups>
+                <properties>
+                  <configurationParameters>
+                    junit.jupiter.execution.parallel.enabled = true
+                    junit.jupiter.execution.parallel.mode.default = same_thread
+                    junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                    junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
+                    junit.jupiter.execution.parallel.config.strategy = fixed
+                    junit.jupiter.execution.parallel.config.fixed.parallelism = ${test.classes}
+                    junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+                  </configurationParameters>
+                </properties>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -175,6 +218,61 @@
   </build>
 
   <profiles>
+    <!-- -Dtier=1, 2 or 3 runs one tier of the tests, as docs/testing.md says. -->
+    <profile>
+      <id>all-tiers</id>
+      <activation>
+        <property>
+          <name>!tier</name>
+        </property>
+      </activation>
+      <modules>
+        <module>e2e</module>
+        <module>spark</module>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>tier-1</id>
+      <activation>
+        <property>
+          <name>tier</name>
+          <value>1</value>
+        </property>
+      </activation>
+      <properties>
+        <test.skip.servers>true</test.skip.servers>
+      </properties>
+    </profile>
+    <profile>
+      <id>tier-2</id>
+      <activation>
+        <property>
+          <name>tier</name>
+          <value>2</value>
+        </property>
+      </activation>
+      <properties>
+        <test.skip.plain>true</test.skip.plain>
+      </properties>
+    </profile>
+    <profile>
+      <id>tier-3</id>
+      <activation>
+        <property>
+          <name>tier</name>
+          <value>3</value>
+        </property>
+      </activation>
+      <modules>
+        <module>e2e</module>
+        <module>spark</module>
+      </modules>
+      <properties>
+        <test.skip.plain>true</test.skip.plain>
+        <test.skip.servers>true</test.skip.servers>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given: the formatter and Error Prone on all code, NullAway on the source. -->
     <profile>
       <id>checks</id>

@@ -14,5 +14,11 @@
       <artifactId>rhumb-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>rhumb</groupId>
+      <artifactId>rhumb-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

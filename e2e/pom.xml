@@ -8,6 +8,15 @@
   </parent>
   <artifactId>rhumb-e2e</artifactId>
 
+  <properties>
+    <!-- Any class here may use servers, with no tag. Whole jobs wait about as long as they work. -->
+    <test.skip.plain>true</test.skip.plain>
+    <test.skip.servers>${skipTests}</test.skip.servers>
+    <test.tag/>
+    <test.classes>4</test.classes>
+    <test.heap>2g</test.heap>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rhumb</groupId>
@@ -28,16 +37,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Whole jobs wait about as long as they work. Each of the two JVMs starts servers of its own. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

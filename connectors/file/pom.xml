@@ -47,5 +47,11 @@
       <version>2.0.0.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>rhumb</groupId>
+      <artifactId>rhumb-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

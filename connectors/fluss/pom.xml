@@ -31,6 +31,12 @@
       <version>0.9.1-incubating</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>rhumb</groupId>
+      <artifactId>rhumb-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

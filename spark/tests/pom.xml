@@ -8,6 +8,12 @@
   </parent>
   <artifactId>rhumb-spark-tests</artifactId>
 
+  <properties>
+    <test.skip.plain>true</test.skip.plain>
+    <test.skip.servers>${skipTests}</test.skip.servers>
+    <test.tag/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rhumb</groupId>
@@ -28,6 +34,14 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that its tests end first: two such suites at once would starve each other. -->
+    <dependency>
+      <groupId>rhumb</groupId>
+      <artifactId>rhumb-e2e</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -37,7 +51,7 @@
         <executions>
           <!-- The tests run the jars, so they wait until those are packaged. -->
           <execution>
-            <id>default-test</id>
+            <id>with-servers</id>
             <phase>integration-test</phase>
           </execution>
         </executions>

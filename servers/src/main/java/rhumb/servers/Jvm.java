@@ -16,7 +16,10 @@ public record Jvm(Path home, List<String> flags) {
 
     /** Starts quickly and leaves the cores to others, at the cost of peak speed. For tests and the demo. */
     public static Jvm frugal(int heapMegabytes) {
-        return heap(heapMegabytes).with("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+        return heap(heapMegabytes)
+                .with("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m")
+                // Or each step of the classes' growth takes a full collection.
+                .with("-XX:+UseSerialGC", "-XX:MetaspaceSize=256m");
     }
 
     /** With the full JIT and G1, as in production. For benchmarks. */

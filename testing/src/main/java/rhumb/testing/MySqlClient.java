@@ -25,8 +25,10 @@ public final class MySqlClient {
     private final String database;
     private final String user;
     private final String password;
+    private final boolean plain;
 
-    private MySqlClient(URI server, String database, String user, String password) {
+    private MySqlClient(URI server, String database, String user, String password, boolean plain) {
+        this.plain = plain;
         this.server = server;
         this.database = database;
         this.user = user;
@@ -42,7 +44,7 @@ public final class MySqlClient {
         if (!jdbcUrl.startsWith("jdbc:mysql://")) {
             throw new IllegalArgumentException("a MySQL URL starts with jdbc:mysql://");
         }
-        return new MySqlClient(URI.create(jdbcUrl.substring("jdbc:".length())), "", user, password);
+        return new MySqlClient(URI.create(jdbcUrl.substring("jdbc:".length())), "", user, password, false);
     }
 
     public String host() {
@@ -81,7 +83,7 @@ public final class MySqlClient {
 
     /** A client in a database that exists. */
     public MySqlClient database(String name) {
-        return new MySqlClient(server, name, user, password);
+        return new MySqlClient(server, name, user, password, plain);
     }
 
     /** A client for a new user who has only what Rhumb needs: SELECT, REPLICATION SLAVE and REPLICATION CLIENT. */
@@ -96,7 +98,7 @@ public final class MySqlClient {
         execute(
                 "CREATE USER " + name + " IDENTIFIED BY '" + secret + "'",
                 "GRANT " + privileges + " ON *.* TO " + name);
-        return new MySqlClient(server, database, name, secret);
+        return new MySqlClient(server, database, name, secret, false);
     }
 
     /** The same client, on another port of the same host: that of a proxy, say. */
@@ -105,8 +107,13 @@ public final class MySqlClient {
         return at(moved, user, password).database(database);
     }
 
+    /** A handshake costs more than most statements. The URL stays as it is, so a job connects as a user's does. */
+    MySqlClient withoutTls() {
+        return new MySqlClient(server, database, user, password, true);
+    }
+
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(url(), user, password);
+        return DriverManager.getConnection(url() + (plain ? "?sslMode=DISABLED" : ""), user, password);
     }
 
     /** Runs the statements in order, in one session. */

@@ -19,9 +19,21 @@ import rhumb.servers.SearchServer;
 public final class TestServers {
     private static final Map<String, CompletableFuture<Object>> SHARED = new ConcurrentHashMap<>();
 
+    private static final ThreadLocal<String> WORKER = new InheritableThreadLocal<>();
+
+    /** It neither waits for the disk nor spins, as nothing kills it and it shares the cores. */
+    private static final List<String> FRUGAL_MYSQL = List.of(
+            "--innodb-flush-method=nosync",
+            "--innodb-doublewrite=OFF",
+            "--innodb-log-writer-threads=OFF",
+            "--innodb-log-spin-cpu-pct-hwm=0");
+
+    /** No test deletes its indexes. */
+    private static final String MANY_INDEXES = "cluster.max_shards_per_node: 10000";
+
     private TestServers() {}
 
-    /** MySQL 8.4, or the server at RHUMB_TEST_MYSQL_URL. */
+    /** MySQL 8.4, or the server at RHUMB_TEST_MYSQL_URL. No other class uses the former while this one runs. */
     public static MySqlClient mysql() {
         return variable("RHUMB_TEST_MYSQL_URL")
                 .map(url -> shared(
@@ -37,17 +49,19 @@ public final class TestServers {
     /** That very version, whatever the environment says. See the constants of {@link MySqlServer}. */
     public static MySqlClient mysql(String version) {
         return shared(
-                "MySQL " + version, MySqlClient.class, () -> MySqlClient.of(MySqlServer.start(version, List.of())));
+                "MySQL " + version + " of " + worker(),
+                MySqlClient.class,
+                () -> MySqlClient.of(MySqlServer.start(version, FRUGAL_MYSQL)).withoutTls());
     }
 
     /** OpenSearch, or the server at RHUMB_TEST_OPENSEARCH_URL. */
     public static SearchClient openSearch() {
-        return search("OpenSearch", "RHUMB_TEST_OPENSEARCH_URL", OpenSearchServer::start);
+        return search("OpenSearch", "RHUMB_TEST_OPENSEARCH_URL", () -> OpenSearchServer.start(MANY_INDEXES));
     }
 
     /** Elasticsearch, or the server at RHUMB_TEST_ELASTICSEARCH_URL. */
     public static SearchClient elasticsearch() {
-        return search("Elasticsearch", "RHUMB_TEST_ELASTICSEARCH_URL", ElasticsearchServer::start);
+        return search("Elasticsearch", "RHUMB_TEST_ELASTICSEARCH_URL", () -> ElasticsearchServer.start(MANY_INDEXES));
     }
 
     /** The bootstrap address of a Fluss cluster, or RHUMB_TEST_FLUSS_SERVERS. */
@@ -74,6 +88,18 @@ public final class TestServers {
                 () -> new SearchClient(
                         name,
                         variable(urlVariable).orElseGet(() -> starter.get().url())));
+    }
+
+    /**
+     * The thread that JUnit runs the caller's class on. Each has a MySQL of its own, which is cheap to start, so that a
+     * job meets no binlog events, locks or data sets of a class that runs beside it.
+     */
+    private static String worker() {
+        String thread = Thread.currentThread().getName();
+        if (thread.matches("junit-\\d+-worker-\\d+")) {
+            WORKER.set(thread);
+        }
+        return String.valueOf(WORKER.get());
     }
 
     /** Different servers can start side by side, and one that failed to start is not tried again for each test. */

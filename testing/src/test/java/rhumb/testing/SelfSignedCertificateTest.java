@@ -3,9 +3,11 @@ package rhumb.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.servers.MySqlServer;
 
+@Tag("server")
 class SelfSignedCertificateTest {
     @Test
     void onlyAClientWithItsTrustStoreAcceptsAServerThatPresentsIt() {
