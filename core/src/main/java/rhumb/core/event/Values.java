@@ -40,7 +40,8 @@ public final class Values {
         if (value instanceof byte[] bytes) {
             text = "0x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, LONGEST_SHOWN));
         } else if (value instanceof BigDecimal decimal) {
-            text = decimal.toPlainString();
+            // A huge exponent has no plain form that fits the heap.
+            text = Math.abs((long) decimal.scale()) > LONGEST_SHOWN ? decimal.toString() : decimal.toPlainString();
         } else if (value instanceof List<?> list) {
             return list.stream().map(Values::describe).collect(Collectors.joining(", ", "[", "]"));
         } else if (value instanceof Map<?, ?> map) {

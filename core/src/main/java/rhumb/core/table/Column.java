@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.Internal;
 import rhumb.core.type.DataType;
 
 /**
@@ -58,6 +59,12 @@ public record Column(
 
     public Column withName(String newName) {
         return new Column(newName, type, nullable, length, scale, defaultValue, comment, options);
+    }
+
+    /** This column's facts for a type that is nested in its own. */
+    @Internal
+    public Column withType(DataType part) {
+        return new Column(name, part, nullable, null, scale, defaultValue, comment, options);
     }
 
     public Column withOption(String key, Object value) {

@@ -176,7 +176,7 @@ class FlussSinkTest {
                         "schema { table = t, fields { land = string } }, rows = [{ kind = INSERT, fields = [\"Côte d'Ivoire\"] }]",
                         "partition_keys = [land]")
                 .run()
-                .assertFailed("column \"land\" holds \"Côte d'Ivoire\", which cannot name a partition");
+                .assertFailed("column \"land\": \"Côte d'Ivoire\" cannot name a partition");
     }
 
     @Test

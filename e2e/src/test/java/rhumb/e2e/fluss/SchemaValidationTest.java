@@ -169,7 +169,7 @@ class SchemaValidationTest {
 
         job("permissive", "[7, Oslo, 700000]", Stream.of("cities"))
                 .run()
-                .assertFailed("cities, key id=7", "column \"people\" holds 700000, which does not fit SMALLINT");
+                .assertFailed("cities, key id=7", "column \"people\": 700000 does not fit SMALLINT");
 
         assertThat(fluss.rows("cities")).isEmpty();
     }

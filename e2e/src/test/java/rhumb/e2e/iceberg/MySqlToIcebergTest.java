@@ -143,7 +143,7 @@ class MySqlToIcebergTest {
                 kept.append(Files.readString(file));
             }
         }
-        assertThat(kept).contains("1099511627776, which Iceberg's int cannot hold");
+        assertThat(kept).contains("1099511627776 does not fit INT");
     }
 
     /** One key changes several times, and rows move between keys and between partitions. */

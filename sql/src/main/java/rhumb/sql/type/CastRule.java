@@ -1,6 +1,7 @@
 package rhumb.sql.type;
 
 import java.util.Objects;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.MapType;
@@ -63,9 +64,7 @@ public enum CastRule {
         if (from.isFloating() || to.isFloating()) {
             return to.is(SqlType.DOUBLE);
         }
-        return (from.isInteger() || !to.isInteger())
-                && to.wholeDigits() >= from.wholeDigits()
-                && to.scale() >= from.scale();
+        return (from.isInteger() || !to.isInteger()) && ExactNumbers.alwaysFits(from.dataType(), to.dataType());
     }
 
     private static CastRule temporal(ValueType from, ValueType to) {

@@ -1,16 +1,13 @@
 package rhumb.sql.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
@@ -20,9 +17,12 @@ import rhumb.core.json.TextValues;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
+import rhumb.spi.schema.Conversion;
+import rhumb.spi.schema.Fit;
 
-/** What each cast does to a value. A value that would lose something gets an {@link IllegalArgumentException}. */
+/** What each cast does to a value. A value that would lose something gets an {@link RefusedValueException}. */
 public final class Conversions {
     private static final UnaryOperator<Object> UNCHANGED = UnaryOperator.identity();
 
@@ -72,7 +72,7 @@ public final class Conversions {
         return value -> {
             long found = ((Geometry) value).srid();
             if (found != srid) {
-                throw new IllegalArgumentException("a value with SRID " + found + " is not a " + to
+                throw new RefusedValueException("a value with SRID " + found + " is not a " + to
                         + ".\n  ST_Transform converts its coordinates, and ST_SetSRID only changes its label.");
             }
             return value;
@@ -103,7 +103,7 @@ public final class Conversions {
         try {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     Values.describe(bytes) + " is not UTF-8. RAWTOHEX and TO_BASE64 make text of any bytes.", e);
         }
     }
@@ -121,26 +121,19 @@ public final class Conversions {
 
     private static boolean flag(long number) {
         if (number != 0 && number != 1) {
-            throw new IllegalArgumentException(number + " is not a BOOLEAN, which is 0 or 1.");
+            throw new RefusedValueException(number + " is not a BOOLEAN, which is 0 or 1.");
         }
         return number == 1;
     }
 
     private static UnaryOperator<Object> nested(DataType from, DataType to) {
-        if (from instanceof ArrayType source) {
-            UnaryOperator<@Nullable Object> element = orNull(source.element(), ((ArrayType) to).element());
-            return value -> ((List<?>) value).stream().map(element).toList();
-        }
-        UnaryOperator<@Nullable Object> entry = orNull(((MapType) from).value(), ((MapType) to).value());
-        return value -> {
-            Map<Object, @Nullable Object> converted = new LinkedHashMap<>();
-            ((Map<?, ?>) value).forEach((key, item) -> converted.put(key, entry.apply(item)));
-            return converted;
-        };
+        Conversion whole = from instanceof MapType map
+                ? Conversion.ofMap(part(map.key(), map.key()), part(map.value(), ((MapType) to).value()))
+                : Conversion.ofArray(part(((ArrayType) from).element(), ((ArrayType) to).element()));
+        return value -> requireNonNull(whole.apply(value));
     }
 
-    private static UnaryOperator<@Nullable Object> orNull(DataType from, DataType to) {
-        UnaryOperator<Object> conversion = between(ValueType.of(from), ValueType.of(to));
-        return value -> value == null ? null : conversion.apply(value);
+    private static Conversion part(DataType from, DataType to) {
+        return Conversion.of(Fit.NARROWER, between(ValueType.of(from), ValueType.of(to)));
     }
 }

@@ -3,6 +3,7 @@ package rhumb.sql.type;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
@@ -112,7 +113,7 @@ public record ValueType(
     }
 
     public boolean isNumber() {
-        return isInteger() || isFloating() || is(SqlType.DECIMAL);
+        return ExactNumbers.isNumber(dataType);
     }
 
     /** Whether this is a DATE, TIMESTAMP or TIMESTAMP_TZ. */

@@ -3,8 +3,8 @@ package rhumb.connector.fluss;
 import java.util.List;
 import java.util.Optional;
 import org.apache.fluss.metadata.TableDescriptor;
-import rhumb.connector.fluss.Conversion.Misfit;
 import rhumb.core.event.Row;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.sink.RowCheck;
 
 /** Converts a row's values as the writer does, and sends none. */
@@ -19,7 +19,7 @@ record CellCheck(List<Cell> cells) implements RowCheck {
         for (Cell cell : cells) {
             try {
                 cell.valueOf(row);
-            } catch (Misfit e) {
+            } catch (RefusedValueException e) {
                 return Optional.of(String.valueOf(e.getMessage()));
             }
         }

@@ -87,7 +87,7 @@ final class FlussSchema implements TargetSchema {
         if (kept.isPresent() && !kept.equals(SpatialProperties.spelling(column))) {
             return Fit.NONE;
         }
-        return Conversions.between(column, requireNonNull(types.get(field.name())))
+        return FlussConversions.between(column, requireNonNull(types.get(field.name())))
                 .fit();
     }
 

@@ -19,10 +19,10 @@ import org.apache.fluss.row.GenericRow;
 import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.row.ProjectedRow;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.fluss.Conversion.Misfit;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
@@ -172,7 +172,7 @@ final class StoredTable implements KeyedTable {
         for (Cell cell : cells) {
             try {
                 converted.setField(cell.to(), cell.valueOf(row));
-            } catch (Misfit e) {
+            } catch (RefusedValueException e) {
                 throw new JobException("cannot write " + row.describe() + " to " + name + "\n  " + e.getMessage());
             }
         }

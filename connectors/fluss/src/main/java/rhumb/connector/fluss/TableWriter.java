@@ -8,10 +8,10 @@ import org.apache.fluss.client.table.writer.UpsertWriter;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.row.GenericRow;
 import org.apache.fluss.row.InternalRow;
-import rhumb.connector.fluss.Conversion.Misfit;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.RowException;
 import rhumb.spi.letters.LetterWriter;
 
@@ -104,7 +104,7 @@ final class TableWriter {
         for (Cell cell : wanted) {
             try {
                 into.setField(cell.to(), cell.valueOf(row));
-            } catch (Misfit e) {
+            } catch (RefusedValueException e) {
                 throw refusal(
                         row,
                         e.getMessage()

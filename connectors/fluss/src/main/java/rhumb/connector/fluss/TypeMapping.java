@@ -35,8 +35,7 @@ final class TypeMapping {
         return typeFor(column.type(), column);
     }
 
-    /** For the column's type, or for one nested in it. */
-    static DataType typeFor(rhumb.core.type.DataType type, Column column) {
+    private static DataType typeFor(rhumb.core.type.DataType type, Column column) {
         return switch (type.sqlType()) {
             // Fluss's TIME is a time of day in milliseconds.
             case STRING, NULL, TIME -> DataTypes.STRING();
@@ -104,7 +103,7 @@ final class TypeMapping {
                 customProperties);
     }
 
-    private static rhumb.core.type.DataType typeOf(DataType type) {
+    static rhumb.core.type.DataType typeOf(DataType type) {
         List<DataType> parts = type.getChildren();
         return switch (type.getTypeRoot()) {
             case CHAR, STRING -> BasicType.STRING;

@@ -160,9 +160,9 @@ class WarehouseTest {
         assertThatThrownBy(() -> create(table("depots", "g GEOMETRY(0)"), new Geometry(0, new byte[] {1, 1})))
                 .hasMessageContaining("malformed");
         assertThatThrownBy(() -> create(table("depots", "t TIME"), Duration.ofHours(24)))
-                .hasMessageContaining("cannot hold");
+                .hasMessageContaining("does not fit");
         assertThatThrownBy(() -> create(table("depots", "t TIMESTAMP_TZ"), Instant.ofEpochSecond(0, 1)))
-                .hasMessageContaining("cannot hold");
+                .hasMessageContaining("does not fit");
         assertThat(folder).isEmptyDirectory();
 
         create(table("depots", "id INT"));

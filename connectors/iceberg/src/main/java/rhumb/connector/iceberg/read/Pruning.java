@@ -1,5 +1,7 @@
 package rhumb.connector.iceberg.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +18,12 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.column.statistics.geospatial.BoundingBox;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import rhumb.connector.iceberg.value.Conversion;
+import rhumb.connector.iceberg.value.IcebergConversions;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Boxes;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.scan.Condition;
 
 /** Conditions, held against statistics. Whatever is not certain to fail them is kept. */
@@ -159,10 +162,9 @@ public final class Pruning {
         }
         Object value;
         try {
-            value = Conversion.between(table.column(name).orElseThrow(), field.type())
-                    .function()
-                    .apply(comparison.value());
-        } catch (Conversion.Misfit e) {
+            value = requireNonNull(IcebergConversions.between(table.column(name).orElseThrow(), field)
+                    .apply(comparison.value()));
+        } catch (RefusedValueException e) {
             return Expressions.notNull(name);
         }
         if (value instanceof Float || value instanceof Double) {

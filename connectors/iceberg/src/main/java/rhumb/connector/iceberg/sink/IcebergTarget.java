@@ -14,7 +14,6 @@ import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.read.StoredTable;
-import rhumb.connector.iceberg.value.Conversion;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.FileWriter;
@@ -22,6 +21,7 @@ import rhumb.connector.iceberg.write.NewTable;
 import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Options;
@@ -132,7 +132,7 @@ record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalo
             try {
                 layout.cells(row);
                 return Optional.empty();
-            } catch (Conversion.Misfit e) {
+            } catch (RefusedValueException e) {
                 return Optional.ofNullable(e.getMessage());
             }
         };

@@ -3,7 +3,7 @@ package rhumb.connector.iceberg.sink;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
-import rhumb.connector.iceberg.value.Conversion;
+import rhumb.connector.iceberg.value.IcebergConversions;
 import rhumb.connector.iceberg.value.IcebergTypes;
 import rhumb.connector.iceberg.value.RhumbTypes;
 import rhumb.core.table.CatalogTable;
@@ -38,7 +38,7 @@ record TableSchema(Route route, Schema schema, CatalogTable input) implements Ta
 
     @Override
     public Fit fit(Column column, Field field) {
-        return Conversion.between(column, schema.asStruct().fieldType(field.name()))
+        return IcebergConversions.between(column, schema.asStruct().field(field.name()))
                 .fit();
     }
 

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -38,14 +37,6 @@ final class CrsNames {
                 .filter(crs -> UNSPELLABLE.matcher(crs).find())
                 .map(crs -> "has a CRS that is a whole definition, and an Iceberg type takes only a name."
                         + " Give it an SRID with ST_SetSRID.");
-    }
-
-    /** Whether the column's system is the type's. */
-    static boolean agree(Column column, Type type) {
-        Map<String, Object> stored = options(type);
-        return Stream.of(Column.SRID, Column.CRS)
-                .anyMatch(option -> stored.containsKey(option)
-                        && stored.get(option).equals(column.options().get(option)));
     }
 
     /** The options of a column of the type. */

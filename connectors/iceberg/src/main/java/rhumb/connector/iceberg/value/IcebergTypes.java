@@ -63,10 +63,6 @@ public final class IcebergTypes {
         return type.sqlType().isSpatial();
     }
 
-    static Type typeFor(DataType part, Column column) {
-        return new IcebergTypes(column, new AtomicInteger()::incrementAndGet).typeFor(part);
-    }
-
     private Type typeFor(DataType type) {
         boolean nanos = column.scale() != null && column.scale() > MICROSECOND_DIGITS;
         return switch (type.sqlType()) {

@@ -44,7 +44,10 @@ public final class RhumbTypes {
         return new CatalogTable(
                 catalog,
                 id,
-                schema.columns().stream().map(field -> columnOf(id, field)).toList(),
+                schema.columns().stream()
+                        .map(field ->
+                                columnOf(field, "column \"" + field.name() + "\" of Iceberg table \"" + id + "\""))
+                        .toList(),
                 key.isEmpty() ? List.of() : List.of(Key.primary(key)),
                 table.properties().get("comment"));
     }
@@ -71,16 +74,23 @@ public final class RhumbTypes {
         };
     }
 
-    private static Column columnOf(TableId table, NestedField field) {
+    /** The place names the column in a refusal of its type. */
+    static Column columnOf(NestedField field, String place) {
         Type type = field.type();
         Integer scale = switch (type.typeId()) {
             case TIME, TIMESTAMP -> Integer.valueOf(IcebergTypes.MICROSECOND_DIGITS);
             case TIMESTAMP_NANO -> Integer.valueOf(9);
             default -> null;
         };
-        DataType ours = typeOf(type, "column \"" + field.name() + "\" of Iceberg table \"" + table + "\"");
         return new Column(
-                field.name(), ours, field.isOptional(), null, scale, null, field.doc(), CrsNames.options(type));
+                field.name(),
+                typeOf(type, place),
+                field.isOptional(),
+                null,
+                scale,
+                null,
+                field.doc(),
+                CrsNames.options(type));
     }
 
     private static DataType typeOf(Type type, String place) {
@@ -114,7 +124,7 @@ public final class RhumbTypes {
         };
     }
 
-    static boolean hasZone(Type type) {
+    private static boolean hasZone(Type type) {
         return type.equals(Types.TimestampType.withZone()) || type.equals(Types.TimestampNanoType.withZone());
     }
 

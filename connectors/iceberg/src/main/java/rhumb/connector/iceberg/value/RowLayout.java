@@ -8,10 +8,12 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
+import rhumb.spi.schema.Conversion;
 
 /** Lays the rows of one input schema out as those of one Iceberg schema. For one thread at a time. */
 public final class RowLayout {
-    private record Slot(NestedField field, int source, Conversion conversion) {}
+    private record Slot(String name, int source, Conversion conversion) {}
 
     private final Schema schema;
     private final Slot[] slots;
@@ -37,11 +39,11 @@ public final class RowLayout {
                 field = field.asRequired();
             }
             slots[i] = new Slot(
-                    field,
+                    field.name(),
                     source,
-                    source < 0
-                            ? Conversion.NONE
-                            : Conversion.between(input.columns().get(source), field.type()));
+                    source >= 0
+                            ? IcebergConversions.between(input.columns().get(source), field)
+                            : field.isRequired() ? Conversion.NONE.notNull() : Conversion.NONE);
         }
         keyPositions = key.stream().mapToInt(Integer::intValue).toArray();
     }
@@ -59,7 +61,7 @@ public final class RowLayout {
                 Arrays.stream(keyPositions).mapToObj(schema.columns()::get).toList());
     }
 
-    /** Throws a {@link Conversion.Misfit} that names the column. */
+    /** Throws a {@link RefusedValueException} that names the column. */
     public Cells cells(Row row) {
         @Nullable Object[] values = new Object[slots.length];
         for (int i = 0; i < values.length; i++) {
@@ -91,10 +93,6 @@ public final class RowLayout {
     }
 
     private static @Nullable Object convert(Slot slot, Row row) {
-        try {
-            return slot.conversion().apply(slot.source() < 0 ? null : row.get(slot.source()), slot.field());
-        } catch (Conversion.Misfit e) {
-            throw new Conversion.Misfit("column \"" + slot.field().name() + "\" " + e.getMessage());
-        }
+        return slot.conversion().apply(slot.source() < 0 ? null : row.get(slot.source()), slot.name());
     }
 }

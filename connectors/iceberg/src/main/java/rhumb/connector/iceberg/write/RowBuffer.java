@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.value.Cells;
-import rhumb.connector.iceberg.value.Conversion;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.RowException;
 
 /**
@@ -54,7 +54,7 @@ public final class RowBuffer {
             } else {
                 upsert(row);
             }
-        } catch (Conversion.Misfit e) {
+        } catch (RefusedValueException e) {
             throw new RowException("cannot write " + row.describe() + " to " + name.describe() + "\n  " + e.getMessage()
                     + "\n  Mend the value or convert it, or write to a table that holds it.");
         } finally {
@@ -110,7 +110,7 @@ public final class RowBuffer {
     private Optional<Cells> storedKey(Row row) {
         try {
             return Optional.of(layout.key(row));
-        } catch (Conversion.Misfit e) {
+        } catch (RefusedValueException e) {
             return Optional.empty();
         }
     }

@@ -95,7 +95,7 @@ class SinkRulesTest {
         Row huge = insert(wide, 2, 1L << 40, "x");
         assertThatThrownBy(() -> permissive.write(0, insert(wide, 1, 5L, "x"), huge))
                 .isInstanceOf(RowException.class)
-                .hasMessageContainingAll("key id=2", "column \"n\" holds 1099511627776");
+                .hasMessageContainingAll("key id=2", "column \"n\": 1099511627776 does not fit INT");
         assertThat(permissive
                         .sink
                         .rowCheck(wide, RowCheck.Against.PRESENT_TARGET)

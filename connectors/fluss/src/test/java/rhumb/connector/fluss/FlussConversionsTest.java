@@ -15,40 +15,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.Location;
 import rhumb.spi.option.Literals;
 import rhumb.spi.option.Setting;
 import rhumb.spi.option.TypeNames;
+import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
 
-class ConversionsTest {
+/** The common rule has its own table. */
+class FlussConversionsTest {
     private static final Location HERE = new Location("test", 1);
 
     /** A last field that is empty says that the value must be refused. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             int           | BIGINT           | WIDER    | -7                            | -7
-            int           | DOUBLE           | WIDER    | 2147483647                    | 2.147483647E9
-            int           | FLOAT            | NARROWER | 16777217                      |
             int           | TINYINT          | NARROWER | 128                           |
-            int           | DECIMAL(9, 0)    | NARROWER | 1000000000                    |
             int           | STRING           | WIDER    | 42                            | 42
-            bigint        | DOUBLE           | NARROWER | 9007199254740993              |
             bigint        | DECIMAL(19, 0)   | WIDER    | 9223372036854775807           | 9223372036854775807
             boolean       | TINYINT          | WIDER    | true                          | 1
-            decimal(20,0) | BIGINT           | NARROWER | 9223372036854775808           |
             decimal(5,2)  | DECIMAL(5, 2)    | SAME     | -999.99                       | -999.99
-            decimal(5,2)  | DECIMAL(5, 1)    | NARROWER | 1.25                          |
             decimal(5,2)  | DECIMAL(5, 1)    | NARROWER | 1.20                          | 1.2
-            decimal(5,2)  | DECIMAL(5, 3)    | NARROWER | 100                           |
-            decimal(5,2)  | INT              | NARROWER | 1.50                          |
-            decimal(5,2)  | DOUBLE           | NARROWER | 0.10                          | 0.1
             decimal(40,9) | STRING           | SAME     | 0.000000001                   | 0.000000001
-            float         | DOUBLE           | WIDER    | 0.5                           | 0.5
-            double        | FLOAT            | NARROWER | 0.1                           |
-            double        | INT              | NARROWER | 2.5                           |
-            double        | BIGINT           | NARROWER | 4611686018427387904           | 4611686018427387904
             string        | CHAR(2)          | NARROWER | 🐟🐟                          | 🐟🐟
             string        | CHAR(2)          | NARROWER | abc                           |
             bytes         | BINARY(3)        | NARROWER | AAA=                          |
@@ -68,16 +58,16 @@ class ConversionsTest {
     void aValueConvertsExactlyOrNotAtAll(String from, String to, Fit fit, String literal, String expected) {
         Column column = column(from);
         DataType target = DataTypeParser.parse(to);
-        Conversion conversion = Conversions.between(column, target);
+        Conversion conversion = FlussConversions.between(column, target);
         Object value = Literals.read(Setting.Scalar.of(literal, HERE), column);
 
         assertThat(conversion.fit()).isEqualTo(fit);
         if (expected == null) {
-            assertThatThrownBy(() -> conversion.apply(value, target))
-                    .isInstanceOf(Conversion.Misfit.class)
+            assertThatThrownBy(() -> conversion.apply(value))
+                    .isInstanceOf(RefusedValueException.class)
                     .hasMessageContaining("does not fit " + target);
         } else {
-            assertThat(conversion.apply(value, target)).hasToString(expected);
+            assertThat(conversion.apply(value)).hasToString(expected);
         }
     }
 
@@ -96,7 +86,8 @@ class ConversionsTest {
             map<string, int> | MAP<INT, INT>        | NONE
             """)
     void typesFitByTheirWorstPart(String from, String to, Fit fit) {
-        assertThat(Conversions.between(column(from), DataTypeParser.parse(to)).fit())
+        assertThat(FlussConversions.between(column(from), DataTypeParser.parse(to))
+                        .fit())
                 .isEqualTo(fit);
     }
 
@@ -106,9 +97,10 @@ class ConversionsTest {
         DataType timestamp = DataTypes.TIMESTAMP(6);
 
         assertThatThrownBy(() ->
-                        Conversions.between(column("timestamp"), timestamp).apply(time, timestamp))
+                        FlussConversions.between(column("timestamp"), timestamp).apply(time))
                 .hasMessageContaining("before 1970");
-        assertThat(Conversions.between(column("timestamp"), DataTypes.STRING()).apply(time, DataTypes.STRING()))
+        assertThat(FlussConversions.between(column("timestamp"), DataTypes.STRING())
+                        .apply(time))
                 .hasToString(time.toString());
     }
 
@@ -119,9 +111,9 @@ class ConversionsTest {
                 new RowType(List.of(new RowType.Field("x", BasicType.INT), new RowType.Field("y", BasicType.INT))));
         DataType swapped = DataTypeParser.parse("ROW<y INT, x INT>");
 
-        assertThat(Conversions.between(column, swapped).apply(List.of(1, 2), swapped))
+        assertThat(FlussConversions.between(column, swapped).apply(List.of(1, 2)))
                 .isEqualTo(GenericRow.of(2, 1));
-        assertThat(Conversions.between(column, DataTypeParser.parse("ROW<x INT>"))
+        assertThat(FlussConversions.between(column, DataTypeParser.parse("ROW<x INT>"))
                         .fit())
                 .isEqualTo(Fit.NONE);
     }
@@ -129,11 +121,11 @@ class ConversionsTest {
     @Test
     void neitherNullNorAnotherSridSlipsThrough() {
         DataType required = DataTypes.BYTES().copy(false);
-        Conversion conversion = Conversions.between(column("GEOMETRY(4326)"), required);
+        Conversion conversion = FlussConversions.between(column("GEOMETRY(4326)"), required);
 
-        assertThatThrownBy(() -> conversion.apply(null, required)).hasMessageContaining("BYTES is NOT NULL");
-        assertThatThrownBy(() -> conversion.apply(new Geometry(0, new byte[21]), required))
-                .hasMessageContaining("SRID 0, and the table keeps SRID 4326");
+        assertThatThrownBy(() -> conversion.apply(null)).hasMessageContaining("NOT NULL");
+        assertThatThrownBy(() -> conversion.apply(new Geometry(0, new byte[21])))
+                .hasMessageContaining("SRID 0 does not fit a column of SRID 4326");
     }
 
     private static Column column(String type) {

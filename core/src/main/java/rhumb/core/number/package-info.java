@@ -1,0 +1,5 @@
+/** Which numbers each number type holds. */
+@NullMarked
+package rhumb.core.number;
+
+import org.jspecify.annotations.NullMarked;
