@@ -24,7 +24,7 @@ public final class FlinkMain {
         }
         try (Plan plan = arguments.plan(System.getenv());
                 StateFolder state = StateFolder.lock(arguments.stateFolder(plan))) {
-            FlinkRun.submit(new FlinkJob(plan), state, () -> flags.start(plan, arguments.stateFolder(plan)));
+            FlinkRun.submit(new FlinkJob(plan), state, flags.from());
         }
     }
 }

@@ -14,8 +14,8 @@ import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import rhumb.engine.identity.VariableValues;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.state.VariableValues;
 import rhumb.spi.error.UserLog;
 
 /** Takes Flink's log, and Rhumb's, from one job's threads while it is open. A full file is renamed to end in {@code .1}, replacing the one before. */

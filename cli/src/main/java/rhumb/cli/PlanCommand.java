@@ -40,9 +40,10 @@ final class PlanCommand implements Callable<Integer> {
             try (Plan plan = arguments.plan(terminal.environment())) {
                 FlinkJob job = new FlinkJob(plan);
                 flags.cluster().ifPresent(cluster -> cluster.requireFit(job));
-                Start start = flags.start(plan, arguments.stateFolder(plan));
+                Start start = Start.of(plan, flags.from());
                 checkTargets(plan, start);
-                PlanReport report = new PlanReport(job.plan(), start.checkpoint(), flags.untilCaughtUp());
+                PlanReport report =
+                        new PlanReport(job.plan(), start.checkpoint().map(Object::toString), flags.untilCaughtUp());
                 terminal.out().println(json ? report.json().toPrettyString() : report.text());
                 return ExitCode.DONE;
             }

@@ -3,7 +3,6 @@ package rhumb.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +20,7 @@ import rhumb.engine.plan.Step;
 import rhumb.spi.Delivery;
 
 /** A plan for a person, and for a program. Neither shows an option's value, so neither can show a secret. */
-record PlanReport(Plan plan, Optional<Path> resumesFrom, boolean untilCaughtUp) {
+record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp) {
     String text() {
         List<String> lines = new ArrayList<>();
         lines.add("job " + plan.name() + ": " + plan.mode() + (untilCaughtUp ? " until caught up" : "") + ", "
@@ -55,7 +54,7 @@ record PlanReport(Plan plan, Optional<Path> resumesFrom, boolean untilCaughtUp) 
                 .put("job", plan.name())
                 .put("mode", plan.mode().name())
                 .put("untilCaughtUp", untilCaughtUp)
-                .put("resumesFrom", resumesFrom.map(Path::toString).orElse(null));
+                .put("resumesFrom", resumesFrom.orElse(null));
         ArrayNode steps = json.putArray("steps");
         for (Producer producer : plan.producers()) {
             ObjectNode step = add(producer.step(), steps);

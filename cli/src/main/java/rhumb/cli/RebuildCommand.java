@@ -2,6 +2,7 @@ package rhumb.cli;
 
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -79,7 +80,7 @@ final class RebuildCommand implements Callable<Integer> {
             Rebuild.Earlier earlier = fromScratch ? Rebuild.Earlier.DISCARD : Rebuild.Earlier.RESUME;
             try (Plan plan = Planner.plan(file, arguments.home());
                     RunConsole console = new RunConsole(terminal, messages, untilCaughtUp, metrics, started);
-                    Rebuild rebuild = Rebuild.begin(file, plan, arguments.stateFolder(plan), earlier, consents())) {
+                    Rebuild rebuild = Rebuild.begin(file, plan, earlier, consents())) {
                 return execute(rebuild, plan, messages, console);
             }
         });
@@ -89,9 +90,7 @@ final class RebuildCommand implements Callable<Integer> {
         ProgressThrottle verifying = new ProgressThrottle(terminal, messages);
         try {
             Rebuild.Ending ending = logged(
-                    rebuild.log(),
-                    plan,
-                    () -> rebuild.execute(console.watcher(), consents(), line -> verifying.offer(() -> line)));
+                    rebuild.log(), plan, () -> rebuild.execute(console.watcher(), line -> verifying.offer(() -> line)));
             messages.progress("");
             if (ending == Rebuild.Ending.STOPPED) {
                 messages.print("Stopped before the swap: the old index still serves. The same command resumes.");
@@ -106,9 +105,7 @@ final class RebuildCommand implements Callable<Integer> {
                     state.log(),
                     plan,
                     () -> console.execute(
-                            Run.inThisProcess(new FlinkJob(plan), state, () -> Start.fromState(plan, state.root())),
-                            plan,
-                            state));
+                            Run.prepare(new FlinkJob(plan), state, Start.From.STATE, Optional.empty()), plan));
         } catch (RuntimeException e) {
             return logged(rebuild.log(), plan, () -> {
                 messages.error(e);

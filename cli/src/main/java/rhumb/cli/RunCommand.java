@@ -1,17 +1,13 @@
 package rhumb.cli;
 
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.run.Cluster;
 import rhumb.engine.run.Run;
-import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 
 @Command(
@@ -47,19 +43,9 @@ final class RunCommand implements Callable<Integer> {
                         LogFile unused = new LogFile(state.log(), plan);
                         RunConsole console =
                                 new RunConsole(terminal, messages, flags.untilCaughtUp(), metrics, started)) {
-                    return console.execute(prepare(job, state), plan, state);
+                    return console.execute(Run.prepare(job, state, flags.from(), flags.cluster()), plan);
                 }
             }
         });
-    }
-
-    private Run prepare(FlinkJob job, StateFolder state) {
-        Supplier<Start> start = () -> flags.start(job.plan(), arguments.stateFolder(job.plan()));
-        if (flags.cluster().isEmpty()) {
-            return Run.inThisProcess(job, state, start);
-        }
-        Cluster cluster = flags.cluster().get();
-        Optional<Run> earlier = flags.fromScratch() ? Optional.empty() : Run.stillOn(cluster, job.plan(), state);
-        return earlier.orElseGet(() -> Run.on(cluster, job, state, start));
     }
 }

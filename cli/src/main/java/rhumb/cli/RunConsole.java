@@ -8,7 +8,6 @@ import rhumb.engine.run.Outcome;
 import rhumb.engine.run.Progress;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
-import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Health;
 import rhumb.engine.status.MetricsServer;
 import rhumb.engine.status.RunStatus;
@@ -41,11 +40,11 @@ final class RunConsole implements AutoCloseable {
     }
 
     /** Sees the job's run to its end, and gives the exit code. */
-    int execute(Run run, Plan plan, StateFolder state) {
+    int execute(Run run, Plan plan) {
         BooleanSupplier signal = terminal.stopSignal().listen();
         Outcome outcome;
         try {
-            outcome = run.execute(new Watcher(() -> signal.getAsBoolean() || state.isAskedToStop(), Health.of(plan)));
+            outcome = run.execute(new Watcher(signal, Health.of(plan)));
             reportLetters(plan);
         } catch (RuntimeException e) {
             messages.error(e);
@@ -64,7 +63,7 @@ final class RunConsole implements AutoCloseable {
                     case STOPPED ->
                         (cutShort ? "Stopped before the end: " : "Stopped: ")
                                 + summary
-                                + (state.isAskedToStop()
+                                + (run.isTakenOver()
                                         ? ". A rebuild takes this job over."
                                         : ". The same command resumes.");
                 });

@@ -1,10 +1,8 @@
 package rhumb.cli;
 
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import rhumb.engine.plan.Plan;
 import rhumb.engine.run.Cluster;
 import rhumb.engine.state.Start;
 
@@ -28,12 +26,8 @@ final class RunFlags {
         return Optional.ofNullable(cluster).map(Cluster::at);
     }
 
-    Start start(Plan plan, Path stateFolder) {
-        return fromScratch ? Start.fromScratch() : Start.fromState(plan, stateFolder);
-    }
-
-    boolean fromScratch() {
-        return fromScratch;
+    Start.From from() {
+        return fromScratch ? Start.From.SCRATCH : Start.From.STATE;
     }
 
     boolean untilCaughtUp() {

@@ -7,9 +7,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.engine.deadletter.DeadLetterQueue;
-import rhumb.engine.status.JobStatusFile;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
+import rhumb.engine.status.StatusReader;
 import rhumb.spi.error.JobException;
 
 @Command(
@@ -37,7 +37,7 @@ final class StatusCommand implements Callable<Integer> {
         return Messages.during(terminal, messages -> {
             runFlags.refuse("status");
             Path folder = arguments.stateFolder(terminal.environment());
-            RunStatus status = JobStatusFile.read(folder)
+            RunStatus status = StatusReader.read(folder)
                     .orElseThrow(() -> new JobException("no job has run from the state folder " + folder
                             + ".\n  Ask from the folder that the job was started in, or give its --state."));
             terminal.out()

@@ -66,7 +66,7 @@ final class VerifyCommand implements Callable<Integer> {
             runFlags.refuse("verify");
             VerifyRequest request = request();
             try (Plan plan = arguments.plan(terminal.environment())) {
-                return verify(Verifier.of(plan, arguments.stateFolder(plan)), request, messages);
+                return verify(Verifier.of(plan), request, messages);
             }
         });
     }

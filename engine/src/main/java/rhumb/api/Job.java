@@ -55,7 +55,7 @@ public final class Job {
     /** Makes a run's checks, and gives the tables that reach the sinks. It reads no row and writes nothing. */
     public List<CatalogTable> plan() {
         try (Plan plan = read()) {
-            Start.fromState(new FlinkJob(plan).plan(), plan.home().folder()).checkTargets(plan);
+            Start.of(new FlinkJob(plan).plan(), Start.From.STATE).checkTargets(plan);
             return plan.sinks().stream()
                     .flatMap(sink -> sink.tables().stream())
                     .distinct()
@@ -86,7 +86,7 @@ public final class Job {
         try (Plan plan = read()) {
             FlinkJob job = new FlinkJob(plan);
             try (StateFolder folder = StateFolder.lock(plan.home().folder())) {
-                return Run.inThisProcess(job, folder, () -> Start.fromState(plan, folder.root()))
+                return Run.prepare(job, folder, Start.From.STATE, Optional.empty())
                         .execute(control)
                         .rows()
                         .orElseThrow();

@@ -200,7 +200,7 @@ class RebuildTest {
         Path note = Files.copy(
                 Path.of(
                         System.getProperty("rhumb.checkout"),
-                        "engine/src/test/resources/rhumb/engine/state/rebuild-v1.json"),
+                        "engine/src/test/resources/rhumb/engine/handover/rebuild-v1.json"),
                 Files.createDirectories(job.state().resolve("rebuild")).resolve("rebuild.json"));
         search.put(roads + "-20260102-030405", "{}");
 

@@ -22,8 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
-import rhumb.engine.status.JobStatusFile;
 import rhumb.engine.status.Phase;
+import rhumb.engine.status.StatusReader;
 import rhumb.engine.verify.Verification;
 import rhumb.servers.Jvm;
 import rhumb.testing.Await;
@@ -91,7 +91,7 @@ class FlussVerifyTest {
         try (Running running = job.start()) {
             running.await(
                     "the job streams",
-                    () -> JobStatusFile.read(job.state())
+                    () -> StatusReader.read(job.state())
                             .filter(status -> status.phase() == Phase.STREAMING)
                             .isPresent());
             try (SteadyWrites unused = new SteadyWrites(mysql)) {

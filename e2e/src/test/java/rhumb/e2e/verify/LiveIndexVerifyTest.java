@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
-import rhumb.engine.status.JobStatusFile;
+import rhumb.engine.status.StatusReader;
 import rhumb.engine.verify.Verification;
 import rhumb.testing.Await;
 import rhumb.testing.MySqlClient;
@@ -108,7 +108,7 @@ class LiveIndexVerifyTest {
     private void awaitSnapshot(Rhumb job, Running running) {
         running.await(
                 "the snapshot is read",
-                () -> JobStatusFile.read(job.state())
+                () -> StatusReader.read(job.state())
                         .filter(status -> !status.positions().isEmpty())
                         .isPresent());
     }

@@ -56,8 +56,7 @@ final class Race {
                                     method.getName().equals("openRows") ? heldUp : method.invoke(target, arguments))),
                     planned.inputs());
             Verification verification = Verifier.of(
-                            new Plan(plan.name(), plan.home(), plan.env(), plan.producers(), List.of(sink)),
-                            job.state())
+                            new Plan(plan.name(), plan.home(), plan.env(), plan.producers(), List.of(sink)))
                     .run(VerifyRequest.REPAIR, line -> {});
             assertThat(first).as("the repair has not written").isFalse();
             return verification;

@@ -46,17 +46,17 @@ public final class JobCheck {
     public void checkResume(Path stateFolder, Optional<Cluster> cluster) {
         // The state of a whole job differs from every part of it.
         Optional<Start> own = survey.unplanned().isEmpty()
-                ? faults.attempt(() -> Start.fromState(plan, stateFolder))
+                ? faults.attempt(() -> Start.of(plan, Start.From.STATE))
                 : Optional.empty();
         check(
-                own.or(() -> faults.attempt(() -> Start.fromAnyState(stateFolder)))
-                        .orElseGet(Start::fromScratch),
+                own.or(() -> faults.attempt(() -> Start.fromAnyState(plan)))
+                        .orElseGet(() -> Start.of(plan, Start.From.SCRATCH)),
                 stateFolder,
                 cluster);
     }
 
     public void checkFromScratch(Path stateFolder, Optional<Cluster> cluster) {
-        check(Start.fromScratch(), stateFolder, cluster);
+        check(Start.of(plan, Start.From.SCRATCH), stateFolder, cluster);
     }
 
     private void check(Start start, Path stateFolder, Optional<Cluster> cluster) {

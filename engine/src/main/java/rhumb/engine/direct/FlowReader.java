@@ -14,7 +14,7 @@ import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 
 /** A source table's present rows as they would reach the sink. For one thread at a time. */
-public final class FlowReader implements AutoCloseable {
+public final class FlowReader implements SourceRows {
     private final TableFlow route;
     private final SourceRows source;
     private final List<EventMapper> mappers;
@@ -46,6 +46,7 @@ public final class FlowReader implements AutoCloseable {
      *
      * @param limit counts the source's rows, before any is filtered out; or {@link SourceRows#ALL}
      */
+    @Override
     public void read(long limit, RowReceiver receiver) {
         source.read(limit, mapping(receiver));
     }
@@ -54,6 +55,7 @@ public final class FlowReader implements AutoCloseable {
      * As {@link SourceRows#readKeys}, by columns of the sink's table. The source is asked by those that the transforms
      * only copy, and is read whole where there are none.
      */
+    @Override
     public void readKeys(List<String> columns, List<List<Object>> keys, RowReceiver receiver) {
         int[] positions = route.table().indexesOf(columns);
         List<Integer> copied = IntStream.range(0, positions.length)

@@ -1,10 +1,6 @@
 package rhumb.engine.flink;
 
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,7 +12,6 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
@@ -26,7 +21,7 @@ import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.Step;
-import rhumb.engine.state.StateFolder;
+import rhumb.engine.state.StoredCheckpoint;
 
 /** Reads what a source's readers held at a checkpoint, with no job running. */
 public final class SavedSplits {
@@ -36,7 +31,8 @@ public final class SavedSplits {
     private SavedSplits() {}
 
     /** Refuses a source that could not go on from the checkpoint, or without one could not make its first start. */
-    public static void checkStart(Plan plan, PlannedSource source, Optional<Path> checkpoint) throws IOException {
+    public static void checkStart(Plan plan, PlannedSource source, Optional<StoredCheckpoint> checkpoint)
+            throws IOException {
         List<SourceSplit> saved = checkpoint.isEmpty() ? List.of() : read(plan, source, checkpoint.get());
         // A source that has finished holds no split either, and would take that for a first start.
         if (checkpoint.isEmpty() || !saved.isEmpty()) {
@@ -45,7 +41,8 @@ public final class SavedSplits {
     }
 
     /** None where the checkpoint does not know the source. */
-    private static List<SourceSplit> read(Plan plan, PlannedSource source, Path checkpoint) throws IOException {
+    private static List<SourceSplit> read(Plan plan, PlannedSource source, StoredCheckpoint checkpoint)
+            throws IOException {
         SimpleVersionedSerializer<? extends SourceSplit> serializer = new ChecksummedSerializer<>(
                 source.source().createFlinkSource(plan.demandsOn(source)).getSplitSerializer());
         List<SourceSplit> splits = new ArrayList<>();
@@ -55,20 +52,14 @@ public final class SavedSplits {
         return splits;
     }
 
-    private static List<OperatorStateHandle> handles(Step step, Path checkpoint) throws IOException {
+    private static List<OperatorStateHandle> handles(Step step, StoredCheckpoint checkpoint) throws IOException {
         OperatorID id = new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(step.id()));
-        try (DataInputStream in =
-                new DataInputStream(new BufferedInputStream(Files.newInputStream(checkpoint.resolve("_metadata"))))) {
-            return Checkpoints.loadCheckpointMetadata(
-                            in, SavedSplits.class.getClassLoader(), StateFolder.flinkPath(checkpoint))
-                    .getOperatorStates()
-                    .stream()
-                    .filter(operator -> operator.getOperatorID().equals(id))
-                    .map(OperatorState::getStates)
-                    .flatMap(Collection::stream)
-                    .flatMap(subtask -> subtask.getManagedOperatorState().stream())
-                    .toList();
-        }
+        return checkpoint.metadata().getOperatorStates().stream()
+                .filter(operator -> operator.getOperatorID().equals(id))
+                .map(OperatorState::getStates)
+                .flatMap(Collection::stream)
+                .flatMap(subtask -> subtask.getManagedOperatorState().stream())
+                .toList();
     }
 
     private static List<byte[]> stored(List<OperatorStateHandle> handles) throws IOException {

@@ -3,6 +3,7 @@ package rhumb.engine.rebuild;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
@@ -56,7 +57,7 @@ final class Fill implements AutoCloseable {
         }
         UserLog.info("Filled. Verifying.");
         FutureTask<Verification> check =
-                new FutureTask<>(() -> Verifier.of(job.plan(), state.root()).run(VerifyRequest.REPAIR, progress));
+                new FutureTask<>(() -> Verifier.of(job.plan()).run(VerifyRequest.REPAIR, progress));
         Thread checker = new Thread(check, "rebuild-verify");
         checker.setDaemon(true);
         try {
@@ -102,7 +103,7 @@ final class Fill implements AutoCloseable {
     }
 
     private Run prepare() {
-        return Run.inThisProcess(job, state, () -> Start.fromState(job.plan(), state.root()));
+        return Run.prepare(job, state, Start.From.STATE, Optional.empty());
     }
 
     /** Only a row that cannot be written may differ, and only as many as the fill has set aside. */

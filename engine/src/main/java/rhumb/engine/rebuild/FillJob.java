@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import rhumb.engine.handover.HandOver;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.StepBlock;
 import rhumb.engine.plan.EnvOptions;
@@ -18,8 +19,6 @@ import rhumb.spi.option.Setting;
 
 /** The job that fills the replacements: the user's own, changed so that it can run beside it. */
 final class FillJob {
-    static final String LETTERS = "letters.jsonl";
-
     /** A server drops a follower when a second one comes with its id. Without the option, the source picks a free one. */
     private static final String FOLLOWER_ID = "server-id";
 
@@ -46,17 +45,12 @@ final class FillJob {
                 Optional.of(new JobHome(folder, live.home().owner())));
     }
 
-    /** What the new targets refuse is kept apart until they serve. */
-    static Path lettersIn(Path folder) {
-        return folder.resolve(LETTERS);
-    }
-
     private static Setting.Block withLettersIn(Path folder, Setting.Block env, long limit) {
         List<Setting.Entry> entries = new ArrayList<>(env.entries());
         entries.removeIf(entry -> isUnder("dead_letter", entry));
         entries.add(new Setting.Entry(
                 EnvOptions.LETTERS_PATH.name(),
-                Setting.Scalar.of(lettersIn(folder).toString(), env.location())));
+                Setting.Scalar.of(folder.resolve(HandOver.LETTERS).toString(), env.location())));
         entries.add(new Setting.Entry(
                 EnvOptions.MOST_LETTERS.name(), Setting.Scalar.of(Long.toString(limit), env.location())));
         return new Setting.Block(entries, env.location());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -14,21 +15,21 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
+import rhumb.engine.handover.HandOver;
+import rhumb.engine.handover.RebuildNote;
+import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.run.Outcome;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
-import rhumb.engine.state.JobIdentity;
-import rhumb.engine.state.RebuildNote;
+import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Verifier;
 import rhumb.spi.TableSink.Ability;
@@ -43,7 +44,9 @@ import rhumb.spi.sink.Replacements;
 public final class Rebuild implements AutoCloseable {
     private static final DateTimeFormatter SUFFIX =
             DateTimeFormatter.ofPattern("-uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** A stop takes 20 seconds at most, unless the job hangs or cannot be asked. */
+    private static final Duration LONGEST_TAKEOVER = Duration.ofMinutes(2);
 
     /** What to do about a rebuild that was interrupted. */
     public enum Earlier {
@@ -72,7 +75,7 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private final Plan live;
-    private final Path jobFolder;
+    private final Set<Consent> consents;
     private final StateFolder fillState;
     private final RebuildNote note;
     /** Null where only the hand-over is left. */
@@ -80,48 +83,48 @@ public final class Rebuild implements AutoCloseable {
 
     private @Nullable StateFolder jobState;
 
-    private Rebuild(Plan live, Path jobFolder, StateFolder fillState, RebuildNote note, @Nullable Fill fill) {
+    private Rebuild(Plan live, Set<Consent> consents, StateFolder fillState, RebuildNote note, @Nullable Fill fill) {
         this.live = live;
-        this.jobFolder = jobFolder;
+        this.consents = Set.copyOf(consents);
         this.fillState = fillState;
         this.note = note;
         this.fill = fill;
     }
 
     /** Checks the job, and makes the new targets or finds those of an interrupted rebuild. */
-    public static Rebuild begin(JobFile file, Plan live, Path jobFolder, Earlier earlier, Set<Consent> consents) {
-        check(live, jobFolder);
-        Path folder = RebuildNote.fillFolder(jobFolder);
+    public static Rebuild begin(JobFile file, Plan live, Earlier earlier, Set<Consent> consents) {
+        check(live);
+        Path folder = RebuildNote.fillFolder(live.home().folder());
         StateFolder fillState = StateFolder.tryLock(folder)
                 .orElseThrow(() -> new JobException("cannot rebuild: another rebuild of this job holds " + folder
                         + ".\n  Wait for it, or stop it first."));
         try {
             Optional<RebuildNote> swapping = HandOver.begunIn(folder);
-            if (swapping.isPresent() && earlier == Earlier.DISCARD) {
+            if (swapping.isEmpty()) {
+                holdForOthers(live, consents);
+                return beginFill(file, live, consents, fillState, earlier);
+            } else if (earlier == Earlier.DISCARD) {
                 throw new JobException(
                         "cannot rebuild from scratch: the last rebuild was interrupted at its swap, so its index may serve already."
                                 + "\n  Finish it first, with rhumb rebuild or rhumb run.");
             }
-            if (swapping.isEmpty()) {
-                holdForOthers(live, consents);
-            }
-            return swapping.isPresent()
-                    ? new Rebuild(live, jobFolder, fillState, swapping.get(), null)
-                    : beginFill(file, live, jobFolder, fillState, earlier);
+            return new Rebuild(live, consents, fillState, swapping.get(), null);
         } catch (RuntimeException e) {
             fillState.close();
             throw e;
         }
     }
 
-    private static Rebuild beginFill(JobFile file, Plan live, Path jobFolder, StateFolder fillState, Earlier earlier) {
+    private static Rebuild beginFill(
+            JobFile file, Plan live, Set<Consent> consents, StateFolder fillState, Earlier earlier) {
         Optional<RebuildNote> last = RebuildNote.in(fillState.root());
         RebuildNote fresh = new RebuildNote(
                 RebuildNote.Phase.FILLING, SUFFIX.format(Instant.now()), layout(live), JobIdentity.of(live));
         boolean sameJob = last.filter(note ->
                         note.layout().equals(fresh.layout()) && note.job().isOf(live))
                 .isPresent();
-        boolean resumes = earlier == Earlier.RESUME && sameJob && fillState.noteCheckpoint();
+        boolean resumes =
+                earlier == Earlier.RESUME && sameJob && fillState.store().noteCheckpoint();
         RebuildNote note = resumes
                 ? new RebuildNote(fresh.phase(), last.orElseThrow().suffix(), fresh.layout(), fresh.job())
                         .enter(fresh.phase(), fillState)
@@ -135,12 +138,12 @@ public final class Rebuild implements AutoCloseable {
                             + " what the last rebuild had filled.");
                     forEachSink(live, sink -> sink.drop(old.suffix()));
                 });
-                fillState.forget();
-                fillState.delete(FillJob.LETTERS);
+                fillState.store().forget();
+                fillState.store().files().delete(HandOver.LETTERS);
                 note.enter(RebuildNote.Phase.FILLING, fillState);
                 forEachSink(live, sink -> sink.create(note.suffix()));
             }
-            return new Rebuild(live, jobFolder, fillState, note, new Fill(job, fillState));
+            return new Rebuild(live, consents, fillState, note, new Fill(job, fillState));
         } catch (RuntimeException e) {
             plan.close();
             throw e;
@@ -153,7 +156,7 @@ public final class Rebuild implements AutoCloseable {
     }
 
     /** Fills, verifies and swaps. The consumer takes a line now and then while the rows are compared. */
-    public Ending execute(RunControl control, Set<Consent> consents, Consumer<String> progress) {
+    public Ending execute(RunControl control, Consumer<String> progress) {
         Outcome.Ending filled = fill == null ? Outcome.Ending.CAUGHT_UP : fill.fillAndVerify(control, progress);
         if (filled == Outcome.Ending.STOPPED) {
             return Ending.STOPPED;
@@ -166,9 +169,12 @@ public final class Rebuild implements AutoCloseable {
                 holdIfShrunk();
             }
         }
-        if (!takeJobOver(control)) {
+        jobState = Takeover.of(live.home().folder(), LONGEST_TAKEOVER, control::stopRequested)
+                .orElse(null);
+        if (jobState == null) {
             return Ending.STOPPED;
         }
+        Run.requireNoneOnCluster(jobState);
         // The job's last run may have got further than the fill, and no reader must be taken back in time.
         if (fill != null && filled == Outcome.Ending.CAUGHT_UP && fill.catchUp(control) == Outcome.Ending.STOPPED) {
             return Ending.STOPPED;
@@ -180,7 +186,7 @@ public final class Rebuild implements AutoCloseable {
                 jobState(),
                 consents.contains(Consent.DELETE_OLD) ? Replacements.Displaced.DELETED : Replacements.Displaced.COPIED);
         fillState.close();
-        return jobState().noteCheckpoint() ? Ending.STREAMING : Ending.FINISHED;
+        return jobState().store().noteCheckpoint() ? Ending.STREAMING : Ending.FINISHED;
     }
 
     /** The job's own state folder, which this rebuild holds from the swap on. */
@@ -240,23 +246,7 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private boolean takeJobOver(RunControl control) {
-        for (boolean asked = false; !control.stopRequested(); asked = true) {
-            jobState = StateFolder.tryLock(jobFolder).orElse(null);
-            if (jobState != null) {
-                Run.requireNoneOnCluster(jobState);
-                return true;
-            } else if (!asked) {
-                UserLog.info(
-                        "Asking the running job to stop, to take it over. Should this rebuild end before its swap, start the job again.");
-            }
-            StateFolder.askHolderToStop(jobFolder);
-            LockSupport.parkNanos(POLL_NANOS);
-        }
-        return false;
-    }
-
-    private static void check(Plan live, Path jobFolder) {
+    private static void check(Plan live) {
         for (PlannedSink sink : live.sinks()) {
             if (!sink.sink().can(Ability.REBUILD)) {
                 throw new JobException(
@@ -266,12 +256,13 @@ public final class Rebuild implements AutoCloseable {
             }
         }
         forEachSink(live, Replacements::check);
-        List<String> unverifiable = Verifier.of(live, jobFolder).skipped();
+        List<String> unverifiable = Verifier.of(live).skipped();
         if (!unverifiable.isEmpty()) {
             throw Fill.unverifiable(unverifiable);
         }
         live.letters().ifPresent(DeadLetterQueue::prepare);
-        if (Files.exists(jobFolder.resolve(StateFolder.SUBMISSION))) {
+        Path jobFolder = live.home().folder();
+        if (Files.exists(jobFolder.resolve(CheckpointStore.SUBMISSION))) {
             // Where a command follows the cluster's job, that command holds the folder and can be asked to stop it.
             StateFolder.tryLock(jobFolder).ifPresent(state -> {
                 try (state) {

@@ -14,7 +14,7 @@ import rhumb.engine.deadletter.ExactJson;
 import rhumb.engine.direct.FlowReader;
 import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.verify.Resender;
+import rhumb.engine.verify.Repairer;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
@@ -47,25 +47,25 @@ final class FlowReplay {
     }
 
     private void overwrite(List<DeadLetterKey> keys, FlowReader rows) {
-        try (Resender resender = Resender.open(plan, route.sink(), route.table().id())) {
+        try (Repairer repairer = Repairer.open(plan, route.sink(), route.table().id())) {
             Map<String, List<DeadLetter>> byTargetKey = new LinkedHashMap<>();
             for (DeadLetterKey key : keys) {
-                targetKeys(key, resender, rows)
+                targetKeys(key, repairer, rows)
                         .forEach(found -> byTargetKey
                                 .computeIfAbsent(found, unused -> new ArrayList<>())
                                 .add(key.letter()));
             }
-            resender.resend(List.copyOf(byTargetKey.keySet()))
+            repairer.repair(List.copyOf(byTargetKey.keySet()))
                     .forEach((key, reason) ->
                             byTargetKey.getOrDefault(key, List.of()).forEach(letter -> refused.put(letter, reason)));
         }
     }
 
     /** The target's key may be made of other columns than the letter's, and a transform may make several rows of one. */
-    private List<String> targetKeys(DeadLetterKey key, Resender resender, FlowReader rows) {
+    private List<String> targetKeys(DeadLetterKey key, Repairer repairer, FlowReader rows) {
         List<String> found = new ArrayList<>();
         try {
-            found.add(resender.keyOf(key.known()));
+            found.add(repairer.keyOf(key.known()));
             if (key.isWhole()) {
                 return found;
             }
@@ -76,7 +76,7 @@ final class FlowReplay {
         now.fault().ifPresent(reason -> refused.put(key.letter(), reason));
         for (Row row : now.rows()) {
             try {
-                found.add(resender.keyOf(row));
+                found.add(repairer.keyOf(row));
             } catch (IllegalArgumentException | JobException e) {
                 refused.put(key.letter(), "cannot write " + row.describe() + "\n  " + e.getMessage());
             }

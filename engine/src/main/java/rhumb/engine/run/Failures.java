@@ -34,7 +34,7 @@ final class Failures {
         }
         if (chain.stream().anyMatch(Failures::isFailedCheckpoint)) {
             try {
-                state.requireWritable();
+                state.store().requireWritable();
             } catch (JobException e) {
                 return e;
             }

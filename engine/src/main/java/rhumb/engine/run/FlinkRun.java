@@ -1,7 +1,6 @@
 package rhumb.engine.run;
 
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -15,7 +14,7 @@ public final class FlinkRun {
     private FlinkRun() {}
 
     /** Hands the job to the client's cluster, and waits for its end unless the client is detached. */
-    public static void submit(FlinkJob job, StateFolder state, Supplier<Start> start) throws Exception {
+    public static void submit(FlinkJob job, StateFolder state, Start.From from) throws Exception {
         StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment();
         Map<String, String> given = environment.getConfiguration().toMap();
         Cluster cluster = new Cluster(
@@ -31,7 +30,7 @@ public final class FlinkRun {
                     "a sink of this job judges its run, which takes waiting for the end.\n  Leave out --detached.");
         }
         cluster.requireFit(job);
-        Prepared prepared = Prepared.of(job, state, start);
+        Prepared prepared = Prepared.of(job, state, from);
         String id = new JobID().toHexString();
         new Submission(cluster, id).note(state);
         // From here the note guards the folder, so that another command can follow the job or stop it.
@@ -39,7 +38,7 @@ public final class FlinkRun {
         prepared.configuration().setString("$internal.pipeline.job-id", id);
         JobExecutionResult result = StreamExecutionEnvironment.getExecutionEnvironment(prepared.configuration())
                 .execute(OneRegion.of(job.graph(prepared.configuration())));
-        if (attached && !state.holdsSavepointOf(id)) {
+        if (attached && !state.store().holdsSavepointOf(id)) {
             Run.judge(job.plan(), result.getAllAccumulatorResults());
         }
     }

@@ -125,7 +125,7 @@ final class JobWatch {
                     "the job was cancelled on the cluster.\n  The same command resumes it from its last checkpoint.");
         }
         boolean stopped = savepoint == null
-                ? state.holdsSavepointOf(result.getJobId().toHexString())
+                ? state.store().holdsSavepointOf(result.getJobId().toHexString())
                 : savepoint.handle((path, error) -> error == null).get();
         return new End(stopped ? stopReason : Outcome.Ending.FINISHED, accumulators);
     }
@@ -134,11 +134,12 @@ final class JobWatch {
         if (checkpointSeen || !job.hasCompletedCheckpoint()) {
             return;
         }
-        checkpointSeen = state.noteCheckpoint();
+        checkpointSeen = state.store().noteCheckpoint();
         if (!checkpointSeen && ++looksForACheckpoint == MOST_LOOKS_FOR_A_CHECKPOINT) {
             job.cancel();
             throw new JobException(
-                    "the job's checkpoints do not appear in " + state.checkpoints() + ", so it could never resume."
+                    "the job's checkpoints do not appear in "
+                            + state.store().checkpoints().getPath() + ", so it could never resume."
                             + "\n  Give --state a folder that this machine and all of the cluster's share, under the same path.");
         }
     }
@@ -151,7 +152,7 @@ final class JobWatch {
         long requests = readings.checkpointRequests();
         if ((caughtUp || control.stopRequested()) && allTasksRun()) {
             stopReason = caughtUp ? Outcome.Ending.CAUGHT_UP : Outcome.Ending.STOPPED;
-            savepoint = job.stopWithSavepoint(StateFolder.flinkPath(state.savepoints()));
+            savepoint = job.stopWithSavepoint(state.store().savepoints().toString());
         } else if (checkpoint.isDone()
                 && (requests != checkpointRequestsServed || checkpoint.isCompletedExceptionally())
                 && allTasksRun()) {

@@ -1,19 +1,19 @@
 package rhumb.engine.run;
 
 import java.io.IOException;
-import java.util.function.Supplier;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.SavedSplits;
+import rhumb.engine.handover.HandOver;
+import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.TargetSetup;
-import rhumb.engine.rebuild.HandOver;
-import rhumb.engine.state.JobIdentity;
+import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.UserLog;
@@ -22,20 +22,21 @@ import rhumb.spi.option.Options;
 /** A job that is ready to start: its targets checked and set up, and its state folder made its own. */
 record Prepared(JobGraph graph, Configuration configuration) {
     /** Changes the state folder and the targets only once every check has passed. */
-    static Prepared of(FlinkJob job, StateFolder state, Supplier<Start> decision) {
+    static Prepared of(FlinkJob job, StateFolder state, Start.From from) {
         Run.requireNoneOnCluster(state);
         Plan plan = job.plan();
+        CheckpointStore store = state.store();
         HandOver.finishInterrupted(plan, state);
-        Start start = decision.get();
+        Start start = Start.of(plan, from);
         plan.sources().forEach(source -> source.step().run(() -> checkStart(plan, source, start)));
         TargetSetup targets = start.checkTargets(plan);
-        Prepared prepared = build(job, state, start);
-        state.requireWritable();
+        Prepared prepared = build(job, store, start);
+        store.requireWritable();
         plan.letters().ifPresent(DeadLetterQueue::prepare);
-        start.checkpoint().ifPresentOrElse(state::removeCheckpointsOtherThan, state::setAside);
-        state.noteOwner(plan.home());
+        start.checkpoint().ifPresentOrElse(store::keepOnly, store::setAside);
+        store.noteOwner(plan.home());
         targets.apply();
-        state.record(JobIdentity.of(plan));
+        store.record(JobIdentity.of(plan));
         start.checkpoint().ifPresent(checkpoint -> UserLog.info("Resuming from " + checkpoint + "."));
         return prepared;
     }
@@ -48,17 +49,20 @@ record Prepared(JobGraph graph, Configuration configuration) {
         }
     }
 
-    private static Prepared build(FlinkJob job, StateFolder state, Start start) {
+    private static Prepared build(FlinkJob job, CheckpointStore store, Start start) {
         Configuration configuration = job.settings();
-        configuration.setString("execution.checkpointing.dir", StateFolder.flinkPath(state.checkpoints()));
-        configuration.setString("execution.checkpointing.savepoint-dir", StateFolder.flinkPath(state.savepoints()));
+        configuration.setString(
+                "execution.checkpointing.dir", store.checkpoints().toString());
+        configuration.setString(
+                "execution.checkpointing.savepoint-dir", store.savepoints().toString());
         configuration.setString("execution.checkpointing.create-subdir", "false");
-        start.checkpoint().ifPresent(folder -> {
-            configuration.setString("execution.state-recovery.path", StateFolder.flinkPath(folder));
+        start.checkpoint().ifPresent(checkpoint -> {
+            configuration.setString(
+                    "execution.state-recovery.path", checkpoint.location().toString());
             // Flink removes what it has claimed once a newer checkpoint is complete. But incremental checkpoints that
             // follow a claimed savepoint look for its files in their own folder, and cannot be restored.
-            boolean unclaimable = folder.startsWith(state.savepoints())
-                    && configuration.get(CheckpointingOptions.INCREMENTAL_CHECKPOINTS);
+            boolean unclaimable =
+                    checkpoint.isSavepoint() && configuration.get(CheckpointingOptions.INCREMENTAL_CHECKPOINTS);
             configuration.setString("execution.state-recovery.claim-mode", unclaimable ? "NO_CLAIM" : "CLAIM");
         });
         try {

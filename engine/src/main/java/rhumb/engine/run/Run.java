@@ -1,15 +1,20 @@
 package rhumb.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.jspecify.annotations.Nullable;
+import rhumb.engine.endpoint.ControlEndpoint;
+import rhumb.engine.endpoint.ControlRequest;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.RunRowCount;
 import rhumb.engine.flink.SourceTask;
@@ -17,17 +22,20 @@ import rhumb.engine.plan.Plan;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Phase;
+import rhumb.engine.status.RunStatus;
+import rhumb.engine.status.StatusJson;
 import rhumb.engine.status.StatusKeeper;
 import rhumb.spi.error.UserLog;
 
 /**
- * One run of a job. Whatever the methods that make one throw is a refusal, since no row has been read; whatever
+ * One run of a job. Whatever {@link #prepare} throws is a refusal, since no row has been read; whatever
  * {@link #execute} throws is a failure.
  */
 public final class Run {
     private final Plan plan;
     private final StateFolder state;
     private final Callable<RunningJob> starter;
+    private volatile boolean takenOver;
 
     private Run(Plan plan, StateFolder state, Callable<RunningJob> starter) {
         this.plan = plan;
@@ -35,9 +43,17 @@ public final class Run {
         this.starter = starter;
     }
 
-    /** The start is asked for only once it is known that no cluster still runs from the folder. */
-    public static Run inThisProcess(FlinkJob job, StateFolder state, Supplier<Start> start) {
-        Prepared prepared = Prepared.of(job, state, start);
+    /** With no cluster, the job runs in this process. One that still runs on the cluster from this state is followed. */
+    public static Run prepare(FlinkJob job, StateFolder state, Start.From from, Optional<Cluster> cluster) {
+        if (cluster.isEmpty()) {
+            return inThisProcess(job, state, from);
+        }
+        Optional<Run> earlier = from == Start.From.STATE ? stillOn(cluster.get(), job.plan(), state) : Optional.empty();
+        return earlier.orElseGet(() -> on(cluster.get(), job, state, from));
+    }
+
+    private static Run inThisProcess(FlinkJob job, StateFolder state, Start.From from) {
+        Prepared prepared = Prepared.of(job, state, from);
         JobGraph graph = SourceTask.useIn(prepared.graph());
         return new Run(
                 job.plan(),
@@ -45,9 +61,9 @@ public final class Run {
                 () -> new LocalJob(graph, prepared.configuration(), sourceOperators(job.plan()), state));
     }
 
-    public static Run on(Cluster cluster, FlinkJob job, StateFolder state, Supplier<Start> start) {
+    private static Run on(Cluster cluster, FlinkJob job, StateFolder state, Start.From from) {
         cluster.requireFit(job);
-        Configuration configuration = Prepared.of(job, state, start).configuration();
+        Configuration configuration = Prepared.of(job, state, from).configuration();
         JobGraph graph = SourceTask.useIn(OneRegion.of(job.graph(configuration)).getJobGraph());
         return new Run(job.plan(), state, () -> {
             JobJars.list(state.scratch()).forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
@@ -65,8 +81,7 @@ public final class Run {
         });
     }
 
-    /** Follows the job that an earlier command submitted from this folder, if it still runs on that cluster. */
-    public static Optional<Run> stillOn(Cluster cluster, Plan plan, StateFolder state) {
+    private static Optional<Run> stillOn(Cluster cluster, Plan plan, StateFolder state) {
         return Submission.stillRunning(state)
                 .filter(submission -> submission.cluster().equals(cluster))
                 .map(submission -> new Run(plan, state, () -> {
@@ -84,10 +99,12 @@ public final class Run {
         });
     }
 
-    public Outcome execute(RunControl control) {
+    /** Besides the caller, it obeys its control endpoint. */
+    public Outcome execute(RunControl caller) {
+        Shared control = new Shared(caller);
         StatusKeeper keeper = new StatusKeeper(plan, state, control::status);
         keeper.publish(Phase.STARTING);
-        try {
+        try (ControlEndpoint unused = new ControlEndpoint(state, control::answer)) {
             Outcome outcome = execute(control, keeper);
             keeper.publish(
                     switch (outcome.ending()) {
@@ -103,6 +120,11 @@ public final class Run {
         }
     }
 
+    /** Whether it was asked through its endpoint to stop, as a rebuild asks that is ready to take the job over. */
+    public boolean isTakenOver() {
+        return takenOver;
+    }
+
     private Outcome execute(RunControl control, StatusKeeper keeper) {
 
         JobWatch.End end;
@@ -115,9 +137,9 @@ public final class Run {
         }
         Submission.clear(state);
         if (end.ending() == Outcome.Ending.FINISHED) {
-            state.forget();
+            state.store().forget();
         } else {
-            state.noteCheckpoint();
+            state.store().noteCheckpoint();
         }
 
         if (end.ending() != Outcome.Ending.STOPPED) {
@@ -134,5 +156,43 @@ public final class Run {
 
     static List<String> sourceOperators(Plan plan) {
         return plan.sources().stream().map(FlinkJob::operatorName).toList();
+    }
+
+    /** The control of the run, which its caller shares with its endpoint. */
+    private final class Shared implements RunControl {
+        private final RunControl caller;
+        private volatile @Nullable RunStatus latest;
+
+        Shared(RunControl caller) {
+            this.caller = caller;
+        }
+
+        JsonNode answer(ControlRequest request) {
+            if (request == ControlRequest.STOP) {
+                takenOver = true;
+            }
+            return StatusJson.of(requireNonNull(latest));
+        }
+
+        @Override
+        public boolean untilCaughtUp() {
+            return caller.untilCaughtUp();
+        }
+
+        @Override
+        public boolean stopRequested() {
+            return takenOver || caller.stopRequested();
+        }
+
+        @Override
+        public void progress(Progress progress) {
+            caller.progress(progress);
+        }
+
+        @Override
+        public void status(RunStatus status) {
+            latest = status;
+            caller.status(status);
+        }
     }
 }

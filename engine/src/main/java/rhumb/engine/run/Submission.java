@@ -1,13 +1,12 @@
 package rhumb.engine.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.flink.api.common.JobStatus;
+import rhumb.engine.state.CheckpointStore;
+import rhumb.engine.state.StateFiles;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -17,48 +16,43 @@ import rhumb.spi.error.OutageException;
  * lock, so this note keeps a second job from sharing its checkpoints.
  */
 record Submission(Cluster cluster, String jobId) {
-    private static final String FILE = StateFolder.SUBMISSION;
+    private static final String FILE = CheckpointStore.SUBMISSION;
     private static final int FORMAT = 1;
 
     void note(StateFolder state) {
-        state.write(
-                FILE,
-                JsonNodeFactory.instance
-                        .objectNode()
-                        .put("format", FORMAT)
-                        .put("cluster", cluster.toString())
-                        .put("job", jobId));
+        JsonNode note = JsonNodeFactory.instance
+                .objectNode()
+                .put("format", FORMAT)
+                .put("cluster", cluster.toString())
+                .put("job", jobId);
+        state.store().files().write(FILE, note.toPrettyString());
     }
 
-    static Submission read(Path file) throws IOException {
-        JsonNode note = new ObjectMapper().readTree(file.toFile());
-        if (note.required("format").asInt() > FORMAT) {
-            throw new JobException("cannot read " + file
-                    + ": a newer Rhumb wrote it.\n  Use that Rhumb to stop the job on its cluster.");
-        }
-        return new Submission(
-                Cluster.at(note.required("cluster").asText()),
-                note.required("job").asText());
+    static Optional<Submission> read(StateFiles files) throws IOException {
+        return files.read(FILE, FORMAT, "Use that Rhumb to stop the job on its cluster.")
+                .map(note -> new Submission(
+                        Cluster.at(note.required("cluster").asText()),
+                        note.required("job").asText()));
     }
 
     static void clear(StateFolder state) {
-        state.delete(FILE);
+        state.store().files().delete(FILE);
     }
 
     /** The noted job, if it still runs. The note of one that has ended is cleared. */
     static Optional<Submission> stillRunning(StateFolder state) {
-        Path file = state.root().resolve(FILE);
-        if (!Files.exists(file)) {
-            return Optional.empty();
-        }
+        StateFiles files = state.store().files();
         Submission noted;
         Optional<JobStatus> status;
         try {
-            noted = read(file);
+            noted = read(files).orElse(null);
+            if (noted == null) {
+                return Optional.empty();
+            }
             status = noted.cluster.statusOf(noted.jobId);
         } catch (IOException | IllegalArgumentException | OutageException e) {
             throw new JobException(
-                    "cannot tell whether the job that " + file + " names still runs on its cluster"
+                    "cannot tell whether the job that " + files.show(FILE) + " names still runs on its cluster"
                             + (e instanceof OutageException ? ", which cannot be reached" : "")
                             + ".\n  Once you know that it does not, delete that file.",
                     e);
@@ -66,10 +60,10 @@ record Submission(Cluster cluster, String jobId) {
         if (status.isPresent() && !status.get().isGloballyTerminalState()) {
             return Optional.of(noted);
         }
-        if (status.equals(Optional.of(JobStatus.FINISHED)) && !state.holdsSavepointOf(noted.jobId)) {
+        if (status.equals(Optional.of(JobStatus.FINISHED)) && !state.store().holdsSavepointOf(noted.jobId)) {
             // Flink removed its checkpoints, and nobody was there to see why: it ended, or was stopped into another
             // folder.
-            state.setAside();
+            state.store().setAside();
         }
         clear(state);
         return Optional.empty();

@@ -2,69 +2,55 @@ package rhumb.engine.state;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import rhumb.engine.identity.JobIdentity;
+import rhumb.engine.plan.Plan;
 import rhumb.spi.error.JobException;
 
-/** What an earlier run left to resume from. Reading it needs no lock, and changes nothing. */
-record SavedState(JobIdentity identity, Path checkpoint) {
+/** What an earlier run left to resume from. Reading it needs no lease, and changes nothing. */
+record SavedState(JobIdentity identity, StoredCheckpoint checkpoint) {
     /** A job that is running may replace its checkpoint between the listing and the reading. */
     private static final int ATTEMPTS = 3;
 
-    static Optional<SavedState> in(Path root) {
+    static Optional<SavedState> of(Plan plan) {
+        CheckpointStore store = CheckpointStore.at(plan.home().folder());
         for (int attempt = 1; ; attempt++) {
             try {
-                return read(root);
+                return read(store);
             } catch (JsonProcessingException | IllegalArgumentException e) {
-                throw damaged(root, StateFolder.MANIFEST + " is cut off or is not Rhumb's", e);
+                throw damaged(store, CheckpointStore.MANIFEST + " is cut off or is not Rhumb's", e);
             } catch (IOException e) {
                 if (attempt == ATTEMPTS) {
-                    throw damaged(root, StateFolder.reason(e), e);
+                    throw damaged(store, String.valueOf(e.getMessage()), e);
                 }
             }
         }
     }
 
-    private static Optional<SavedState> read(Path root) throws IOException {
-        Path file = root.resolve(StateFolder.MANIFEST);
-        if (!Files.exists(file)) {
-            if (latestCheckpoint(root).isPresent()) {
-                throw new IOException(StateFolder.MANIFEST + " is missing");
+    private static Optional<SavedState> read(CheckpointStore store) throws IOException {
+        JsonNode manifest = store.manifest().orElse(null);
+        // The numbers go on rising across runs and savepoints.
+        TreeMap<Long, StoredCheckpoint> byNumber = new TreeMap<>();
+        for (StoredCheckpoint checkpoint : store.completed()) {
+            byNumber.put(checkpoint.metadata().getCheckpointId(), checkpoint);
+        }
+        if (manifest == null) {
+            if (byNumber.isEmpty()) {
+                return Optional.empty();
             }
-            return Optional.empty();
-        }
-        JsonNode manifest = new ObjectMapper().readTree(file.toFile());
-        if (manifest.required("format").asInt() > StateFolder.FORMAT) {
-            throw new JobException("cannot resume from " + root
-                    + ": a newer Rhumb wrote it.\n  Use that Rhumb, or run with --from-scratch.");
-        }
-        Optional<Path> checkpoint = latestCheckpoint(root);
-        if (checkpoint.isEmpty() && manifest.required("checkpointed").asBoolean()) {
+            throw CheckpointStore.manifestIsMissing();
+        } else if (byNumber.isEmpty() && manifest.required("checkpointed").asBoolean()) {
             throw new IOException("its last checkpoint is missing");
         }
         JobIdentity identity = JobIdentity.fromJson(manifest.required("steps"));
-        return checkpoint.map(path -> new SavedState(identity, path));
+        return Optional.ofNullable(byNumber.lastEntry()).map(last -> new SavedState(identity, last.getValue()));
     }
 
-    private static Optional<Path> latestCheckpoint(Path root) throws IOException {
-        TreeMap<Long, Path> byNumber = new TreeMap<>();
-        for (String parent : List.of(StateFolder.CHECKPOINTS, StateFolder.SAVEPOINTS)) {
-            for (Path folder : Checkpoints.completed(root.resolve(parent))) {
-                byNumber.put(Checkpoints.number(folder), folder);
-            }
-        }
-        return Optional.ofNullable(byNumber.lastEntry()).map(Map.Entry::getValue);
-    }
-
-    private static JobException damaged(Path root, String reason, Exception cause) {
+    private static JobException damaged(CheckpointStore store, String reason, Exception cause) {
         return new JobException(
-                "cannot resume from " + root + ": the state is damaged, since " + reason
+                "cannot resume from " + store.files() + ": the state is damaged, since " + reason
                         + ".\n  Restore the folder from a copy, or run with --from-scratch.",
                 cause);
     }

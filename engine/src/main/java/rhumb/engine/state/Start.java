@@ -1,6 +1,5 @@
 package rhumb.engine.state;
 
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -21,18 +20,22 @@ public final class Start {
         this.warnsOfOldRows = warnsOfOldRows;
     }
 
-    public static Start fromScratch() {
-        return new Start(Optional.empty(), true);
+    public enum From {
+        /** A resume from the state, which must be this job's, or a first start when there is none. */
+        STATE,
+        SCRATCH
     }
 
-    /** A resume from the folder's state, which must be this job's, or a first start when there is none. */
-    public static Start fromState(Plan plan, Path stateFolder) {
-        Optional<SavedState> saved = SavedState.in(stateFolder);
+    public static Start of(Plan plan, From from) {
+        if (from == From.SCRATCH) {
+            return new Start(Optional.empty(), true);
+        }
+        Optional<SavedState> saved = SavedState.of(plan);
         List<String> differences =
                 saved.map(state -> state.identity().differencesFrom(plan)).orElse(List.of());
         if (!differences.isEmpty()) {
             throw new JobException(
-                    "cannot resume from " + stateFolder
+                    "cannot resume from " + plan.home().folder()
                             + ": the job is not the one that saved this state.\n  " + String.join("\n  ", differences)
                             + "\n  Undo the change, and the job resumes. To keep it, run with --from-scratch, which sends every row again and mends keyed targets in place;"
                             + " or rhumb rebuild, which fills a new index beside the one that serves.\n  If this is another job, give it its own folder with --state.");
@@ -44,13 +47,13 @@ public final class Start {
                         .anyMatch(source -> !source.source().changes().insertsOnly()));
     }
 
-    /** As {@link #fromState}, whichever job saved it. This is for finding further faults, and never for a run. */
-    public static Start fromAnyState(Path stateFolder) {
-        return new Start(SavedState.in(stateFolder), false);
+    /** From the state, whichever job saved it. This is for finding further faults, and never for a run. */
+    public static Start fromAnyState(Plan plan) {
+        return new Start(SavedState.of(plan), false);
     }
 
     /** Where a resume goes on from. */
-    public Optional<Path> checkpoint() {
+    public Optional<StoredCheckpoint> checkpoint() {
         return saved.map(SavedState::checkpoint);
     }
 
@@ -69,7 +72,7 @@ public final class Start {
 
     private static Optional<SavedState> aboutToBeSetAside(Plan plan) {
         try {
-            return SavedState.in(plan.home().folder());
+            return SavedState.of(plan);
         } catch (JobException damaged) {
             // A start from scratch is the way on from such a state.
             return Optional.empty();
@@ -90,10 +93,7 @@ public final class Start {
         @Override
         public Optional<Instant> savedAt() {
             // It is 0 where a running job has just replaced the checkpoint.
-            return resumed.map(state ->
-                            state.checkpoint().resolve("_metadata").toFile().lastModified())
-                    .filter(millis -> millis > 0)
-                    .map(Instant::ofEpochMilli);
+            return resumed.map(state -> state.checkpoint().completed()).filter(Instant.EPOCH::isBefore);
         }
     }
 }

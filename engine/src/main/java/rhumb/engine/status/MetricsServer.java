@@ -1,22 +1,19 @@
 package rhumb.engine.status;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rhumb.engine.deadletter.DeadLetterCounter;
+import rhumb.engine.endpoint.HttpListener;
+import rhumb.engine.endpoint.HttpListener.Reply;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -24,8 +21,7 @@ import rhumb.spi.error.UserLog;
 public final class MetricsServer implements AutoCloseable {
     private static final Pattern ADDRESS = Pattern.compile("(?:(?<host>.+):)?(?<port>\\d{1,5})");
 
-    private final HttpServer server;
-    private final ExecutorService threads = Executors.newFixedThreadPool(4);
+    private final HttpListener server;
     private volatile @Nullable Shown latest;
     private volatile @Nullable DeadLetterCounter letters;
 
@@ -40,16 +36,13 @@ public final class MetricsServer implements AutoCloseable {
         }
         String host = Objects.requireNonNullElse(parts.group("host"), "127.0.0.1");
         try {
-            server = HttpServer.create(new InetSocketAddress(host, Integer.parseInt(parts.group("port"))), 0);
+            server = new HttpListener(new InetSocketAddress(host, Integer.parseInt(parts.group("port"))), this::answer);
         } catch (IOException e) {
             throw new JobException(
                     "cannot serve metrics on " + host + ":" + parts.group("port") + ": " + e.getMessage()
                             + ".\n  Give --metrics a free port of this machine.",
                     e);
         }
-        server.createContext("/", this::answer);
-        server.setExecutor(threads);
-        server.start();
         UserLog.info("Metrics are at http://" + host + ":" + port() + "/metrics, and health at /health.");
     }
 
@@ -63,7 +56,7 @@ public final class MetricsServer implements AutoCloseable {
     }
 
     int port() {
-        return server.getAddress().getPort();
+        return server.address().getPort();
     }
 
     private OptionalLong deadLetters() {
@@ -71,14 +64,13 @@ public final class MetricsServer implements AutoCloseable {
         return count == null ? OptionalLong.empty() : count.now();
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
+    private Reply answer(HttpExchange exchange) {
         Shown shown = latest;
         RunStatus status = shown == null ? null : shown.status().asOf(Instant.now());
         Phase phase = status == null ? Phase.STARTING : status.phase();
-        switch (exchange.getRequestURI().getPath()) {
+        return switch (exchange.getRequestURI().getPath()) {
             case "/metrics" ->
-                send(
-                        exchange,
+                new Reply(
                         200,
                         "text/plain; version=0.0.4",
                         status == null ? "" : PrometheusText.of(status, deadLetters()));
@@ -89,30 +81,20 @@ public final class MetricsServer implements AutoCloseable {
                     body.put("maxLagMillis", shown.health().bound().toMillis());
                     shown.health().trouble(status).ifPresent(reason -> body.put("reason", reason));
                 }
-                send(exchange, body.has("reason") ? 503 : 200, "application/json", body + "\n");
+                yield new Reply(body.has("reason") ? 503 : 200, "application/json", body + "\n");
             }
             case "/live" ->
-                send(exchange, phase == Phase.UNRESPONSIVE ? 503 : 200, "application/json", bodyOf(phase) + "\n");
-            default -> send(exchange, 404, "text/plain", "There are /metrics, /health and /live.\n");
-        }
+                new Reply(phase == Phase.UNRESPONSIVE ? 503 : 200, "application/json", bodyOf(phase) + "\n");
+            default -> new Reply(404, "text/plain", "There are /metrics, /health and /live.\n");
+        };
     }
 
     private static ObjectNode bodyOf(Phase phase) {
         return JsonNodeFactory.instance.objectNode().put("phase", phase.label());
     }
 
-    private static void send(HttpExchange exchange, int code, String type, String text) throws IOException {
-        byte[] body = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : text.getBytes(UTF_8);
-        try (exchange) {
-            exchange.getResponseHeaders().set("Content-Type", type + "; charset=utf-8");
-            exchange.sendResponseHeaders(code, body.length == 0 ? -1 : body.length);
-            exchange.getResponseBody().write(body);
-        }
-    }
-
     @Override
     public void close() {
-        server.stop(0);
-        threads.shutdownNow();
+        server.close();
     }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import rhumb.engine.deadletter.DeadLetterQueue;
+import rhumb.engine.endpoint.ProcessId;
 
 /**
  * Where a job's latest run stands.
@@ -19,7 +20,7 @@ import rhumb.engine.deadletter.DeadLetterQueue;
 public record RunStatus(
         String job,
         Phase phase,
-        Owner owner,
+        ProcessId owner,
         Instant started,
         Instant updated,
         long lagMillis,
@@ -32,22 +33,6 @@ public record RunStatus(
     private static final Duration LATE = Duration.ofSeconds(2);
 
     private static final Duration SILENT = Duration.ofSeconds(10);
-    /** The process, told from a later one of its number by its start. */
-    public record Owner(long pid, long startMillis) {
-        static Owner of(ProcessHandle process) {
-            return new Owner(
-                    process.pid(),
-                    process.info().startInstant().map(Instant::toEpochMilli).orElse(0L));
-        }
-
-        boolean isAliveHere() {
-            // The start is worked out from the boot time, which moves a little with the clock.
-            return ProcessHandle.of(pid)
-                    .filter(process -> Math.abs(of(process).startMillis - startMillis) <= 2000)
-                    .isPresent();
-        }
-    }
-
     /** One source step. Its position is empty while it has none. */
     public record SourceReport(String step, String position, List<TableReport> tables) {}
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
+import rhumb.engine.endpoint.ProcessId;
 
 /** A status as JSON: what the state folder holds and {@code rhumb status --json} prints. */
 public final class StatusJson {
@@ -27,9 +28,7 @@ public final class StatusJson {
                 .put("restarts", status.restarts())
                 .put("deadLetterFile", status.deadLetterFile().orElse(null))
                 .putNull("lastCheckpoint");
-        json.putObject("process")
-                .put("id", status.owner().pid())
-                .put("startMillis", status.owner().startMillis());
+        status.owner().addTo(json);
         status.lastCheckpoint()
                 .ifPresent(checkpoint -> json.putObject("lastCheckpoint")
                         .put("number", checkpoint.number() == 0 ? null : Long.valueOf(checkpoint.number()))
@@ -60,9 +59,7 @@ public final class StatusJson {
         return new RunStatus(
                 json.required("job").asText(),
                 Phase.labelled(json.required("phase").asText()),
-                new RunStatus.Owner(
-                        json.at("/process/id").asLong(),
-                        json.at("/process/startMillis").asLong()),
+                ProcessId.in(json),
                 time(json, "started"),
                 time(json, "updated"),
                 json.path("lagMillis").asLong(-1),

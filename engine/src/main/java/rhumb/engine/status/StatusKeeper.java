@@ -1,6 +1,9 @@
 package rhumb.engine.status;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,10 +19,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 import rhumb.engine.deadletter.DeadLetterQueue;
+import rhumb.engine.endpoint.ProcessId;
+import rhumb.engine.identity.VariableValues;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.state.StateFolder;
-import rhumb.engine.state.VariableValues;
 import rhumb.spi.SourceDetails;
 import rhumb.spi.error.JobException;
 
@@ -31,7 +35,7 @@ public final class StatusKeeper {
     private final Plan plan;
     private final StateFolder state;
     private final Consumer<RunStatus> listener;
-    private final RunStatus.Owner owner = RunStatus.Owner.of(ProcessHandle.current());
+    private final ProcessId owner = ProcessId.of(ProcessHandle.current());
     private final Instant started = Instant.now();
     private final Map<String, SourceDetails> details = new HashMap<>();
     private final Set<String> silent = new HashSet<>();
@@ -54,9 +58,9 @@ public final class StatusKeeper {
 
     private static Optional<RunStatus> unfinishedSnapshot(StateFolder state) {
         try {
-            return JobStatusFile.saved(state.root())
+            return StatusReader.saved(state.root())
                     .filter(last -> last.lagMillis() >= 0
-                            && JobStatusFile.lastCheckpoint(state.root()).isPresent())
+                            && StatusReader.lastCheckpoint(state.store()).isPresent())
                     .filter(last -> last.sources().stream()
                             .allMatch(source -> source.position().isEmpty()));
         } catch (JobException unreadable) {
@@ -115,7 +119,7 @@ public final class StatusKeeper {
         lastWritten = System.nanoTime();
         // A look may fall between one checkpoint and the next.
         checkpoint =
-                JobStatusFile.lastCheckpoint(state.root()).or(() -> phase.isLive() ? checkpoint : Optional.empty());
+                StatusReader.lastCheckpoint(state.store()).or(() -> phase.isLive() ? checkpoint : Optional.empty());
         RunStatus status = new RunStatus(
                 plan.name(),
                 phase,
@@ -130,7 +134,9 @@ public final class StatusKeeper {
                 plan.letters().map(DeadLetterQueue::path));
         listener.accept(status);
         try {
-            JobStatusFile.write(state, status);
+            // Not forced to the disk: it is written twice a second, and a resume does not rest on it.
+            Path draft = Files.writeString(state.scratch().resolve(StatusReader.FILE), StatusJson.of(status) + "\n");
+            Files.move(draft, state.root().resolve(StatusReader.FILE), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             // A folder that takes no bytes fails the next checkpoint, which says so better.
             LoggerFactory.getLogger(StatusKeeper.class).debug("cannot write the status", e);

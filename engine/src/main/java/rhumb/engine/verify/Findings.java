@@ -5,12 +5,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import rhumb.core.table.TableId;
-import rhumb.engine.direct.TableFlow;
 import rhumb.spi.verify.ColumnDifference;
 
-/** Counts what is found in one target, mends it on request, and lists as much as there is room for. */
+/** Counts what is found in one target, repairs it on request, and lists as much as there is room for. */
 final class Findings {
-    private final Sides sides;
+    private final TargetComparer comparer;
     private final VerifyRequest request;
     private final List<Difference> listed;
     private final Map<Difference.Kind, Long> byKind = new EnumMap<>(Difference.Kind.class);
@@ -22,8 +21,8 @@ final class Findings {
     private long undecided;
 
     /** The list is shared by all targets. */
-    Findings(Sides sides, VerifyRequest request, List<Difference> listed) {
-        this.sides = sides;
+    Findings(TargetComparer comparer, VerifyRequest request, List<Difference> listed) {
+        this.comparer = comparer;
         this.request = request;
         this.listed = listed;
     }
@@ -41,36 +40,30 @@ final class Findings {
     }
 
     /** A source row that makes no key is missing whatever the target holds. */
-    void keyless(Expected row) {
+    void keyless(ExpectedRow row) {
         add(new Difference(
-                Difference.Kind.MISSING,
-                sides.pairing().describe(),
-                row.table(),
-                null,
-                List.of(),
-                false,
-                row.refusal(),
-                false));
+                Difference.Kind.MISSING, comparer.name(), row.table(), null, List.of(), false, row.refusal(), false));
     }
 
     /** Differences that no running job is about to remove. */
-    void confirmed(List<Look> looks) {
-        List<Look> toMend = new ArrayList<>();
-        List<Difference> mended = new ArrayList<>();
-        for (Look look : looks) {
-            if (request.action() == VerifyRequest.Action.CHECK || isSpared(look)) {
-                add(differenceOf(look));
+    void confirmed(List<KeyComparison> comparisons) {
+        List<KeyComparison> toRepair = new ArrayList<>();
+        List<Difference> differences = new ArrayList<>();
+        for (KeyComparison comparison : comparisons) {
+            if (request.action() == VerifyRequest.Action.CHECK || isSpared(comparison)) {
+                add(differenceOf(comparison));
             } else {
-                toMend.add(look);
-                mended.add(differenceOf(look));
+                toRepair.add(comparison);
+                differences.add(differenceOf(comparison));
             }
         }
-        Map<String, String> failures = Mender.mend(sides, toMend, this::isSpared);
-        mended.forEach(difference -> add(difference.afterRepair(failures.get(difference.key()))));
+        Map<String, String> failures = new Repairer(comparer).repair(toRepair, this::isSpared);
+        differences.forEach(difference -> add(difference.afterRepair(failures.get(difference.key()))));
     }
 
-    private boolean isSpared(Look look) {
-        return request.action() != VerifyRequest.Action.REPAIR_AND_DELETE_OTHERS && look.isForeign(sides.target());
+    private boolean isSpared(KeyComparison comparison) {
+        return request.action() != VerifyRequest.Action.REPAIR_AND_DELETE_OTHERS
+                && comparison.isForeign(comparer.target());
     }
 
     Counts counts() {
@@ -96,23 +89,23 @@ final class Findings {
         }
     }
 
-    private Difference differenceOf(Look look) {
-        List<TableFlow> routes = sides.pairing().routes();
-        TableId table = !look.expected().isEmpty()
-                ? look.expected().get(0).table()
+    private Difference differenceOf(KeyComparison comparison) {
+        List<TargetComparer.Input> routes = comparer.inputs();
+        TableId table = !comparison.expected().isEmpty()
+                ? comparison.expected().get(0).table()
                 : routes.size() == 1 ? routes.get(0).table().id() : null;
-        List<ColumnDifference> columns = look.found().size() > 1
-                        && !look.expected().isEmpty()
-                ? List.of(new ColumnDifference("*", "1 row", look.found().size() + " rows"))
-                : look.columns();
+        List<ColumnDifference> columns = comparison.found().size() > 1
+                        && !comparison.expected().isEmpty()
+                ? List.of(new ColumnDifference("*", "1 row", comparison.found().size() + " rows"))
+                : comparison.columns();
         return new Difference(
-                look.kind(),
-                sides.pairing().describe(),
+                comparison.kind(),
+                comparer.name(),
                 table,
-                look.key(),
+                comparison.key(),
                 columns,
-                look.isForeign(sides.target()),
-                look.obstacle(),
+                comparison.isForeign(comparer.target()),
+                comparison.obstacle(),
                 false);
     }
 }

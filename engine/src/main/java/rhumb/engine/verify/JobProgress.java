@@ -7,46 +7,48 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import rhumb.engine.direct.TableFlow;
+import java.util.function.Supplier;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.status.JobStatusFile;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
+import rhumb.engine.status.StatusReader;
 import rhumb.spi.JobMode;
 import rhumb.spi.error.UserLog;
 
-/** What a job's state folder tells of a run that may be writing to the targets. */
-final class JobProgress {
+/**
+ * What a job's status tells of a run that may be writing to the targets.
+ *
+ * @param patience how long to wait for a job that gets no further
+ */
+record JobProgress(
+        Path stateFolder,
+        JobMode mode,
+        Duration checkpointInterval,
+        Duration patience,
+        Supplier<Optional<RunStatus>> status,
+        Ticker ticker) {
     /** How long the rows of a job that cannot be seen must stay untouched. */
     private static final Duration QUIET = Duration.ofSeconds(3);
 
-    private final Plan plan;
-    private final Path stateFolder;
-    private final Duration patience;
-    private final Duration checkpointInterval;
-
-    JobProgress(Plan plan, Path stateFolder, Duration patience) {
-        this.plan = plan;
-        this.stateFolder = stateFolder;
-        this.patience = patience;
-        checkpointInterval = Duration.ofMillis(plan.env().get(EnvOptions.CHECKPOINT_INTERVAL));
+    static JobProgress of(Plan plan, Duration patience) {
+        Path folder = plan.home().folder();
+        Duration interval = Duration.ofMillis(plan.env().get(EnvOptions.CHECKPOINT_INTERVAL));
+        return new JobProgress(folder, plan.mode(), interval, patience, () -> StatusReader.read(folder), Ticker.SYSTEM);
     }
 
     /** A streaming job of which the folder knows nothing may run from another one. */
     boolean mayRun() {
-        return JobStatusFile.read(stateFolder)
-                .map(status -> status.phase().isLive() || status.phase() == Phase.DETACHED)
-                .orElse(plan.mode() == JobMode.STREAMING);
+        return status.get()
+                .map(run -> run.phase().isLive() || run.phase() == Phase.DETACHED)
+                .orElse(mode == JobMode.STREAMING);
     }
 
-    CatchUp catchUpWith(Sides sides) {
-        boolean commits = sides.target().commitsWithCheckpoints();
-        if (JobStatusFile.read(stateFolder)
-                .filter(status -> status.phase().isLive())
-                .isPresent()) {
+    CatchUp catchUpWith(TargetComparer comparer) {
+        boolean commits = comparer.target().commitsWithCheckpoints();
+        if (status.get().filter(run -> run.phase().isLive()).isPresent()) {
             // The first may have begun too early. A sink commits the second's rows before it takes part in the third.
-            return new Followed(sides.pairing().routes(), commits ? 3 : 2);
+            return new Followed(comparer.inputs(), commits ? 3 : 2);
         } else if (!mayRun()) {
             return () -> CatchUp.State.JOB_ENDED;
         }
@@ -69,17 +71,17 @@ final class JobProgress {
         private long lastCheckpoint = NOT_YET;
         private long restartsThen;
         private List<Object> progress = List.of();
-        private long progressedNanos = System.nanoTime();
+        private long progressedNanos = ticker.nanos();
 
-        Followed(List<TableFlow> routes, int checkpoints) {
+        Followed(List<TargetComparer.Input> inputs, int checkpoints) {
             this.checkpoints = checkpoints;
-            routes.forEach(route -> ends.computeIfAbsent(
-                    route.source().step().id(), step -> route.source().source().markEndOfLog()));
+            inputs.forEach(input ->
+                    ends.computeIfAbsent(input.step(), step -> input.endOfLog().get()));
         }
 
         @Override
         public State state() {
-            RunStatus status = JobStatusFile.read(stateFolder).orElse(null);
+            RunStatus status = status().get().orElse(null);
             if (status == null || !status.phase().isLive()) {
                 return status == null || status.phase() == Phase.DETACHED ? State.STALLED : State.JOB_ENDED;
             }
@@ -97,10 +99,10 @@ final class JobProgress {
             // A job that fails before each checkpoint only covers the same ground again.
             if (!now.equals(progress) && status.restarts() == restartsThen) {
                 progress = now;
-                progressedNanos = System.nanoTime();
+                progressedNanos = ticker.nanos();
             }
             Duration allowed = reachedAt == NOT_YET ? patience : patience.plus(checkpointInterval);
-            return System.nanoTime() - progressedNanos > allowed.toNanos() ? State.STALLED : State.UNDER_WAY;
+            return ticker.nanos() - progressedNanos > allowed.toNanos() ? State.STALLED : State.UNDER_WAY;
         }
 
         private boolean hasEmitted(RunStatus status) {
@@ -115,11 +117,11 @@ final class JobProgress {
     }
 
     /** A job that is behind goes on writing the suspects' rows, so the wait lasts until that has stopped. */
-    private static final class Unseen implements CatchUp {
+    private final class Unseen implements CatchUp {
         private static final int LONGEST_IN_QUIET_TIMES = 5;
 
         private final Duration quiet;
-        private long quietSince = System.nanoTime();
+        private long quietSince = ticker.nanos();
         private long settledAt = quietSince;
         private boolean done;
 
@@ -134,7 +136,7 @@ final class JobProgress {
 
         @Override
         public void looked(long startNanos, Activity activity) {
-            long now = System.nanoTime();
+            long now = ticker.nanos();
             quietSince = activity == Activity.NONE ? quietSince : now;
             settledAt = activity == Activity.ROWS_SETTLED ? now : settledAt;
             // A hot row is written for ever, and must not keep the others waiting.

@@ -1,10 +1,14 @@
 package rhumb.engine.verify;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
@@ -14,7 +18,7 @@ import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.verify.UnmatchableException;
 
-/** Compares every target of a plan with the rows that the job would write there. It takes no lock on the job's state. */
+/** Compares every target of a plan with the rows that the job would write there. It takes no lease on the job's state. */
 public final class Verifier {
     private static final Comparator<Difference> LISTED_ORDER = Comparator.comparing(Difference::target)
             .thenComparing(Difference::kind)
@@ -22,26 +26,23 @@ public final class Verifier {
             .thenComparing(difference -> String.valueOf(difference.key()));
 
     private final Plan plan;
-    private final Path stateFolder;
-    private final List<Pairing> pairings = new ArrayList<>();
+    private final List<TargetInputs> comparable = new ArrayList<>();
     private final List<String> skipped = new ArrayList<>();
 
-    private Verifier(Plan plan, Path stateFolder) {
+    private Verifier(Plan plan) {
         this.plan = plan;
-        this.stateFolder = stateFolder;
         TableFlows routes = TableFlows.of(plan);
-        plan.sinks().forEach(sink -> pairings.addAll(Pairing.of(sink, routes, skipped::add)));
+        plan.sinks().forEach(sink -> comparable.addAll(TargetInputs.of(sink, routes, skipped::add)));
     }
 
     /**
      * Touches no server.
      *
-     * @param stateFolder where a running job says how far it has got
      * @throws NotComparableException if no target can be compared
      */
-    public static Verifier of(Plan plan, Path stateFolder) {
-        Verifier verifier = new Verifier(plan, stateFolder);
-        if (verifier.pairings.isEmpty()) {
+    public static Verifier of(Plan plan) {
+        Verifier verifier = new Verifier(plan);
+        if (verifier.comparable.isEmpty()) {
             throw new NotComparableException(String.join("\n", verifier.skipped));
         }
         return verifier;
@@ -59,25 +60,26 @@ public final class Verifier {
      * @throws NotComparableException before any row is read
      */
     public Verification run(VerifyRequest request, Consumer<String> progress) {
-        List<Sides> open = new ArrayList<>();
+        Map<TargetComparer, Target> open = new LinkedHashMap<>();
         try {
             List<String> leftOut = new ArrayList<>(skipped);
-            pairings.forEach(pairing -> open(pairing, leftOut).ifPresent(open::add));
+            comparable.forEach(
+                    inputs -> open(inputs, leftOut).ifPresent(comparer -> open.put(comparer, inputs.target())));
             if (open.isEmpty()) {
                 throw new NotComparableException(String.join("\n", leftOut));
             }
             leftOut.forEach(UserLog::warn);
-            JobProgress job = new JobProgress(plan, stateFolder, request.patience());
+            JobProgress job = JobProgress.of(plan, request.patience());
             List<Verification.Compared> compared = new ArrayList<>();
             List<Difference> listed = new ArrayList<>();
-            for (Sides sides : open) {
-                Findings findings = new Findings(sides, request, listed);
-                try (Recheck recheck = new Recheck(sides, job, findings, extrasOf(sides, open), progress)) {
-                    new Scan(sides, findings, progress).run(recheck::suspect);
-                    recheck.run();
+            for (TargetComparer comparer : open.keySet()) {
+                Findings findings = new Findings(comparer, request, listed);
+                try (InFlightFilter filter =
+                        new InFlightFilter(comparer, job, findings, reportsExtras(comparer, open.keySet()), progress)) {
+                    filter.run();
                 }
-                sides.closeSources();
-                Target target = sides.pairing().target();
+                comparer.closeSources();
+                Target target = requireNonNull(open.get(comparer));
                 compared.add(new Verification.Compared(target.describe(), target.tables(), findings.counts()));
             }
             listed.sort(LISTED_ORDER);
@@ -86,46 +88,46 @@ public final class Verifier {
             Thread.currentThread().interrupt();
             throw new JobException("stopped while comparing the rows.", e);
         } finally {
-            open.forEach(Sides::close);
+            open.keySet().forEach(TargetComparer::close);
         }
     }
 
-    private static Optional<Sides> open(Pairing pairing, List<String> leftOut) {
+    private static Optional<TargetComparer> open(TargetInputs inputs, List<String> leftOut) {
         boolean exists;
         try {
-            exists = pairing.sink().step().call(pairing.target()::exists);
+            exists = inputs.sink().step().call(inputs.target()::exists);
         } catch (JobException e) {
             throw new NotComparableException(e.getMessage());
         }
         if (!exists) {
             throw new NotComparableException(
-                    pairing.cannotVerify() + "it does not exist.\n  Run the job to make and fill it.");
+                    inputs.cannotVerify() + "it does not exist.\n  Run the job to make and fill it.");
         }
         try {
-            return Optional.of(new Sides(pairing));
+            return Optional.of(inputs.open());
         } catch (UnmatchableException e) {
-            leftOut.add(pairing.cannotVerify() + e.getMessage());
+            leftOut.add(inputs.cannotVerify() + e.getMessage());
             return Optional.empty();
         } catch (JobException | OutageException e) {
-            throw new NotComparableException(pairing.cannotVerify() + e.getMessage());
+            throw new NotComparableException(inputs.cannotVerify() + e.getMessage());
         }
     }
 
-    private Recheck.Extras extrasOf(Sides sides, List<Sides> all) {
-        String name = sides.pairing().describe();
+    private boolean reportsExtras(TargetComparer comparer, Set<TargetComparer> all) {
+        String name = comparer.name();
         long writers = plan.sinks().stream()
                 .flatMap(sink -> sink.sink().targets().stream())
                 .filter(target -> target.describe().equals(name))
                 .count();
         long toldApart = all.stream()
-                .filter(other -> other.pairing().describe().equals(name))
+                .filter(other -> other.name().equals(name))
                 .map(other -> other.target().scope())
-                .filter(scope -> !scope.equals(sides.target().scope()))
+                .filter(scope -> !scope.equals(comparer.target().scope()))
                 .count();
-        if (!sides.target().mayHoldOthersRows() && writers - toldApart <= 1) {
-            return Recheck.Extras.REPORTED;
+        if (!comparer.target().mayHoldOthersRows() && writers - toldApart <= 1) {
+            return true;
         }
         UserLog.warn(name + " may hold rows of another job or sink, so extra rows are not looked for.");
-        return Recheck.Extras.IGNORED;
+        return false;
     }
 }

@@ -1,4 +1,4 @@
-/** Compares a plan's sources with its targets, and mends the rows that differ. {@code docs/verify.md} gives the method. */
+/** Compares a plan's sources with its targets, and repairs the rows that differ. {@code docs/verify.md} gives the method. */
 @NullMarked
 package rhumb.engine.verify;
 

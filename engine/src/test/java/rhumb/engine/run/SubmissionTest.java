@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.JobException;
 
@@ -19,19 +20,22 @@ class SubmissionTest {
 
     @Test
     void theSampleOfFormat1OpensAndIsWhatIsWritten() throws IOException {
-        Submission submission = Submission.read(SAMPLE);
+        Path file = Files.copy(SAMPLE, folder.resolve(CheckpointStore.SUBMISSION));
+        Submission submission =
+                Submission.read(CheckpointStore.at(folder).files()).orElseThrow();
+        Files.delete(file);
         assertThat(submission)
                 .isEqualTo(new Submission(new Cluster("127.0.0.1", 8081), "1652d9ef385d908b88d51158b3d4f23e"));
         try (StateFolder state = StateFolder.lock(folder)) {
             submission.note(state);
         }
-        assertThat(folder.resolve(StateFolder.SUBMISSION)).hasSameTextualContentAs(SAMPLE);
+        assertThat(file).hasSameTextualContentAs(SAMPLE);
     }
 
     @Test
     void aNewerFormatIsRefused() throws IOException {
-        Path newer = Files.writeString(folder.resolve("newer.json"), "{\"format\": 2}");
-        assertThatThrownBy(() -> Submission.read(newer))
+        Files.writeString(folder.resolve(CheckpointStore.SUBMISSION), "{\"format\": 2}");
+        assertThatThrownBy(() -> Submission.read(CheckpointStore.at(folder).files()))
                 .isInstanceOf(JobException.class)
                 .hasMessageContaining("a newer Rhumb");
     }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.engine.endpoint.ProcessId;
 import rhumb.spi.JobMode;
 
 class HealthTest {
@@ -34,7 +35,7 @@ class HealthTest {
                 folder.resolve("status.json"),
                 StatusJson.of(status(Phase.STREAMING, 0, 0, 1)).toString());
 
-        RunStatus read = JobStatusFile.read(folder).orElseThrow();
+        RunStatus read = StatusReader.read(folder).orElseThrow();
 
         assertThat(read.phase()).isEqualTo(Phase.UNRESPONSIVE);
         assertThat(read.lagMillis()).isGreaterThanOrEqualTo(60_000);
@@ -50,7 +51,7 @@ class HealthTest {
         return new RunStatus(
                 "shop",
                 phase,
-                RunStatus.Owner.of(ProcessHandle.current()),
+                ProcessId.of(ProcessHandle.current()),
                 start,
                 start.plusSeconds(second),
                 1000L * lagSeconds,

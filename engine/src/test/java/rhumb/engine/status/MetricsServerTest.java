@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.engine.endpoint.ProcessId;
 
 class MetricsServerTest {
     private static final String LETTER =
@@ -58,7 +59,7 @@ class MetricsServerTest {
         return new RunStatus(
                 "parks",
                 Phase.STREAMING,
-                new RunStatus.Owner(1, 0),
+                new ProcessId(1, 0),
                 Instant.EPOCH,
                 Instant.EPOCH,
                 0,

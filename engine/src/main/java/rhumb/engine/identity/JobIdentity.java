@@ -1,4 +1,4 @@
-package rhumb.engine.state;
+package rhumb.engine.identity;
 
 import static java.util.Objects.requireNonNull;
 
@@ -95,13 +95,13 @@ public record JobIdentity(Map<String, StepIdentity> steps) {
         return steps.flatMap(step -> step.tables().keySet().stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    ObjectNode toJson() {
+    public ObjectNode toJson() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         steps.forEach((id, step) -> step.writeTo(json.putObject(id)));
         return json;
     }
 
-    static JobIdentity fromJson(JsonNode json) {
+    public static JobIdentity fromJson(JsonNode json) {
         Map<String, StepIdentity> steps = new LinkedHashMap<>();
         json.forEachEntry((id, node) -> steps.put(id, StepIdentity.read(id, node)));
         return new JobIdentity(steps);

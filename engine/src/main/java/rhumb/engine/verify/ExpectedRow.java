@@ -19,7 +19,7 @@ import rhumb.spi.verify.TargetRows;
  * @param refusal why the job cannot write the row
  */
 @SuppressWarnings("ArrayRecordComponent") // The bytes are never compared through the record.
-record Expected(
+record ExpectedRow(
         TableId table,
         @Nullable String key,
         byte @Nullable [] content,
@@ -35,22 +35,22 @@ record Expected(
     }
 
     /** Turns a route's rows into these. A row that the sink would refuse, and one that cannot be read, come too. */
-    record Receiver(TargetRows target, Predicate<String> wanted, Consumer<Expected> output) implements RowReceiver {
+    record Receiver(TargetRows target, Predicate<String> wanted, Consumer<ExpectedRow> output) implements RowReceiver {
         @Override
         public void row(Row row) {
             String key = null;
-            Expected expected;
+            ExpectedRow expected;
             try {
                 key = target.keyOf(row);
                 if (!wanted.test(key)) {
                     return;
                 }
-                expected = new Expected(row.table().id(), key, target.contentOf(row), null);
+                expected = new ExpectedRow(row.table().id(), key, target.contentOf(row), null);
             } catch (IllegalArgumentException e) {
-                expected = new Expected(
+                expected = new ExpectedRow(
                         row.table().id(), key, null, "cannot write " + row.describe() + "\n  " + e.getMessage() + ".");
             } catch (JobException e) {
-                expected = new Expected(row.table().id(), key, null, e.getMessage());
+                expected = new ExpectedRow(row.table().id(), key, null, e.getMessage());
             }
             output.accept(expected);
         }
@@ -64,7 +64,7 @@ record Expected(
                 key = null;
             }
             if (key == null || wanted.test(key)) {
-                output.accept(new Expected(partial.table().id(), key, null, reason));
+                output.accept(new ExpectedRow(partial.table().id(), key, null, reason));
             }
         }
     }

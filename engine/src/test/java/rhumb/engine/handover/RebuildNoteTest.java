@@ -1,4 +1,4 @@
-package rhumb.engine.state;
+package rhumb.engine.handover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rhumb.engine.state.StateFolder;
 
 class RebuildNoteTest {
     @TempDir

@@ -17,7 +17,7 @@ import rhumb.spi.error.JobException;
  * A list of fingerprints that keeps one block in memory, and the rest in a temporary file. On Unix the file has no
  * name from the start, so even a killed process leaves none. For one thread at a time.
  */
-final class Spool implements AutoCloseable {
+final class SpillingList implements AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
 
     private final DataOutputSerializer block = new DataOutputSerializer(Integer.BYTES);

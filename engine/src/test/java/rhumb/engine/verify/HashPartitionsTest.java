@@ -11,15 +11,15 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PartitionsTest {
+class HashPartitionsTest {
     @ParameterizedTest
     @ValueSource(longs = {Long.MAX_VALUE, 20_000})
     void justTheKeysThatDisagreeAreSuspectsHoweverFinelyTheSidesAreParted(long mostBytes) {
         Random random = new Random(8);
         Set<String> wrong = new HashSet<>();
         List<String> suspects = new ArrayList<>();
-        try (Partitions source = new Partitions();
-                Partitions target = new Partitions()) {
+        try (HashPartitions source = new HashPartitions();
+                HashPartitions target = new HashPartitions()) {
             for (int row = 0; row < 150_000; row++) {
                 String key = "clé " + row;
                 long hash = Fingerprint.hash(key.getBytes(UTF_8));
@@ -42,7 +42,7 @@ class PartitionsTest {
                 }
             }
 
-            Partitions.match(source, target, mostBytes, suspect -> suspects.add(suspect.key()));
+            HashPartitions.match(source, target, mostBytes, suspect -> suspects.add(suspect.key()));
         }
 
         assertThat(suspects.size()).isEqualTo(wrong.size()).isGreaterThan(8000);

@@ -13,9 +13,9 @@ import rhumb.spi.verify.TargetRows;
  * @param columns those that differ, where each side has one row
  * @param obstacle why nothing may be written for the key
  */
-record Look(
+record KeyComparison(
         String key,
-        List<Expected> expected,
+        List<ExpectedRow> expected,
         List<StoredRow> found,
         List<ColumnDifference> columns,
         @Nullable String obstacle) {
@@ -34,7 +34,7 @@ record Look(
         long source = Fingerprint.ABSENT;
         long target = Fingerprint.ABSENT;
         int bytes = 0;
-        for (Expected row : expected) {
+        for (ExpectedRow row : expected) {
             source += row.hash();
             bytes = Math.max(bytes, row.bytes());
         }
@@ -50,8 +50,8 @@ record Look(
         return expected.isEmpty() && !found.stream().allMatch(target::isOwn);
     }
 
-    Look obstructed(String reason) {
-        return new Look(key, expected, found, columns, reason);
+    KeyComparison obstructed(String reason) {
+        return new KeyComparison(key, expected, found, columns, reason);
     }
 
     Repair repair() {

@@ -1,4 +1,4 @@
-package rhumb.engine.state;
+package rhumb.engine.identity;
 
 import static java.util.Objects.requireNonNull;
 

@@ -14,84 +14,103 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
-import rhumb.engine.direct.FlowReader;
-import rhumb.spi.error.JobException;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
 
-/** A pairing with its target open. It looks at keys on both sides. For one thread at a time. */
-final class Sides implements AutoCloseable {
+/** Reads a target and the tables that go there, whole or by key. For one thread at a time. */
+final class TargetComparer implements AutoCloseable {
     private static final String MIDNIGHT = "T00:00:00";
 
-    private final Pairing pairing;
+    private final String name;
     private final TargetRows target;
-    private final @Nullable FlowReader[] sources;
+    private final List<Input> inputs;
+    private final @Nullable SourceRows[] sources;
 
-    /** Throws a {@link JobException} with the reason why the target cannot be compared. */
-    Sides(Pairing pairing) {
-        this.pairing = pairing;
-        target = pairing.target().openRows();
-        sources = new FlowReader[pairing.routes().size()];
+    /**
+     * A table as it reaches the target.
+     *
+     * @param step the id of its source
+     * @param endOfLog notes where that source's log ends now, and gives the test of whether a position has come so far
+     */
+    record Input(
+            String step,
+            CatalogTable table,
+            Supplier<SourceRows> rows,
+            Supplier<Optional<Predicate<String>>> endOfLog) {}
+
+    TargetComparer(String name, TargetRows target, List<Input> inputs) {
+        this.name = name;
+        this.target = target;
+        this.inputs = inputs;
+        sources = new SourceRows[inputs.size()];
     }
 
-    Pairing pairing() {
-        return pairing;
+    /** The target's, as in a message. */
+    String name() {
+        return name;
+    }
+
+    List<Input> inputs() {
+        return inputs;
     }
 
     TargetRows target() {
         return target;
     }
 
-    /** Streams every row of every route. */
-    void readSources(Consumer<Expected> rows) {
-        for (int route = 0; route < sources.length; route++) {
-            source(route).read(SourceRows.ALL, new Expected.Receiver(target, key -> true, rows));
+    /** Streams every row of every input. */
+    void readSources(Consumer<ExpectedRow> rows) {
+        for (int input = 0; input < sources.length; input++) {
+            source(input).read(SourceRows.ALL, new ExpectedRow.Receiver(target, key -> true, rows));
         }
     }
 
     /** The target first: what is then read from the source is at least as new as anything that was found there. */
-    List<Look> look(Collection<String> keys) {
+    List<KeyComparison> compare(Collection<String> keys) {
         Map<String, List<StoredRow>> found = target.find(keys).stream().collect(Collectors.groupingBy(StoredRow::key));
         Set<String> wanted = new HashSet<>(keys);
-        Map<String, List<Expected>> expected = new HashMap<>();
+        Map<String, List<ExpectedRow>> expected = new HashMap<>();
         AtomicBoolean keyUnknown = new AtomicBoolean();
-        RowReceiver receiver = new Expected.Receiver(target, wanted::contains, row -> {
+        RowReceiver receiver = new ExpectedRow.Receiver(target, wanted::contains, row -> {
             if (row.key() == null) {
                 keyUnknown.set(true);
                 return;
             }
-            List<Expected> rows = expected.computeIfAbsent(row.key(), key -> new ArrayList<>(1));
+            List<ExpectedRow> rows = expected.computeIfAbsent(row.key(), key -> new ArrayList<>(1));
             // Two are enough to know that the key is not unique.
             if (rows.size() < 2) {
                 rows.add(row);
             }
         });
-        for (int route = 0; route < sources.length; route++) {
-            CatalogTable table = pairing.routes().get(route).table();
+        for (int input = 0; input < sources.length; input++) {
+            CatalogTable table = inputs.get(input).table();
             List<String> columns = target.keyColumns(table.id());
             List<List<Object>> values = keyValues(table, columns, keys);
             if (!values.isEmpty()) {
-                source(route).readKeys(columns, values, receiver);
+                source(input).readKeys(columns, values, receiver);
             }
         }
-        List<Look> looks = new ArrayList<>();
+        List<KeyComparison> comparisons = new ArrayList<>();
         for (String key : keys) {
-            List<Expected> rows = expected.getOrDefault(key, List.of());
+            List<ExpectedRow> rows = expected.getOrDefault(key, List.of());
             List<StoredRow> stored = found.getOrDefault(key, List.of());
-            looks.add(
+            comparisons.add(
                     rows.isEmpty() && !stored.isEmpty() && keyUnknown.get()
-                            ? new Look(key, rows, stored, List.of(), "It may belong to a row whose key cannot be made.")
+                            ? new KeyComparison(
+                                    key, rows, stored, List.of(), "It may belong to a row whose key cannot be made.")
                             : judge(key, rows, stored));
         }
-        return looks;
+        return comparisons;
     }
 
     /** Closes the sources' connections too. */
@@ -103,21 +122,21 @@ final class Sides implements AutoCloseable {
 
     /** They open again when they are needed. */
     void closeSources() {
-        Arrays.stream(sources).filter(Objects::nonNull).forEach(FlowReader::close);
+        Arrays.stream(sources).filter(Objects::nonNull).forEach(SourceRows::close);
     }
 
-    private Look judge(String key, List<Expected> expected, List<StoredRow> found) {
+    private KeyComparison judge(String key, List<ExpectedRow> expected, List<StoredRow> found) {
         if (expected.size() > 1) {
-            return new Look(
+            return new KeyComparison(
                     key, expected, found, List.of(), "Several source rows have this key, and overwrite each other.");
         } else if (expected.isEmpty()) {
-            return new Look(key, expected, found, List.of(), null);
+            return new KeyComparison(key, expected, found, List.of(), null);
         }
         byte[] content = expected.get(0).content();
         boolean comparable = content != null
                 && found.size() == 1
                 && !Arrays.equals(content, found.get(0).content());
-        return new Look(
+        return new KeyComparison(
                 key,
                 expected,
                 found,
@@ -127,18 +146,18 @@ final class Sides implements AutoCloseable {
                 expected.get(0).refusal());
     }
 
-    private FlowReader source(int route) {
+    private SourceRows source(int input) {
         for (int other = 0; other < sources.length; other++) {
             // A target may have hundreds of shards, and each would keep a connection.
-            FlowReader open = sources[other];
-            if (other != route && open != null) {
+            SourceRows open = sources[other];
+            if (other != input && open != null) {
                 open.close();
             }
         }
-        FlowReader rows = sources[route];
+        SourceRows rows = sources[input];
         if (rows == null) {
-            rows = pairing.routes().get(route).open();
-            sources[route] = rows;
+            rows = inputs.get(input).rows().get();
+            sources[input] = rows;
         }
         return rows;
     }

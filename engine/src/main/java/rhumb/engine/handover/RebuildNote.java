@@ -1,12 +1,14 @@
-package rhumb.engine.state;
+package rhumb.engine.handover;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import rhumb.engine.identity.JobIdentity;
+import rhumb.engine.state.CheckpointStore;
+import rhumb.engine.state.StateFiles;
+import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.JobException;
 
 /**
@@ -34,24 +36,17 @@ public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity
     }
 
     public static Optional<RebuildNote> in(Path fillFolder) {
-        Path file = fillFolder.resolve(FILE);
-        if (!Files.exists(file)) {
-            return Optional.empty();
-        }
+        StateFiles files = CheckpointStore.at(fillFolder).files();
         try {
-            JsonNode note = new ObjectMapper().readTree(file.toFile());
-            if (note.required("format").asInt() > FORMAT) {
-                throw new JobException(
-                        "cannot read " + file + ": a newer Rhumb wrote it.\n  Finish the rebuild with that Rhumb.");
-            }
-            return Optional.of(new RebuildNote(
-                    Phase.valueOf(note.required("phase").asText()),
-                    note.required("suffix").asText(),
-                    note.required("layout").asText(),
-                    JobIdentity.fromJson(note.required("steps"))));
+            return files.read(FILE, FORMAT, "Finish the rebuild with that Rhumb.")
+                    .map(note -> new RebuildNote(
+                            Phase.valueOf(note.required("phase").asText()),
+                            note.required("suffix").asText(),
+                            note.required("layout").asText(),
+                            JobIdentity.fromJson(note.required("steps"))));
         } catch (IOException | IllegalArgumentException e) {
             throw new JobException(
-                    "cannot read " + file + ": it is damaged.\n  Delete " + fillFolder
+                    "cannot read " + files.show(FILE) + ": it is damaged.\n  Delete " + fillFolder
                             + ", and run rhumb rebuild again.",
                     e);
         }
@@ -59,19 +54,18 @@ public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity
 
     /** Notes the phase on the disk. */
     public RebuildNote enter(Phase next, StateFolder fill) {
-        fill.write(
-                FILE,
-                JsonNodeFactory.instance
-                        .objectNode()
-                        .put("format", FORMAT)
-                        .put("phase", next.name())
-                        .put("suffix", suffix)
-                        .put("layout", layout)
-                        .set("steps", job.toJson()));
+        JsonNode note = JsonNodeFactory.instance
+                .objectNode()
+                .put("format", FORMAT)
+                .put("phase", next.name())
+                .put("suffix", suffix)
+                .put("layout", layout)
+                .set("steps", job.toJson());
+        fill.store().files().write(FILE, note.toPrettyString());
         return new RebuildNote(next, suffix, layout, job);
     }
 
-    public static void clear(StateFolder fill) {
-        fill.delete(FILE);
+    static void clear(StateFolder fill) {
+        fill.store().files().delete(FILE);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** One side's fingerprints, parted by key, so that each part can be laid against the other side's in memory. */
-final class Partitions implements AutoCloseable {
+final class HashPartitions implements AutoCloseable {
     private static final int BITS = 6;
     private static final int DEEPEST = Integer.SIZE / BITS - 1;
 
@@ -14,15 +14,15 @@ final class Partitions implements AutoCloseable {
     private static final long MOST_BYTES_AT_ONCE = 8 << 20;
 
     private final int depth;
-    private final Spool[] parts = new Spool[1 << BITS];
+    private final SpillingList[] parts = new SpillingList[1 << BITS];
 
-    Partitions() {
+    HashPartitions() {
         this(0);
     }
 
-    private Partitions(int depth) {
+    private HashPartitions(int depth) {
         this.depth = depth;
-        Arrays.setAll(parts, part -> new Spool());
+        Arrays.setAll(parts, part -> new SpillingList());
     }
 
     /** A target's fingerprint with no hash removes those of its key before it. */
@@ -32,20 +32,20 @@ final class Partitions implements AutoCloseable {
     }
 
     /** Gives each key that does not have one row on each side, with equal hashes. */
-    static void match(Partitions source, Partitions target, Consumer<Fingerprint> suspects) {
+    static void match(HashPartitions source, HashPartitions target, Consumer<Fingerprint> suspects) {
         match(source, target, MOST_BYTES_AT_ONCE, suspects);
     }
 
-    static void match(Partitions source, Partitions target, long mostBytes, Consumer<Fingerprint> suspects) {
+    static void match(HashPartitions source, HashPartitions target, long mostBytes, Consumer<Fingerprint> suspects) {
         for (int i = 0; i < source.parts.length; i++) {
-            Spool sourcePart = source.parts[i];
-            Spool targetPart = target.parts[i];
+            SpillingList sourcePart = source.parts[i];
+            SpillingList targetPart = target.parts[i];
             if (sourcePart.bytes() + targetPart.bytes() <= mostBytes || source.depth == DEEPEST) {
                 matchInMemory(sourcePart, targetPart, suspects);
                 continue;
             }
-            try (Partitions finerSource = new Partitions(source.depth + 1);
-                    Partitions finerTarget = new Partitions(source.depth + 1)) {
+            try (HashPartitions finerSource = new HashPartitions(source.depth + 1);
+                    HashPartitions finerTarget = new HashPartitions(source.depth + 1)) {
                 sourcePart.forEach(finerSource::add);
                 targetPart.forEach(finerTarget::add);
                 match(finerSource, finerTarget, mostBytes, suspects);
@@ -55,10 +55,10 @@ final class Partitions implements AutoCloseable {
 
     @Override
     public void close() {
-        Arrays.stream(parts).forEach(Spool::close);
+        Arrays.stream(parts).forEach(SpillingList::close);
     }
 
-    private static void matchInMemory(Spool source, Spool target, Consumer<Fingerprint> suspects) {
+    private static void matchInMemory(SpillingList source, SpillingList target, Consumer<Fingerprint> suspects) {
         Map<String, Tally> keys = new HashMap<>(2 * (int) Math.min(source.count(), 1 << 20));
         target.forEach(row -> {
             if (row.target() == Fingerprint.ABSENT) {

@@ -1,11 +1,10 @@
-package rhumb.engine.rebuild;
+package rhumb.engine.handover;
 
 import java.nio.file.Path;
 import java.util.Optional;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
-import rhumb.engine.state.RebuildNote;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.StepFolder;
 import rhumb.spi.TableSink.Ability;
@@ -16,6 +15,9 @@ import rhumb.spi.sink.Replacements;
 
 /** The end of a rebuild: the new targets take the names, and the fill's state becomes the job's. Each step can be done twice. */
 public final class HandOver {
+    /** In the fill's folder: what the new targets refuse is kept apart until they serve. */
+    public static final String LETTERS = "letters.jsonl";
+
     private HandOver() {}
 
     /** Finishes a hand-over that was interrupted. A run does this before it looks at its state. */
@@ -31,26 +33,26 @@ public final class HandOver {
         }
     }
 
-    static Optional<RebuildNote> begunIn(Path fillFolder) {
+    public static Optional<RebuildNote> begunIn(Path fillFolder) {
         return RebuildNote.in(fillFolder).filter(note -> note.phase() != RebuildNote.Phase.FILLING);
     }
 
-    static void finish(
+    public static void finish(
             RebuildNote note, Plan plan, StateFolder fill, StateFolder state, Replacements.Displaced displaced) {
         if (note.phase() == RebuildNote.Phase.SWAPPING) {
             swap(note, plan, fill, displaced);
-            state.setAside();
+            state.store().setAside();
             note.enter(RebuildNote.Phase.ADOPTING, fill);
         }
-        state.takeSavepointsOf(fill);
-        state.noteOwner(plan.home());
+        state.store().takeSavepointsOf(fill.store());
+        state.store().noteOwner(plan.home());
         noteIdentities(plan);
-        state.record(note.job());
+        state.store().record(note.job());
         plan.letters()
                 .ifPresent(letters -> letters.replaceWith(
-                        DeadLetterQueue.at(FillJob.lettersIn(fill.root()), plan.name(), letters.limit())));
+                        DeadLetterQueue.at(fill.root().resolve(LETTERS), plan.name(), letters.limit())));
         RebuildNote.clear(fill);
-        fill.forget();
+        fill.store().forget();
     }
 
     /** The fill knew the new targets by other names. */

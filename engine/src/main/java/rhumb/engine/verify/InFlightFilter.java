@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * Tells real differences from rows in flight. A difference is real if neither side of its key changes while the job
  * delivers everything that the source had logged by the first look.
  */
-final class Recheck implements AutoCloseable {
+final class InFlightFilter implements AutoCloseable {
     private static final int MOST_KEYS = 20_000;
     private static final int MOST_BYTES = 8 << 20;
 
@@ -37,41 +37,42 @@ final class Recheck implements AutoCloseable {
         FINAL
     }
 
-    private final Sides sides;
+    private final TargetComparer comparer;
     private final JobProgress job;
     private final Findings findings;
     private final Consumer<String> progress;
     private final boolean reportsExtras;
-    private Spool suspects = new Spool();
+    private SpillingList suspects = new SpillingList();
     private CatchUp.Activity activity = CatchUp.Activity.NONE;
 
-    /** Whether extra rows count. */
-    enum Extras {
-        REPORTED,
-        IGNORED
-    }
-
-    Recheck(Sides sides, JobProgress job, Findings findings, Extras extras, Consumer<String> progress) {
-        this.sides = sides;
+    InFlightFilter(
+            TargetComparer comparer,
+            JobProgress job,
+            Findings findings,
+            boolean reportsExtras,
+            Consumer<String> progress) {
+        this.comparer = comparer;
         this.job = job;
         this.findings = findings;
         this.progress = progress;
-        reportsExtras = extras == Extras.REPORTED;
+        this.reportsExtras = reportsExtras;
     }
 
-    void suspect(Fingerprint suspect) {
+    private void suspect(Fingerprint suspect) {
         if (reportsExtras || suspect.source() != Fingerprint.ABSENT) {
             suspects.add(suspect);
         }
     }
 
+    /** Scans both sides, and hands the real differences to the findings. */
     void run() throws InterruptedException {
+        new FullScan(comparer, findings, progress).run(this::suspect);
         if (suspects.count() == 0) {
             return;
         }
         pass(job.mayRun() ? Pass.FIRST : Pass.FINAL);
         for (int round = 0; round < ROUNDS && suspects.count() > 0; round++) {
-            if (!watch(job.catchUpWith(sides))) {
+            if (!watch(job.catchUpWith(comparer))) {
                 findings.undecided(suspects.count());
                 return;
             }
@@ -88,9 +89,9 @@ final class Recheck implements AutoCloseable {
     private boolean watch(CatchUp catchUp) throws InterruptedException {
         int looks = 0;
         long lookingNanos = 0;
-        long nextLook = System.nanoTime();
+        long nextLook = job.ticker().nanos();
         while (suspects.count() > 0) {
-            Thread.sleep(PAUSE.toMillis());
+            job.ticker().sleep(PAUSE);
             CatchUp.State state = catchUp.state();
             boolean lookedEnough = looks >= LEAST_LOOKS || lookingNanos > ENOUGH_LOOKING.toNanos();
             if (state == CatchUp.State.STALLED) {
@@ -99,15 +100,15 @@ final class Recheck implements AutoCloseable {
             } else if (state == CatchUp.State.JOB_ENDED || (state == CatchUp.State.DONE && lookedEnough)) {
                 pass(state == CatchUp.State.DONE ? Pass.DECIDING : Pass.FINAL);
                 return true;
-            } else if (state == CatchUp.State.DONE || System.nanoTime() - nextLook >= 0) {
-                long start = System.nanoTime();
+            } else if (state == CatchUp.State.DONE || job.ticker().nanos() - nextLook >= 0) {
+                long start = job.ticker().nanos();
                 pass(Pass.WATCHING);
                 catchUp.looked(start, activity);
-                long took = System.nanoTime() - start;
+                long took = job.ticker().nanos() - start;
                 looks++;
                 lookingNanos += took;
                 // Looking takes a third of the time at most, and ever less of a long wait.
-                nextLook = System.nanoTime() + 2 * took + PAUSE.toNanos() * Math.min(looks / LEAST_LOOKS, 20);
+                nextLook = job.ticker().nanos() + 2 * took + PAUSE.toNanos() * Math.min(looks / LEAST_LOOKS, 20);
             }
         }
         return true;
@@ -115,16 +116,16 @@ final class Recheck implements AutoCloseable {
 
     private void pass(Pass pass) {
         activity = CatchUp.Activity.NONE;
-        try (Spool before = suspects) {
-            suspects = new Spool();
+        try (SpillingList before = suspects) {
+            suspects = new SpillingList();
             Batch batch = new Batch(pass, before.count());
             before.forEach(batch::add);
-            batch.look();
+            batch.compare();
         }
     }
 
-    private static boolean hasVanished(Look look, Fingerprint before) {
-        return look.expected().isEmpty() && before.source() != Fingerprint.ABSENT;
+    private static boolean hasVanished(KeyComparison comparison, Fingerprint before) {
+        return comparison.expected().isEmpty() && before.source() != Fingerprint.ABSENT;
     }
 
     /** Gathers suspects until there are enough for one look. */
@@ -144,29 +145,29 @@ final class Recheck implements AutoCloseable {
             waiting.put(suspect.key(), suspect);
             bytes += suspect.bytes();
             if (waiting.size() == MOST_KEYS || bytes >= MOST_BYTES) {
-                look();
+                compare();
             }
         }
 
-        void look() {
+        void compare() {
             if (waiting.isEmpty()) {
                 return;
             }
             progress.accept(String.format(
                     Locale.ROOT,
                     "%s: checking %,d rows again%s",
-                    sides.pairing().describe(),
+                    comparer.name(),
                     total - done,
                     pass == Pass.WATCHING ? ", while the job catches up" : ""));
-            List<Look> confirmed = new ArrayList<>();
-            for (Look look : sides.look(waiting.keySet())) {
-                Fingerprint before = requireNonNull(waiting.get(look.key()));
-                if (isConfirmed(look, before)) {
+            List<KeyComparison> confirmed = new ArrayList<>();
+            for (KeyComparison comparison : comparer.compare(waiting.keySet())) {
+                Fingerprint before = requireNonNull(waiting.get(comparison.key()));
+                if (isConfirmed(comparison, before)) {
                     // Nothing is deleted on the word of one reading against another's.
                     confirmed.add(
-                            hasVanished(look, before)
-                                    ? look.obstructed("The source had this row a moment ago. Verify again.")
-                                    : look);
+                            hasVanished(comparison, before)
+                                    ? comparison.obstructed("The source had this row a moment ago. Verify again.")
+                                    : comparison);
                 }
             }
             findings.confirmed(confirmed);
@@ -175,28 +176,28 @@ final class Recheck implements AutoCloseable {
             bytes = 0;
         }
 
-        private boolean isConfirmed(Look look, Fingerprint before) {
-            Fingerprint now = look.fingerprint(false);
+        private boolean isConfirmed(KeyComparison comparison, Fingerprint before) {
+            Fingerprint now = comparison.fingerprint(false);
             // A scan does not know versions, so its hash of the target says nothing of writes.
             boolean rewritten = pass != Pass.FIRST && now.target() != before.target();
             if (rewritten && activity != CatchUp.Activity.ROWS_SETTLED) {
-                activity = look.agrees() ? CatchUp.Activity.ROWS_SETTLED : CatchUp.Activity.ROWS_REWRITTEN;
+                activity = comparison.agrees() ? CatchUp.Activity.ROWS_SETTLED : CatchUp.Activity.ROWS_REWRITTEN;
             }
-            if (look.agrees() || (look.expected().isEmpty() && !reportsExtras)) {
+            if (comparison.agrees() || (comparison.expected().isEmpty() && !reportsExtras)) {
                 // At the first look the bytes may only have been spelled differently.
                 boolean moved = pass == Pass.WATCHING || pass == Pass.DECIDING;
                 findings.inFlight(moved ? 1 : 0);
                 return false;
             } else if (pass == Pass.FINAL) {
                 return true;
-            } else if (pass == Pass.FIRST ? hasVanished(look, before) : now.source() != before.source()) {
+            } else if (pass == Pass.FIRST ? hasVanished(comparison, before) : now.source() != before.source()) {
                 // The job will replace the whole row.
                 findings.inFlight(1);
                 return false;
             } else if (pass == Pass.DECIDING && !rewritten && !before.rewritten()) {
                 return true;
             }
-            suspects.add(look.fingerprint(pass == Pass.WATCHING && (rewritten || before.rewritten())));
+            suspects.add(comparison.fingerprint(pass == Pass.WATCHING && (rewritten || before.rewritten())));
             return false;
         }
     }

@@ -15,53 +15,61 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.Target;
 
-/** A target, and the routes of all tables that go there. */
-record Pairing(PlannedSink sink, Target target, List<TableFlow> routes) {
-    /** The sink's pairings. The others get a message each. Touches no server. */
-    static List<Pairing> of(PlannedSink sink, TableFlows all, Consumer<String> skipped) {
+/** A target, and the flows of all tables that go there. */
+record TargetInputs(PlannedSink sink, Target target, List<TableFlow> flows) {
+    /** Those of the sink's targets that can be compared. The others get a message each. Touches no server. */
+    static List<TargetInputs> of(PlannedSink sink, TableFlows all, Consumer<String> skipped) {
         if (!sink.sink().can(Ability.READ_BACK)) {
             skipped.accept(cannotVerify(sink, "the " + sink.step().connector() + " sink")
                     + "its rows cannot be read back by key.");
             return List.of();
         }
-        List<Pairing> pairings = new ArrayList<>();
+        List<TargetInputs> comparable = new ArrayList<>();
         Set<TableId> unplaced =
                 sink.tables().stream().map(CatalogTable::id).collect(Collectors.toCollection(LinkedHashSet::new));
         for (Target target : sink.sink().targets()) {
             List<TableId> tables = target.tables();
             tables.forEach(unplaced::remove);
-            List<TableFlow> routes = all.routes().stream()
-                    .filter(route -> route.sink().equals(sink)
-                            && tables.contains(route.table().id()))
+            List<TableFlow> flows = all.routes().stream()
+                    .filter(flow -> flow.sink().equals(sink)
+                            && tables.contains(flow.table().id()))
                     .toList();
             Stream<String> unreadable = all.refusals().stream()
                     .filter(refusal -> refusal.sink().equals(sink)
                             && tables.contains(refusal.table().id()))
                     .map(TableFlows.Refusal::reason);
-            Stream<String> unrepeatable = routes.stream()
-                    .flatMap(route -> route.transforms().stream())
+            Stream<String> unrepeatable = flows.stream()
+                    .flatMap(flow -> flow.transforms().stream())
                     .filter(planned -> !planned.transform().isRepeatable())
                     .map(planned ->
                             "the transform at line " + planned.step().location().line()
                                     + " gives a row another result each time, as with NOW() or RAND().");
-            Pairing pairing = new Pairing(sink, target, routes);
+            TargetInputs inputs = new TargetInputs(sink, target, flows);
             Stream.concat(unreadable, unrepeatable)
                     .findFirst()
                     .ifPresentOrElse(
-                            reason -> skipped.accept(pairing.cannotVerify() + reason), () -> pairings.add(pairing));
+                            reason -> skipped.accept(inputs.cannotVerify() + reason), () -> comparable.add(inputs));
         }
         unplaced.forEach(table ->
                 skipped.accept(cannotVerify(sink, table.toString()) + "the name of its target depends on each row."));
-        return pairings;
+        return comparable;
     }
 
-    String describe() {
-        return target.describe();
+    /** Throws with the reason why the target cannot be compared. */
+    TargetComparer open() {
+        List<TargetComparer.Input> inputs = flows.stream()
+                .map(flow -> new TargetComparer.Input(
+                        flow.source().step().id(),
+                        flow.table(),
+                        flow::open,
+                        flow.source().source()::markEndOfLog))
+                .toList();
+        return new TargetComparer(target.describe(), target.openRows(), inputs);
     }
 
     /** To be followed by the reason. */
     String cannotVerify() {
-        return cannotVerify(sink, describe());
+        return cannotVerify(sink, target.describe());
     }
 
     private static String cannotVerify(PlannedSink sink, String subject) {

@@ -12,25 +12,25 @@ import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
 
 /** Reads both sides whole and at once, and keeps the keys whose hashes differ. */
-final class Scan {
+final class FullScan {
     private static final int ROWS_PER_REPORT = 10_000;
 
-    private final Sides sides;
+    private final TargetComparer comparer;
     private final Findings findings;
     private final Consumer<String> progress;
     private volatile boolean failed;
     private long sourceRows;
     private final AtomicLong targetRows = new AtomicLong();
 
-    Scan(Sides sides, Findings findings, Consumer<String> progress) {
-        this.sides = sides;
+    FullScan(TargetComparer comparer, Findings findings, Consumer<String> progress) {
+        this.comparer = comparer;
         this.findings = findings;
         this.progress = progress;
     }
 
     void run(Consumer<Fingerprint> suspects) throws InterruptedException {
-        try (Partitions source = new Partitions();
-                Partitions target = new Partitions()) {
+        try (HashPartitions source = new HashPartitions();
+                HashPartitions target = new HashPartitions()) {
             FutureTask<Boolean> targetScan = new FutureTask<>(() -> readTarget(target), true);
             Thread thread = new Thread(targetScan, "rhumb-verify");
             thread.setDaemon(true);
@@ -43,13 +43,13 @@ final class Scan {
                 targetScan.cancel(true);
             }
             findings.checked(sourceRows);
-            Partitions.match(source, target, suspects);
+            HashPartitions.match(source, target, suspects);
         }
     }
 
-    private void readSource(Partitions fingerprints) {
+    private void readSource(HashPartitions fingerprints) {
         try {
-            sides.readSources(row -> {
+            comparer.readSources(row -> {
                 stopIfFailed();
                 if (row.key() == null) {
                     findings.keyless(row);
@@ -65,9 +65,9 @@ final class Scan {
         }
     }
 
-    private void readTarget(Partitions fingerprints) {
+    private void readTarget(HashPartitions fingerprints) {
         try {
-            sides.target().scan(new TargetRows.Receiver() {
+            comparer.target().scan(new TargetRows.Receiver() {
                 @Override
                 public void row(StoredRow row) {
                     stopIfFailed();
@@ -117,7 +117,7 @@ final class Scan {
         progress.accept(String.format(
                 Locale.ROOT,
                 "%s: read %,d rows of the source and %,d of the target",
-                sides.pairing().describe(),
+                comparer.name(),
                 sourceRows,
                 targetRows.get()));
     }

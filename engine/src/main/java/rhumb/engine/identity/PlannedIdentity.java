@@ -1,4 +1,4 @@
-package rhumb.engine.state;
+package rhumb.engine.identity;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package rhumb.engine.state;
+package rhumb.engine.identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

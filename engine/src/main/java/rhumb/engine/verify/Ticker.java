@@ -1,0 +1,16 @@
+package rhumb.engine.verify;
+
+import java.time.Duration;
+
+/** The passing of time, which a simulation replaces with its own. */
+interface Ticker {
+    Ticker SYSTEM = new Ticker() {};
+
+    default long nanos() {
+        return System.nanoTime();
+    }
+
+    default void sleep(Duration time) throws InterruptedException {
+        Thread.sleep(time.toMillis());
+    }
+}
