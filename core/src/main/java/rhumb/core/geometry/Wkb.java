@@ -26,6 +26,10 @@ public final class Wkb {
     /** The most collections inside one another. */
     public static final int MAX_NESTING = 32;
 
+    /** The kinds as GeoJSON and GeoParquet name them, in the order of their type codes from 1. */
+    public static final List<String> TYPE_NAMES = List.of(
+            "Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection");
+
     /** The kinds, in the order of their type codes from 1. */
     static final List<GeometryKind> KINDS = List.of(
             GeometryKind.POINT,

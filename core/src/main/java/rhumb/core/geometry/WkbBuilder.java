@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 
 /** Writes little-endian ISO WKB of any dimension, piece by piece. The caller keeps the pieces in WKB's order. */
 public final class WkbBuilder {
@@ -40,7 +41,7 @@ public final class WkbBuilder {
 
     private ByteBuffer room(int length) {
         if (bytes.position() + length > Wkb.MAX_BYTES) {
-            throw new IllegalArgumentException("the shape would pass the limit of " + Wkb.MAX_BYTES + " bytes");
+            throw new RefusedValueException("the shape would pass the limit of " + Wkb.MAX_BYTES + " bytes");
         } else if (bytes.remaining() < length) {
             bytes = ByteBuffer.allocate(2 * bytes.capacity())
                     .order(ByteOrder.LITTLE_ENDIAN)

@@ -5,7 +5,8 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Vertices;
-import rhumb.core.type.GeometryKind;
+import rhumb.core.geometry.Wkb;
+import rhumb.core.geometry.WkbBuilder;
 
 /** Writes a shape's coordinates as they are: no ring is turned, cut or checked. */
 public final class GeoJson {
@@ -17,7 +18,7 @@ public final class GeoJson {
     /** Writes a GeoJSON geometry object. */
     public static void write(Shape shape, JsonGenerator json) throws IOException {
         json.writeStartObject();
-        json.writeStringField("type", typeName(shape.kind()));
+        json.writeStringField("type", Wkb.TYPE_NAMES.get(WkbBuilder.codeOf(shape.kind()) - 1));
         if (shape instanceof Shape.GeometryCollection collection) {
             json.writeArrayFieldStart("geometries");
             for (Shape part : collection.parts()) {
@@ -39,18 +40,6 @@ public final class GeoJson {
         json.writeFieldName(LAT);
         DoubleText.write(point.y(), json);
         json.writeEndObject();
-    }
-
-    private static String typeName(GeometryKind kind) {
-        return switch (kind) {
-            case POINT -> "Point";
-            case LINESTRING -> "LineString";
-            case POLYGON -> "Polygon";
-            case MULTIPOINT -> "MultiPoint";
-            case MULTILINESTRING -> "MultiLineString";
-            case MULTIPOLYGON -> "MultiPolygon";
-            case GEOMETRYCOLLECTION, GEOMETRY -> "GeometryCollection";
-        };
     }
 
     private static void writeCoordinates(Shape shape, JsonGenerator json) throws IOException {

@@ -1,117 +1,159 @@
 package rhumb.core.json;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
-import rhumb.core.geometry.Vertices;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.geometry.WkbBuilder;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.table.Column;
+import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 
 /**
- * Reads a GeoJSON geometry object, or {@code {"lon": x, "lat": y}}. Coordinates are kept as they are. The SRID is the
- * one that a {@code crs} member names, or else the column's, or else 4326.
+ * Gathers the members of one GeoJSON geometry object, which may come in any order. Nothing is judged until its shape is
+ * asked for, and coordinates are kept as they are.
  */
-final class GeoJsonReader implements ValueReader {
-    private static final long WGS84 = 4326;
-    private static final Pattern CRS_NAME =
-            Pattern.compile("(?i)(?:urn:ogc:def:crs:)?(?:EPSG:(?:[\\d.]*:)?(\\d{1,10})|OGC:(?:[\\d.]*:)?CRS84)");
+public final class GeoJsonReader {
+    private static final int WITH_Z = 1000;
 
-    private final OptionalLong declaredSrid;
+    /** Stands for coordinates that are neither numbers nor arrays. */
+    private static final Object MISSHAPEN = "";
 
-    GeoJsonReader(Column column) {
-        this.declaredSrid = column.srid();
-    }
+    private String type = "";
 
-    /** The members of one object, which may come in any order. */
-    private static final class Members {
-        @Nullable
-        String type;
-        /** A point, or lists of them nested to any depth. */
-        @Nullable
-        Object coordinates;
+    /** A position as a {@code double[]}, or lists of them nested to any depth. */
+    private @Nullable Object coordinates;
 
-        @Nullable
-        List<Shape> geometries;
+    private @Nullable List<GeoJsonReader> geometries;
+    private @Nullable Double lon;
+    private @Nullable Double lat;
+    private @Nullable String crs;
 
-        @Nullable
-        Double lon;
-
-        @Nullable
-        Double lat;
-
-        @Nullable
-        Long srid;
-    }
-
-    @Override
-    public Geometry read(JsonParser json) throws IOException {
-        Members members = members(json, 0);
-        long srid = members.srid != null ? members.srid : declaredSrid.orElse(WGS84);
-        if (srid != declaredSrid.orElse(srid)) {
-            throw new IllegalArgumentException(
-                    "its SRID is " + srid + ", and the column declares " + declaredSrid.getAsLong());
-        }
-        return new Geometry(srid, WkbWriter.write(shape(members)));
-    }
-
-    private static Members members(JsonParser json, int nesting) throws IOException {
+    /** Reads the value that the parser stands at, whole. Anything but an object has no members. */
+    public static GeoJsonReader read(JsonParser json) throws IOException {
+        GeoJsonReader object = new GeoJsonReader();
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw new IllegalArgumentException(JsonReaders.describe(json) + " is not a GeoJSON geometry object");
-        }
-        Members members = new Members();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            if (json.nextToken() == JsonToken.VALUE_NULL) {
-                continue;
-            }
-            switch (name) {
-                case "type" -> members.type = json.getText();
-                case "coordinates" -> members.coordinates = coordinates(json);
-                case "geometries" -> members.geometries = geometries(json, nesting + 1);
-                case "lon" -> members.lon = JsonReaders.doublePrecision(json);
-                case "lat" -> members.lat = JsonReaders.doublePrecision(json);
-                case "crs" -> members.srid = srid(json);
-                default -> {}
-            }
             json.skipChildren();
+            return object;
         }
-        return members;
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            if (json.nextToken() != JsonToken.VALUE_NULL) {
+                object.member(name, json);
+            }
+        }
+        return object;
     }
 
-    private static List<Shape> geometries(JsonParser json, int nesting) throws IOException {
-        if (nesting > Wkb.MAX_NESTING) {
-            throw new IllegalArgumentException("its collections nest more than " + Wkb.MAX_NESTING + " deep");
+    /**
+     * Reads a row's two-dimensional shapes as {@link JsonValues} writes them, so with NaN in quotes too. The SRID is the one
+     * that a {@code crs} member names, or else the column's, or else 4326.
+     */
+    static ValueReader of(Column column) {
+        long srid = column.srid().orElse(SpatialReferences.WGS84);
+        return json -> {
+            if (json.currentToken() != JsonToken.START_OBJECT) {
+                throw new RefusedValueException(JsonReaders.describe(json) + " is not a GeoJSON geometry object");
+            }
+            GeoJsonReader object = read(json);
+            if (object.crs != null && object.crs.startsWith("EPSG:")) {
+                // A row's SRID is written so whatever its authority, and 0 too.
+                object.crs = object.crs.replace("EPSG:", "srid:");
+            }
+            return SpatialColumns.requireSrid(object.geometry(srid, Ordinates.ANY_TWO), column);
+        };
+    }
+
+    /** Takes one member, whose value the parser stands at, and reads that value whole. */
+    public void member(String name, JsonParser json) throws IOException {
+        switch (name) {
+            case "type" -> type = json.getText();
+            case "coordinates" -> coordinates = coordinates(json);
+            case "geometries" -> geometries = json.isExpectedStartArrayToken() ? parts(json) : null;
+            case "lon" -> lon = number(json);
+            case "lat" -> lat = number(json);
+            case "crs" -> crs = crsName(json);
+            default -> {}
         }
-        requireArray(json, "geometries");
-        List<Shape> parts = new ArrayList<>();
+        json.skipChildren();
+    }
+
+    /** The {@code type} member, or empty. */
+    public String type() {
+        return type;
+    }
+
+    public boolean hasContent() {
+        return coordinates != null || geometries != null;
+    }
+
+    /** What its {@code crs} member names. */
+    public Optional<String> crs() {
+        return Optional.ofNullable(crs);
+    }
+
+    /** Refuses anything but a geometry whose positions all have two finite numbers, or all three. */
+    public byte[] wkb() {
+        return wkb(ordinates());
+    }
+
+    /** As {@link #wkb}, or the point of a {@code lon} and a {@code lat}. The SRID is for an object that names none. */
+    public Geometry geometry(long srid) {
+        return geometry(srid, ordinates());
+    }
+
+    /** Reads a {@code crs} member of GeoJSON from before RFC 7946, and gives the name in it. */
+    public static String crsName(JsonParser json) throws IOException {
+        JsonNode crs = Trees.MAPPER.readTree(json);
+        JsonNode properties = crs.path("properties");
+        if (properties.has("code")) {
+            return crs.path("type").asText() + ":" + properties.path("code").asText();
+        }
+        return properties.has("name")
+                ? properties.path("name").asText()
+                : crs.isTextual() ? crs.asText() : crs.toString();
+    }
+
+    private Geometry geometry(long srid, Ordinates ordinates) {
+        long own = crs == null
+                ? srid
+                : SpatialReferences.sridOf(crs)
+                        .orElseThrow(
+                                () -> new RefusedValueException("its crs names no EPSG code, as \"EPSG:3857\" does"));
+        boolean lonLat = lon != null && lat != null && !hasContent();
+        return new Geometry(
+                own,
+                lonLat ? WkbWriter.write(new Shape.Point(requireNonNull(lon), requireNonNull(lat))) : wkb(ordinates));
+    }
+
+    private static List<GeoJsonReader> parts(JsonParser json) throws IOException {
+        List<GeoJsonReader> parts = new ArrayList<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
-            parts.add(shape(members(json, nesting)));
+            parts.add(read(json));
         }
         return parts;
     }
 
     private static Object coordinates(JsonParser json) throws IOException {
-        requireArray(json, "coordinates");
-        if (json.nextToken().isScalarValue()) {
-            double x = JsonReaders.doublePrecision(json);
-            if (json.nextToken() != JsonToken.END_ARRAY) {
-                double y = JsonReaders.doublePrecision(json);
-                if (json.nextToken() == JsonToken.END_ARRAY) {
-                    return new Shape.Point(x, y);
-                }
-            }
-            throw new IllegalArgumentException(
-                    "a position must have two numbers, longitude and latitude, and no third");
+        if (!json.isExpectedStartArrayToken()) {
+            json.skipChildren();
+            return MISSHAPEN;
+        } else if (json.nextToken().isScalarValue()) {
+            return position(json);
         }
         List<Object> parts = new ArrayList<>();
         for (; json.currentToken() != JsonToken.END_ARRAY; json.nextToken()) {
@@ -120,74 +162,129 @@ final class GeoJsonReader implements ValueReader {
         return parts;
     }
 
-    /** Reads {@code {"type": "name", "properties": {"name": "EPSG:3857"}}}. */
-    private static long srid(JsonParser json) throws IOException {
-        String name = "";
-        for (int depth = json.currentToken().isStructStart() ? 1 : 0; depth > 0; ) {
-            JsonToken token = json.nextToken();
-            depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-            if (depth == 2 && token == JsonToken.VALUE_STRING && "name".equals(json.currentName())) {
-                name = json.getText();
+    private static Object position(JsonParser json) throws IOException {
+        double[] position = new double[2];
+        int size = 0;
+        boolean sound = true;
+        for (; json.currentToken() != JsonToken.END_ARRAY; json.skipChildren().nextToken()) {
+            Double ordinate = size < 3 ? number(json) : null;
+            sound &= ordinate != null;
+            if (ordinate != null) {
+                position = size == 2 ? Arrays.copyOf(position, 3) : position;
+                position[size++] = ordinate;
             }
         }
-        Matcher crs = CRS_NAME.matcher(name);
-        if (!crs.matches()) {
-            throw new IllegalArgumentException("its crs names no EPSG code, as \"EPSG:3857\" does");
-        }
-        return crs.group(1) == null ? WGS84 : Long.parseLong(crs.group(1));
+        return sound && size > 1 ? position : MISSHAPEN;
     }
 
-    private static Shape shape(Members members) {
-        if (members.type == null) {
-            if (members.lon == null || members.lat == null) {
-                throw new IllegalArgumentException("the object has neither a GeoJSON \"type\" nor \"lon\" and \"lat\"");
+    /** A number that a double holds, or NaN or an infinity in quotes. */
+    private static @Nullable Double number(JsonParser json) throws IOException {
+        if (json.currentToken().isNumeric()) {
+            return Double.isFinite(json.getDoubleValue()) ? json.getDoubleValue() : null;
+        }
+        return TextValues.isNotFinite(json.getText()) ? Double.valueOf(json.getText()) : null;
+    }
+
+    private Ordinates ordinates() {
+        return firstPositionSize(this) == 3 ? Ordinates.THREE : Ordinates.TWO;
+    }
+
+    private static int firstPositionSize(@Nullable Object content) {
+        if (content instanceof GeoJsonReader object) {
+            return firstPositionSize(object.content());
+        } else if (content instanceof List<?> parts) {
+            int size = 0;
+            for (int i = 0; i < parts.size() && size == 0; i++) {
+                size = firstPositionSize(parts.get(i));
             }
-            return new Shape.Point(members.lon, members.lat);
+            return size;
         }
-        Object coordinates = members.coordinates;
-        return switch (members.type) {
-            case "Point" -> point(coordinates);
-            case "LineString" -> line(coordinates);
-            case "Polygon" -> polygon(coordinates);
-            case "MultiPoint" -> new Shape.MultiPoint(each(coordinates, GeoJsonReader::point));
-            case "MultiLineString" -> new Shape.MultiLineString(each(coordinates, GeoJsonReader::line));
-            case "MultiPolygon" -> new Shape.MultiPolygon(each(coordinates, GeoJsonReader::polygon));
-            case "GeometryCollection" -> new Shape.GeometryCollection(each(members.geometries, Shape.class::cast));
-            default ->
-                throw new IllegalArgumentException(Values.describe(members.type) + " is not a GeoJSON geometry type");
-        };
+        return content instanceof double[] position ? position.length : 0;
     }
 
-    private static Shape.Point point(@Nullable Object coordinates) {
-        if (coordinates instanceof Shape.Point point) {
-            return point;
+    private @Nullable Object content() {
+        return type.equals("GeometryCollection") ? geometries : coordinates;
+    }
+
+    private byte[] wkb(Ordinates ordinates) {
+        Builder builder = new Builder(new WkbBuilder(), ordinates);
+        builder.shape(this, 0);
+        return builder.wkb.toBytes();
+    }
+
+    /** What each position must have. */
+    private enum Ordinates {
+        TWO,
+        THREE,
+        ANY_TWO
+    }
+
+    private record Builder(WkbBuilder wkb, Ordinates ordinates) {
+        void shape(GeoJsonReader object, int nesting) {
+            int code = Wkb.TYPE_NAMES.indexOf(object.type) + 1;
+            if (code == 0) {
+                throw new RefusedValueException(
+                        "it is not a GeoJSON geometry: its \"type\" must be one of " + Wkb.TYPE_NAMES);
+            } else if (nesting > Wkb.MAX_NESTING) {
+                throw new RefusedValueException("its collections nest more than " + Wkb.MAX_NESTING + " deep");
+            }
+            body(Wkb.kindOf(code), object.content(), nesting);
         }
-        throw misshapen();
-    }
 
-    private static Shape.LineString line(@Nullable Object coordinates) {
-        return new Shape.LineString(Vertices.of(each(coordinates, GeoJsonReader::point)));
-    }
-
-    private static Shape.Polygon polygon(@Nullable Object coordinates) {
-        return new Shape.Polygon(each(coordinates, ring -> line(ring).vertices()));
-    }
-
-    private static <T> List<T> each(@Nullable Object coordinates, Function<Object, T> part) {
-        if (coordinates instanceof List<?> parts) {
-            return parts.stream().map(part).toList();
+        private void body(GeometryKind kind, @Nullable Object content, int nesting) {
+            wkb.header(WkbBuilder.codeOf(kind) + (ordinates == Ordinates.THREE ? WITH_Z : 0));
+            switch (kind) {
+                case POINT -> point(content);
+                case LINESTRING -> each(content, this::position);
+                case POLYGON -> each(content, ring -> each(ring, this::position));
+                case MULTIPOINT -> each(content, part -> body(GeometryKind.POINT, part, nesting));
+                case MULTILINESTRING -> each(content, part -> body(GeometryKind.LINESTRING, part, nesting));
+                case MULTIPOLYGON -> each(content, part -> body(GeometryKind.POLYGON, part, nesting));
+                case GEOMETRYCOLLECTION, GEOMETRY -> each(content, part -> shape((GeoJsonReader) part, nesting + 1));
+            }
         }
-        throw misshapen();
-    }
 
-    private static IllegalArgumentException misshapen() {
-        return new IllegalArgumentException("its coordinates are missing, or not nested as its GeoJSON type asks");
-    }
-
-    private static void requireArray(JsonParser json, String member) throws IOException {
-        if (json.currentToken() != JsonToken.START_ARRAY) {
-            throw new IllegalArgumentException(
-                    "its " + member + " hold " + JsonReaders.describe(json) + " in place of an array");
+        private void each(@Nullable Object content, Consumer<Object> part) {
+            if (!(content instanceof List<?> parts)) {
+                throw new RefusedValueException("its coordinates are missing, or not nested as its GeoJSON type asks");
+            }
+            wkb.count(parts.size());
+            parts.forEach(part);
         }
+
+        private void point(@Nullable Object content) {
+            if (content instanceof List<?> none && none.isEmpty()) {
+                IntStream.range(0, size()).forEach(ordinate -> wkb.ordinate(Double.NaN));
+            } else {
+                position(content);
+            }
+        }
+
+        private void position(@Nullable Object content) {
+            if (!(content instanceof double[] position) || position.length != size()) {
+                throw misplaced();
+            }
+            for (double ordinate : position) {
+                if (ordinates != Ordinates.ANY_TWO && !Double.isFinite(ordinate)) {
+                    throw misplaced();
+                }
+                wkb.ordinate(ordinate);
+            }
+        }
+
+        private int size() {
+            return ordinates == Ordinates.THREE ? 3 : 2;
+        }
+
+        private RefusedValueException misplaced() {
+            return new RefusedValueException("its positions must all be two numbers"
+                    + (ordinates == Ordinates.ANY_TWO ? ", with no third" : " or all three")
+                    + ", nested as its GeoJSON type asks");
+        }
+    }
+
+    /** Loaded only for a {@code crs}, since a mapper is slow to start. */
+    private static final class Trees {
+        static final ObjectMapper MAPPER = new ObjectMapper();
     }
 }

@@ -15,12 +15,14 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 
 /**
@@ -45,7 +47,7 @@ public final class JsonReaders {
     }
 
     public static ValueReader readerOf(Column column) {
-        return column.type().sqlType().isSpatial() ? new GeoJsonReader(column) : readerOf(column.type());
+        return column.type().sqlType().isSpatial() ? GeoJsonReader.of(column) : readerOf(column.type());
     }
 
     public static ValueReader readerOf(DataType type) {
@@ -63,7 +65,7 @@ public final class JsonReaders {
                 json -> TextValues.read(
                         require(JsonToken.VALUE_STRING, json, type).getText(), type);
             case ARRAY, MAP, ROW -> nested(type, JsonReaders::readerOf);
-            case GEOMETRY, GEOGRAPHY -> new GeoJsonReader(Column.of("", type));
+            case GEOMETRY, GEOGRAPHY -> GeoJsonReader.of(Column.of("", type));
         };
     }
 
@@ -98,7 +100,7 @@ public final class JsonReaders {
         return token == JsonToken.VALUE_STRING ? Values.describe(json.getText()) : json.getText();
     }
 
-    static double doublePrecision(JsonParser json) throws IOException {
+    private static double doublePrecision(JsonParser json) throws IOException {
         if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
             double value = json.getDoubleValue();
             if (value != 0 && Double.isFinite(value)) {
@@ -150,7 +152,7 @@ public final class JsonReaders {
 
     private static Object decimal(JsonParser json, DecimalType type) throws IOException {
         return json.currentToken().isNumeric()
-                ? TextValues.fit(json.getDecimalValue(), type)
+                ? ExactNumbers.toDecimal(json.getDecimalValue(), type)
                 : TextValues.read(require(JsonToken.VALUE_STRING, json, type).getText(), type);
     }
 
@@ -172,7 +174,7 @@ public final class JsonReaders {
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 Object key = TextValues.read(name, type.key());
                 if (entries.containsKey(key)) {
-                    throw new IllegalArgumentException("the key " + Values.describe(name) + " comes twice");
+                    throw new RefusedValueException("the key " + Values.describe(name) + " comes twice");
                 }
                 json.nextToken();
                 entries.put(key, readOrNull(values, json));

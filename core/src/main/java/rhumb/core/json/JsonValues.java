@@ -26,6 +26,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 
@@ -71,14 +72,14 @@ public final class JsonValues {
         return (value, json) -> {
             try (JsonParser parser = PARSERS.createParser((String) value)) {
                 if (parser.nextToken() == null) {
-                    throw new IllegalArgumentException("the text is empty, which is not JSON");
+                    throw new RefusedValueException("the text is empty, which is not JSON");
                 }
                 JsonCopy.value(parser, json);
                 if (parser.nextToken() != null) {
-                    throw new IllegalArgumentException("the text holds more than one JSON value");
+                    throw new RefusedValueException("the text holds more than one JSON value");
                 }
             } catch (JsonProcessingException e) {
-                throw new IllegalArgumentException("the text is not JSON: " + e.getOriginalMessage(), e);
+                throw new RefusedValueException("the text is not JSON: " + e.getOriginalMessage(), e);
             }
         };
     }
@@ -148,7 +149,7 @@ public final class JsonValues {
             json.writeStartObject();
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
                 if (entry.getKey() == null) {
-                    throw new IllegalArgumentException("a map has a null key, which JSON cannot hold");
+                    throw new RefusedValueException("a map has a null key, which JSON cannot hold");
                 }
                 json.writeFieldName(names.apply(entry.getKey()));
                 writeOrNull(values, entry.getValue(), json);

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * Reads one JSON object as a row's values. It is made once for a table's schema. A missing field is null, and a field
@@ -66,17 +67,18 @@ public final class RowJsonReader {
         @Nullable Object[] values = new Object[names.length];
         for (int index = nextField(json, 0); index >= 0; index = nextField(json, index + 1)) {
             if (values[index] != null) {
-                throw new UnreadableValueException(names[index].getValue(), "the object has it twice");
+                throw new RefusedValueException("the object has it twice").inColumn(names[index].getValue());
             }
             try {
                 values[index] = json.nextToken() == JsonToken.VALUE_NULL ? null : readers[index].read(json);
             } catch (IllegalArgumentException e) {
-                throw new UnreadableValueException(names[index].getValue(), e.getMessage());
+                throw new RefusedValueException(e.getMessage()).inColumn(names[index].getValue());
             }
         }
         for (int index : required) {
             if (values[index] == null) {
-                throw new UnreadableValueException(names[index].getValue(), "it is null or missing, and takes no null");
+                throw new RefusedValueException("it is null or missing, and takes no null")
+                        .inColumn(names[index].getValue());
             }
         }
         return values;

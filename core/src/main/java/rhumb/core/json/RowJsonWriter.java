@@ -11,6 +11,7 @@ import java.util.function.Function;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** Writes a row's values as one JSON object. It is made once for a table's schema, and is for one thread at a time. */
 public final class RowJsonWriter {
@@ -43,7 +44,7 @@ public final class RowJsonWriter {
     /**
      * Adds the object to the buffer.
      *
-     * @throws UnwritableValueException and then the buffer is as it was
+     * @throws RefusedValueException and then the buffer is as it was
      */
     public void write(Row row, JsonBuffer buffer) {
         int start = buffer.size();
@@ -51,7 +52,7 @@ public final class RowJsonWriter {
             write(row, buffer.json());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (UnwritableValueException e) {
+        } catch (RefusedValueException e) {
             buffer.truncate(start);
             throw e;
         }
@@ -60,7 +61,7 @@ public final class RowJsonWriter {
     /**
      * Writes the object as the generator's next value.
      *
-     * @throws UnwritableValueException and then the object is half written
+     * @throws RefusedValueException and then the object is half written
      */
     public void write(Row row, JsonGenerator json) throws IOException {
         json.writeStartObject();
@@ -69,7 +70,8 @@ public final class RowJsonWriter {
             try {
                 JsonValues.writeOrNull(field.writer(), row.get(field.column()), json);
             } catch (IllegalArgumentException e) {
-                throw new UnwritableValueException(field.name().getValue(), e);
+                throw new RefusedValueException(e.getMessage(), e)
+                        .inColumn(field.name().getValue());
             }
         }
         json.writeEndObject();

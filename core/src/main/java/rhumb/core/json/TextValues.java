@@ -1,7 +1,6 @@
 package rhumb.core.json;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +13,11 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rhumb.core.event.Values;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 
 /** Reads the values that have a plain text form, exactly or not at all. The forms are those of {@link JsonValues}. */
 public final class TextValues {
@@ -31,7 +32,7 @@ public final class TextValues {
         return type instanceof DecimalType || (type instanceof BasicType && type != BasicType.GEOGRAPHY);
     }
 
-    /** Refuses a text with an {@link IllegalArgumentException} whose message gives the user the reason. */
+    /** Refuses a text with a {@link RefusedValueException} whose message gives the user the reason. */
     public static Object read(String text, DataType type) {
         try {
             return switch (type.sqlType()) {
@@ -43,7 +44,7 @@ public final class TextValues {
                 case BIGINT -> number(text).longValueExact();
                 case FLOAT -> NOT_FINITE.contains(text) ? Float.valueOf(text) : inRange(Float.valueOf(text), text);
                 case DOUBLE -> NOT_FINITE.contains(text) ? Double.valueOf(text) : inRange(Double.valueOf(text), text);
-                case DECIMAL -> decimal(number(text), (DecimalType) type);
+                case DECIMAL -> ExactNumbers.toDecimal(number(text), (DecimalType) type);
                 case BYTES -> Base64.getDecoder().decode(text);
                 case DATE -> text.length() == 10 ? date(text) : LocalDate.parse(text);
                 case TIME -> duration(text);
@@ -51,19 +52,10 @@ public final class TextValues {
                 case TIMESTAMP_TZ -> instant(text);
                 case NULL, ARRAY, MAP, ROW, GEOMETRY, GEOGRAPHY -> throw new IllegalArgumentException();
             };
-        } catch (ArithmeticException e) {
+        } catch (ArithmeticException | RefusedValueException e) {
             throw doesNotFit(text, type);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw wrongType(Values.describe(text), type);
-        }
-    }
-
-    /** The number at the type's scale. It is refused where that would cost a digit. */
-    public static BigDecimal fit(BigDecimal value, DecimalType type) {
-        try {
-            return decimal(value, type);
-        } catch (ArithmeticException e) {
-            throw doesNotFit(value.toString(), type);
         }
     }
 
@@ -71,12 +63,12 @@ public final class TextValues {
         return NOT_FINITE.contains(text);
     }
 
-    private static IllegalArgumentException doesNotFit(String number, DataType type) {
+    private static RefusedValueException doesNotFit(String number, DataType type) {
         String shown = Values.describe(number);
-        return new IllegalArgumentException(shown.substring(1, shown.length() - 1) + " does not fit " + type);
+        return new RefusedValueException(shown.substring(1, shown.length() - 1) + " does not fit " + type);
     }
 
-    static IllegalArgumentException wrongType(String found, DataType type) {
+    static RefusedValueException wrongType(String found, DataType type) {
         String example = switch (type.sqlType()) {
             case BYTES -> ", which is written in base64";
             case DATE -> ", such as \"2024-12-31\"";
@@ -85,7 +77,7 @@ public final class TextValues {
             case TIMESTAMP_TZ -> ", such as \"2024-12-31T23:59:59.5+01:00\"";
             default -> "";
         };
-        return new IllegalArgumentException(found + " is not a value of type " + type + example);
+        return new RefusedValueException(found + " is not a value of type " + type + example);
     }
 
     private static boolean flag(String text) {
@@ -108,19 +100,6 @@ public final class TextValues {
             throw new ArithmeticException();
         }
         return nearest;
-    }
-
-    private static BigDecimal decimal(BigDecimal value, DecimalType type) {
-        if (value.signum() == 0) {
-            return BigDecimal.valueOf(0, type.scale());
-        }
-        // Checked before scaling, which for a huge exponent would take for ever.
-        BigDecimal shortest = value.scale() > type.scale() ? value.stripTrailingZeros() : value;
-        if (shortest.scale() > type.scale()
-                || (long) shortest.precision() - shortest.scale() > type.precision() - type.scale()) {
-            throw new ArithmeticException();
-        }
-        return shortest.setScale(type.scale(), RoundingMode.UNNECESSARY);
     }
 
     private static Duration duration(String text) {

@@ -1,16 +1,18 @@
 package rhumb.core.geometry;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rhumb.core.json.GeoJsonReader;
 import rhumb.core.json.JsonBuffer;
+import rhumb.core.json.JsonReaders;
 
 class ShapeTextTest {
     @ParameterizedTest
@@ -66,20 +68,26 @@ class ShapeTextTest {
             """)
     void geoJsonGoesThereAndBack(String text, String json) throws IOException {
         assertThat(geoJson(text)).isEqualTo(json);
-        assertThat(GeoJsonGeometry.read(new ObjectMapper().readTree(json))).isEqualTo(WellKnownText.read(text));
+        assertThat(wkb(json)).isEqualTo(WellKnownText.read(text));
     }
 
     @Test
     void geoJsonRefusesWhatItCannotHold() throws IOException {
         assertThatThrownBy(() -> geoJson("POINT M (1 2 3)")).hasMessageContaining("M values");
         assertThatThrownBy(() -> geoJson("POINT (1 NaN)")).hasMessageContaining("is NaN");
-        JsonNode mixed = new ObjectMapper().readTree("{\"type\":\"LineString\",\"coordinates\":[[1,2],[1,2,3]]}");
-        assertThatThrownBy(() -> GeoJsonGeometry.read(mixed)).hasMessageContaining("all be two numbers or all three");
+        String mixed = "{\"type\":\"LineString\",\"coordinates\":[[1,2],[1,2,3]]}";
+        assertThatThrownBy(() -> wkb(mixed)).hasMessageContaining("all be two numbers or all three");
+    }
+
+    private static byte[] wkb(String geoJson) throws IOException {
+        JsonParser json = JsonReaders.parser(geoJson.getBytes(UTF_8), 0);
+        json.nextToken();
+        return GeoJsonReader.read(json).wkb();
     }
 
     private static String geoJson(String text) throws IOException {
         JsonBuffer buffer = new JsonBuffer();
-        GeoJsonGeometry.write(new Geometry(0, WellKnownText.read(text)), buffer.json());
+        GeoJsonGeometry.writeWithCrs(new Geometry(0, WellKnownText.read(text)), buffer.json());
         return buffer.toString();
     }
 }

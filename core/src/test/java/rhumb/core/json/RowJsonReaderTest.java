@@ -36,6 +36,7 @@ import rhumb.core.type.DecimalType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 
 class RowJsonReaderTest {
@@ -149,14 +150,14 @@ class RowJsonReaderTest {
             BY_INT       | {"1": "a", "01": "b"}        | comes twice
             INT          | 1, "v": 2                    | the object has it twice
             SHAPE        | "POINT(1 2)"                 | is not a GeoJSON geometry object
-            SHAPE        | {"type": "Feature"}          | is not a GeoJSON geometry type
-            SHAPE        | {"type": "Point", "coordinates": [1, 2, 3]}  | and no third
-            SHAPE        | {"type": "Polygon", "coordinates": [[1, 2]]} | not nested as its GeoJSON type asks
+            SHAPE        | {"type": "Feature"}          | must be one of [Point
+            SHAPE        | {"type": "Point", "coordinates": [1, 2, 3]}  | with no third
+            SHAPE        | {"type": "Polygon", "coordinates": [[1, 2]]} | nested as its GeoJSON type asks
             SHAPE        | {"lon": 1, "lat": 2, "crs": "mars"}          | names no EPSG code
             """)
     void aValueThatWouldChangeIsRefused(String type, String json, String reason) {
         assertThatThrownBy(() -> read(tableOf(type), "{\"v\":" + json + "}"))
-                .isInstanceOf(UnreadableValueException.class)
+                .isInstanceOf(RefusedValueException.class)
                 .hasMessageStartingWith("column \"v\": ")
                 .hasMessageContaining(reason);
     }

@@ -33,6 +33,7 @@ import rhumb.core.type.DecimalType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 
 class RowJsonWriterTest {
@@ -95,7 +96,7 @@ class RowJsonWriterTest {
         JsonBuffer buffer = new JsonBuffer();
         writer.write(row(BasicType.STRING, "{\"a\":\n [1.0, 12345678901234567890.10]}"), buffer);
         assertThatThrownBy(() -> writer.write(row(BasicType.STRING, notJson), buffer))
-                .isInstanceOf(UnwritableValueException.class)
+                .isInstanceOf(RefusedValueException.class)
                 .hasMessageStartingWith("column \"v\": the text ");
         writer.write(row(BasicType.STRING, "7"), buffer);
         assertThat(buffer.toString()).isEqualTo("{\"v\":{\"a\":[1.0,12345678901234567890.10]}}{\"v\":7}");

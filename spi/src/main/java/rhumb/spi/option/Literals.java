@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.Internal;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
+import rhumb.core.geometry.WellKnownText;
+import rhumb.core.geometry.Wkb;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
@@ -101,7 +103,16 @@ public final class Literals {
         String shape = parts[parts.length - 1].strip();
         return new Geometry(
                 srid,
-                shape.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.of().parseHex(shape) : Wkt.toWkb(shape));
+                shape.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.of().parseHex(shape) : flatWkb(shape));
+    }
+
+    private static byte[] flatWkb(String wkt) {
+        byte[] wkb = WellKnownText.read(wkt);
+        int typeCode = Wkb.check(wkb);
+        if (Wkb.hasZ(typeCode) || Wkb.hasM(typeCode)) {
+            throw new IllegalArgumentException();
+        }
+        return wkb;
     }
 
     private static String hint(DataType type) {

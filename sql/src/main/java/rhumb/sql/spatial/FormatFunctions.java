@@ -1,10 +1,11 @@
 package rhumb.sql.spatial;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -14,6 +15,8 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WellKnownText;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.json.GeoJsonReader;
+import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -97,20 +100,31 @@ final class FormatFunctions {
         Typed srid = call.size() > 1
                 ? Srids.argument(call, 1, type)
                 : Typed.constant(ValueType.BIGINT, SpatialReferences.WGS84);
-        ObjectReader reader = new ObjectMapper().reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
         return call.strict(Srids.labelled(type, srid), call.text(0), srid, (String text, Long code) -> {
-            try {
-                JsonNode shape = reader.readTree(text);
-                String crs = shape.at("/crs/properties/name").asText("unnamed");
-                if (shape.hasNonNull("crs") && !SpatialReferences.sridOf(crs).equals(OptionalLong.of(code))) {
-                    throw new IllegalArgumentException("the GeoJSON's crs is " + Values.describe(crs) + ", not SRID "
-                            + code + ". Give its SRID as the second argument.");
-                }
-                return placed(type, new Geometry(code, GeoJsonGeometry.read(shape)));
-            } catch (JsonProcessingException e) {
-                throw new IllegalArgumentException("the text is not JSON: " + e.getOriginalMessage(), e);
-            }
+            GeoJsonReader shape = geoJson(text);
+            shape.crs()
+                    .filter(crs -> !SpatialReferences.sridOf(crs).equals(OptionalLong.of(code)))
+                    .ifPresent(crs -> {
+                        throw new IllegalArgumentException("the GeoJSON's crs is " + Values.describe(crs)
+                                + ", not SRID " + code + ". Give its SRID as the second argument.");
+                    });
+            return placed(type, new Geometry(code, shape.wkb()));
         });
+    }
+
+    private static GeoJsonReader geoJson(String text) {
+        try (JsonParser json = JsonReaders.parser(text.getBytes(UTF_8), 0)) {
+            json.nextToken();
+            GeoJsonReader shape = GeoJsonReader.read(json);
+            if (json.nextToken() != null) {
+                throw new IllegalArgumentException("the text is not JSON: more follows its value");
+            }
+            return shape;
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("the text is not JSON: " + e.getOriginalMessage(), e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Geometry placed(ValueType type, Geometry shape) {

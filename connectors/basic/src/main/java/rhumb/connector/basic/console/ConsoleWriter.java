@@ -15,10 +15,10 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.RowJsonWriter;
-import rhumb.core.json.UnwritableValueException;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
 
@@ -73,7 +73,7 @@ final class ConsoleWriter implements SinkWriter<Event> {
         try {
             writers.computeIfAbsent(row.table(), table -> RowJsonWriter.of(table, ConsoleWriter::writerOf))
                     .write(row, json);
-        } catch (UnwritableValueException e) {
+        } catch (RefusedValueException e) {
             throw new JobException("cannot print " + row.describe() + "\n  " + e.getMessage(), e);
         }
     }

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.rows.FileRows;
-import rhumb.connector.file.text.ShapeText;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WkbWriter;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.scan.Scan;
@@ -85,7 +85,7 @@ final class CsvScan implements Scan {
         }
         Optional<PointColumns> point = PointColumns.among(names, format.options());
         if (point.isPresent() && pointColumn().equals(Optional.of(column))) {
-            return cells -> point(point.get().read(cells, layout), ShapeText.defaultSrid(column));
+            return cells -> point(point.get().read(cells, layout), SpatialColumns.defaultSrid(column));
         } else if (!format.declared().isEmpty() && !request.inPath().contains(column.name())) {
             throw FileFaults.unreadable(
                     request.file(),

@@ -9,6 +9,7 @@ import rhumb.connector.file.json.JsonColumns;
 import rhumb.connector.file.text.ShapeText;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.event.Values;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.json.TextValues;
 import rhumb.core.json.ValueReader;
 import rhumb.core.table.Column;
@@ -59,7 +60,7 @@ final class FieldReaders {
             case GEOMETRY, GEOGRAPHY ->
                 text -> text.startsWith("{")
                         ? json(text, JsonColumns.reader(column, times))
-                        : ShapeText.requireSrid(ShapeText.read(text, ShapeText.defaultSrid(column)), column);
+                        : SpatialColumns.requireSrid(ShapeText.read(text, SpatialColumns.defaultSrid(column)), column);
             case ARRAY, MAP, ROW -> {
                 ValueReader nested = JsonColumns.reader(column, times);
                 yield text -> json(text, nested);

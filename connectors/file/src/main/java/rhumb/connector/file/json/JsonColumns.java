@@ -6,22 +6,18 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.function.Function;
-import rhumb.connector.file.text.ShapeText;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.GeoJsonGeometry;
 import rhumb.core.geometry.Geometry;
-import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.SpatialReferences;
-import rhumb.core.geometry.WkbWriter;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonCopy;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.json.ValueReader;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
@@ -32,33 +28,29 @@ import rhumb.core.type.RowType;
 
 /** A column's values in a JSON file. Beyond {@link JsonValues}: shapes keep their Z and SRID, and the job's patterns apply. */
 public final class JsonColumns {
-    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+    private static final JsonFactory PARSERS = JsonFactory.builder()
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(64 << 20)
                     .maxNestingDepth(100)
                     .build())
-            .build());
+            .build();
 
     private JsonColumns() {}
 
     public static JsonParser parser(String text) throws IOException {
-        return MAPPER.createParser(text);
+        return PARSERS.createParser(text);
     }
 
     static JsonParser parser(Reader text) throws IOException {
-        return MAPPER.createParser(text);
-    }
-
-    static JsonNode tree(JsonParser json) throws IOException {
-        return MAPPER.readTree(json);
+        return PARSERS.createParser(text);
     }
 
     public static ValueReader reader(Column column, TimeFormats times) {
         DataType type = column.type();
         if (type.sqlType().isSpatial()) {
-            return json -> ShapeText.requireSrid(shape(tree(json), ShapeText.defaultSrid(column)), column);
+            return json -> JsonShape.read(json).geometry(SpatialColumns.defaultSrid(column), column);
         } else if (times.hasPattern(type)) {
             Function<String, Object> reader = times.reader(type);
             return json -> reader.apply(json.getText());
@@ -68,35 +60,6 @@ public final class JsonColumns {
             case ARRAY, MAP, ROW -> JsonReaders.nested(type, part -> reader(Column.of("", part), times));
             default -> JsonReaders.readerOf(type);
         };
-    }
-
-    /** A GeoJSON geometry, a {@code lon} and {@code lat}, or a shape's text. The SRID is for one that names none. */
-    static Geometry shape(JsonNode node, long srid) {
-        if (node.isTextual()) {
-            return ShapeText.read(node.asText(), srid);
-        } else if (node.path("lon").isNumber() && node.path("lat").isNumber()) {
-            return new Geometry(
-                    srid,
-                    WkbWriter.write(new Shape.Point(
-                            node.path("lon").asDouble(), node.path("lat").asDouble())));
-        }
-        long own = !node.hasNonNull("crs")
-                ? srid
-                : SpatialReferences.sridOf(crsName(node.path("crs")))
-                        .orElseThrow(() ->
-                                new IllegalArgumentException("its crs names no EPSG code, as \"EPSG:3857\" does"));
-        return new Geometry(own, GeoJsonGeometry.read(node));
-    }
-
-    /** What a {@code crs} member of GeoJSON from before RFC 7946 names. */
-    static String crsName(JsonNode crs) {
-        JsonNode properties = crs.path("properties");
-        if (properties.has("code")) {
-            return crs.path("type").asText() + ":" + properties.path("code").asText();
-        }
-        return properties.has("name")
-                ? properties.path("name").asText()
-                : crs.isTextual() ? crs.asText() : crs.toString();
     }
 
     /** For one thread at a time. */

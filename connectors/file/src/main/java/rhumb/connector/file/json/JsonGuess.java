@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.CrsLabels;
 import rhumb.connector.file.text.NumberGuess;
+import rhumb.core.geometry.Wkb;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
@@ -37,8 +38,6 @@ final class JsonGuess {
 
     private static final int MOST_TEXTS = 8;
     private static final Set<String> SHAPE_MEMBERS = Set.of("type", "coordinates", "geometries", "bbox", "crs");
-    private static final Set<String> SHAPES = Set.of(
-            "Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection");
 
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     private final NumberGuess numbers = new NumberGuess();
@@ -105,7 +104,7 @@ final class JsonGuess {
             systems.add("");
         }
         List<Column> labelled = systems.stream()
-                .map(crs -> CrsLabels.apply(column, crs))
+                .map(crs -> SpatialColumns.withCrs(column, crs))
                 .distinct()
                 .toList();
         return labelled.size() == 1 && labelled.get(0).srid().isPresent() ? labelled.get(0) : column;
@@ -116,7 +115,7 @@ final class JsonGuess {
                 && SHAPE_MEMBERS.containsAll(fields.keySet())
                 && field("type").count == count
                 && field("coordinates").count + field("geometries").count == count
-                && SHAPES.containsAll(field("type").texts);
+                && Wkb.TYPE_NAMES.containsAll(field("type").texts);
     }
 
     private JsonGuess field(String name) {

@@ -4,15 +4,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.text.TextInput;
+import rhumb.core.json.GeoJsonReader;
 import rhumb.core.json.JsonReaders;
 import rhumb.spi.error.JobException;
 
@@ -25,7 +23,7 @@ final class JsonRecords implements AutoCloseable {
 
         void id(JsonParser json) throws IOException;
 
-        void geometry(JsonNode geometry);
+        void geometry(JsonShape geometry);
 
         /** The {@code crs} of a collection or a feature. It may come after the features that it applies to. */
         void crs(String name);
@@ -108,7 +106,7 @@ final class JsonRecords implements AutoCloseable {
         inCollection = false;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             if (json.nextToken() != JsonToken.VALUE_NULL && name.equals("crs")) {
-                receiver.crs(JsonColumns.crsName(JsonColumns.tree(json)));
+                receiver.crs(GeoJsonReader.crsName(json));
             } else {
                 json.skipChildren();
             }
@@ -117,8 +115,8 @@ final class JsonRecords implements AutoCloseable {
 
     /** Reads a feature or a bare geometry; or the start of a collection, and then gives false. */
     private boolean feature() throws IOException {
-        ObjectNode own = JsonNodeFactory.instance.objectNode();
-        JsonNode geometry = null;
+        GeoJsonReader own = new GeoJsonReader();
+        JsonShape geometry = null;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             JsonToken value = json.nextToken();
             if (name.equals("features") && value == JsonToken.START_ARRAY && !inCollection) {
@@ -126,17 +124,17 @@ final class JsonRecords implements AutoCloseable {
                 return false;
             }
             switch (value == JsonToken.VALUE_NULL ? "" : name) {
-                case "properties" -> properties(own.path("type").asText());
+                case "properties" -> properties(own.type());
                 case "id" -> receiver.id(json);
-                case "geometry" -> geometry = JsonColumns.tree(json);
-                case "crs" -> receiver.crs(JsonColumns.crsName(JsonColumns.tree(json)));
-                case "type", "coordinates", "geometries" -> own.set(name, JsonColumns.tree(json));
+                case "geometry" -> geometry = JsonShape.read(json);
+                case "crs" -> receiver.crs(GeoJsonReader.crsName(json));
+                case "type", "coordinates", "geometries" -> own.member(name, json);
                 default -> json.skipChildren();
             }
         }
-        if (own.has("coordinates") || own.has("geometries")) {
-            geometry = own;
-        } else if (geometry == null && !own.path("type").asText().equals("Feature")) {
+        if (own.hasContent()) {
+            geometry = new JsonShape(own, null);
+        } else if (geometry == null && !own.type().equals("Feature")) {
             throw new IllegalArgumentException(
                     "The object is not a GeoJSON Feature, FeatureCollection or geometry. For plain objects use file_format_type = json.");
         }

@@ -3,7 +3,6 @@ package rhumb.connector.file.json;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.rows.Conversions;
-import rhumb.connector.file.rows.CrsLabels;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TextInput;
 import rhumb.core.event.Values;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
@@ -50,7 +49,7 @@ public record JsonRows(Format format, Options options) implements FileRows {
                     }
                 }
             }
-            Column own = survey.crs == null ? CrsLabels.apply(SHAPES, "") : survey.crs;
+            Column own = survey.crs == null ? SpatialColumns.withCrs(SHAPES, "") : survey.crs;
             if (shapes != null && !shapes.equals(own)) {
                 throw FileFaults.unreadable(
                         file,
@@ -100,15 +99,13 @@ public record JsonRows(Format format, Options options) implements FileRows {
         }
 
         @Override
-        public void geometry(JsonNode geometry) {
-            if (geometry.hasNonNull("crs")) {
-                crs(JsonColumns.crsName(geometry.path("crs")));
-            }
+        public void geometry(JsonShape geometry) {
+            geometry.object().crs().ifPresent(this::crs);
         }
 
         @Override
         public void crs(String name) {
-            Column named = CrsLabels.apply(SHAPES, name);
+            Column named = SpatialColumns.withCrs(SHAPES, name);
             if (crs != null && !crs.equals(named)) {
                 throw new IllegalArgumentException("The crs " + Values.describe(name)
                         + " is not the one named earlier. Declare the column as GEOMETRY(ANY) in a job's schema.");

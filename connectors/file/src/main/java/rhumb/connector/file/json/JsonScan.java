@@ -1,7 +1,6 @@
 package rhumb.connector.file.json;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -11,17 +10,16 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.rows.Conversions;
-import rhumb.connector.file.rows.CrsLabels;
 import rhumb.connector.file.rows.FileRows;
-import rhumb.connector.file.text.ShapeText;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.json.RowJsonReader;
-import rhumb.core.json.UnreadableValueException;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.json.ValueReader;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
 import rhumb.spi.schema.Fit;
@@ -55,7 +53,7 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
                         .map(names::indexOf)
                         .orElse(-1)
                 : -1;
-        this.srid = shapeIndex < 0 ? 0 : ShapeText.defaultSrid(wanted.get(shapeIndex));
+        this.srid = shapeIndex < 0 ? 0 : SpatialColumns.defaultSrid(wanted.get(shapeIndex));
         // Nulls are judged later, since a value may yet come from the feature or the file's path.
         List<Column> optional = wanted.stream()
                 .map(column -> new Column(column.name(), column.type(), true, null, null, null, null, column.options()))
@@ -108,20 +106,21 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
         try {
             id = ids.read(json);
         } catch (IllegalArgumentException e) {
-            throw new UnreadableValueException(
-                    wanted.get(idIndex).name(),
-                    e.getMessage() + ". To read a property of that name, declare feature_id for the feature's own id");
+            throw new RefusedValueException(e.getMessage()
+                            + ". To read a property of that name, declare feature_id for the feature's own id")
+                    .inColumn(wanted.get(idIndex).name());
         }
     }
 
     @Override
-    public void geometry(JsonNode geometry) {
+    public void geometry(JsonShape geometry) {
         if (shapeIndex >= 0) {
             try {
-                shape = ShapeText.requireSrid(JsonColumns.shape(geometry, srid), wanted.get(shapeIndex));
-                sridUsed |= records.inCollection() && !geometry.hasNonNull("crs");
+                shape = geometry.geometry(srid, wanted.get(shapeIndex));
+                sridUsed |= records.inCollection() && geometry.object().crs().isEmpty();
             } catch (IllegalArgumentException e) {
-                throw new UnreadableValueException(wanted.get(shapeIndex).name(), e.getMessage());
+                throw new RefusedValueException(e.getMessage())
+                        .inColumn(wanted.get(shapeIndex).name());
             }
         }
     }
@@ -132,13 +131,12 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
             return;
         }
         Column column = wanted.get(shapeIndex);
-        Column named = CrsLabels.apply(Column.of(column.name(), column.type()), name);
+        Column named = SpatialColumns.withCrs(Column.of(column.name(), column.type()), name);
         boolean late = sridUsed && !records.inCollection() && named.srid().orElse(0) != srid;
         if (Conversions.fit(named, column) == Fit.NONE || late) {
-            throw new UnreadableValueException(
-                    column.name(),
-                    "the file's crs makes it " + Conversions.spell(named) + ", not " + Conversions.spell(column)
-                            + ". Declare it so, or leave the schema out");
+            throw new RefusedValueException("the file's crs makes it " + Conversions.spell(named) + ", not "
+                            + Conversions.spell(column) + ". Declare it so, or leave the schema out")
+                    .inColumn(column.name());
         }
         srid = named.srid().orElse(0);
     }

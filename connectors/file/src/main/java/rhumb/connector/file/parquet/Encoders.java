@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
-import rhumb.core.json.TextValues;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.DecimalType;
 import rhumb.spi.error.UserLog;
@@ -63,7 +63,8 @@ final class Encoders {
 
     private static BiConsumer<Object, ChunkWriter> decimal(DecimalType type, int length) {
         return (value, out) -> {
-            BigInteger unscaled = TextValues.fit((BigDecimal) value, type).unscaledValue();
+            BigInteger unscaled =
+                    ExactNumbers.toDecimal((BigDecimal) value, type).unscaledValue();
             if (length == 0) {
                 out.writeWhole(unscaled.longValueExact());
                 return;

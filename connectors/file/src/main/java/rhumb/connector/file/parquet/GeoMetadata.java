@@ -15,8 +15,9 @@ import java.util.TreeMap;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import rhumb.connector.file.rows.CrsLabels;
 import rhumb.core.geometry.Box;
+import rhumb.core.geometry.Wkb;
+import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.GeometryKind;
@@ -27,8 +28,7 @@ final class GeoMetadata {
     private static final String GEO = "geo";
     private static final String OWN = "rhumb";
     private static final int OWN_VERSION = 1;
-    private static final List<String> TYPES = List.of(
-            "Point", "LineString", "Polygon", "MultiPoint", "MultiLineString", "MultiPolygon", "GeometryCollection");
+
     private static final List<String> SIDES = List.of("xmin", "ymin", "xmax", "ymax");
 
     private final Map<String, String> properties;
@@ -71,7 +71,9 @@ final class GeoMetadata {
         ArrayNode types = node.put("encoding", "WKB").putArray("geometry_types");
         // GeoParquet 1.1 has no name for a type with M, and an empty list means any.
         if (statistics.types().stream().allMatch(code -> code < 2000)) {
-            statistics.types().forEach(code -> types.add(TYPES.get(code % 1000 - 1) + (code > 1000 ? " Z" : "")));
+            statistics
+                    .types()
+                    .forEach(code -> types.add(Wkb.TYPE_NAMES.get(code % 1000 - 1) + (code > 1000 ? " Z" : "")));
         }
         if (Crs.spell(column).isPresent()) {
             node.set("crs", Crs.projJson(column));
@@ -109,7 +111,7 @@ final class GeoMetadata {
         return Optional.of(
                 crs.isNull()
                         ? column.withOption(Column.SRID, 0L)
-                        : CrsLabels.apply(column, crs.isObject() ? crs.toString() : crs.asText()));
+                        : SpatialColumns.withCrs(column, crs.isObject() ? crs.toString() : crs.asText()));
     }
 
     Optional<Column> nativeColumn(SchemaElement element) {
@@ -122,7 +124,7 @@ final class GeoMetadata {
         if (crs.startsWith("projjson:")) {
             crs = properties.getOrDefault(crs.substring("projjson:".length()), crs);
         }
-        return Optional.of(CrsLabels.apply(
+        return Optional.of(SpatialColumns.withCrs(
                 Column.of(element.name, logical.isSetGEOMETRY() ? geometry(element.name) : BasicType.GEOGRAPHY), crs));
     }
 

@@ -9,7 +9,6 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WellKnownText;
 import rhumb.core.geometry.Wkb;
-import rhumb.core.table.Column;
 
 /** A shape as one field: WKT or hex WKB, perhaps after {@code SRID=n;}. PostGIS's hex with an SRID inside is read too. */
 public final class ShapeText {
@@ -31,20 +30,6 @@ public final class ShapeText {
             return readPlain(text.substring(prefix.end()), Long.parseLong(prefix.group(1)));
         }
         return readPlain(text, srid);
-    }
-
-    /** The value, unless the column declares another SRID. */
-    public static Geometry requireSrid(Geometry value, Column column) {
-        if (value.srid() != column.srid().orElse(value.srid())) {
-            throw new IllegalArgumentException("its SRID is " + value.srid() + ", and the column declares "
-                    + column.srid().getAsLong());
-        }
-        return value;
-    }
-
-    /** The SRID of the column's values where they name none. */
-    public static long defaultSrid(Column column) {
-        return column.srid().orElse(column.options().containsKey(Column.CRS) ? 0 : SpatialReferences.WGS84);
     }
 
     private static Geometry readPlain(String text, long srid) {

@@ -19,9 +19,9 @@ import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.RowJsonReader;
-import rhumb.core.json.UnreadableValueException;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** Debezium's change events, as Kafka Connect's JSON converter writes them with or without the schema envelope. */
 public final class DebeziumDecoder implements Decoder {
@@ -224,8 +224,8 @@ public final class DebeziumDecoder implements Decoder {
     private @Nullable Object[] whole(@Nullable Object[] row) {
         for (int index : required) {
             if (row[index] == null) {
-                throw new UnreadableValueException(
-                        table.columns().get(index).name(), "it is null or missing, and takes no null");
+                throw new RefusedValueException("it is null or missing, and takes no null")
+                        .inColumn(table.columns().get(index).name());
             }
         }
         return row;

@@ -17,6 +17,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.TextValues;
 import rhumb.core.json.ValueReader;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
@@ -106,7 +107,7 @@ final class DebeziumReaders {
         return json -> json.currentToken().isNumeric()
                         || (json.currentToken() == JsonToken.VALUE_STRING && isNumber(json.getText(), type))
                 ? plain.read(json)
-                : TextValues.fit(unscaled(json, type.scale()), type);
+                : ExactNumbers.toDecimal(unscaled(json, type.scale()), type);
     }
 
     /** Tells decimal.handling.mode=string from the default, base64, which has no point and no minus. */
@@ -128,7 +129,7 @@ final class DebeziumReaders {
             }
             BigDecimal value = unscaled(json, scale);
             return type instanceof DecimalType decimal
-                    ? TextValues.fit(value, decimal)
+                    ? ExactNumbers.toDecimal(value, decimal)
                     : TextValues.read(value.toString(), type);
         };
     }

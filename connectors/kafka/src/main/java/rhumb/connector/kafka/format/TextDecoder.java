@@ -17,11 +17,11 @@ import rhumb.core.geometry.WkbReader;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.RowJsonReader;
 import rhumb.core.json.TextValues;
-import rhumb.core.json.UnreadableValueException;
 import rhumb.core.json.ValueReader;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
 import rhumb.spi.option.Literals;
@@ -70,12 +70,13 @@ final class TextDecoder implements Decoder {
             try {
                 values[i] = isNull ? null : readers.get(i).apply(fields[i]);
             } catch (IllegalArgumentException e) {
-                throw new UnreadableValueException(column.name(), e.getMessage());
+                throw new RefusedValueException(e.getMessage()).inColumn(column.name());
             }
         }
         for (int index : required) {
             if (values[index] == null) {
-                throw new UnreadableValueException(table.columns().get(index).name(), "it is null, and takes no null");
+                throw new RefusedValueException("it is null, and takes no null")
+                        .inColumn(table.columns().get(index).name());
             }
         }
         return Row.insert(table, 0, values);

@@ -23,7 +23,6 @@ import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.WkbWriter;
-import rhumb.core.json.UnreadableValueException;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
@@ -33,6 +32,7 @@ import rhumb.core.type.DecimalType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.JobException;
 
@@ -211,7 +211,7 @@ class FormatsTest {
                             .decode(record.getBytes(UTF_8))
                             .get(0)))
                     .isEqualTo(outcome);
-        } catch (UnreadableValueException e) {
+        } catch (RefusedValueException e) {
             assertThat(e).hasMessageContaining(outcome);
             assertThat(outcome).as("a reason, not a value").contains(" ");
         }
