@@ -28,6 +28,11 @@ public record Changes(Set<RowKind> rowKinds, Set<Control> controls) {
         return new Changes(rowKinds, more);
     }
 
+    /** Whether a row may be anything but an insert. */
+    public boolean hasUpdatesOrDeletes() {
+        return !INSERTS.rowKinds.containsAll(rowKinds);
+    }
+
     public boolean insertsOnly() {
         return equals(INSERTS);
     }

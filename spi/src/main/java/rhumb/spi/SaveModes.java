@@ -1,8 +1,10 @@
 package rhumb.spi;
 
+import rhumb.core.Internal;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.option.Options;
 
 /** What to do with a target on a job's first start. They never act on a resume. */
 public final class SaveModes {
@@ -32,4 +34,21 @@ public final class SaveModes {
     public static final OptionSet OPTIONS = OptionSet.of(SCHEMA, DATA);
 
     private SaveModes() {}
+
+    /**
+     * Refuses the modes that act on a target before the first row, for targets that only the rows name.
+     *
+     * @param targets as in a message: {@code indexes whose names depend on the rows}
+     */
+    @Internal
+    public static void requireNoneActsOn(String targets, Options options) {
+        boolean recreates = options.get(SCHEMA) == Schema.RECREATE_SCHEMA;
+        if (recreates || options.get(DATA) != Data.APPEND_DATA) {
+            Option<?> mode = recreates ? SCHEMA : DATA;
+            throw options.refusal(
+                    mode,
+                    mode.name() + " = " + options.get(mode) + " cannot act on " + targets
+                            + ".\n  Remove the option, or use a fixed name.");
+        }
+    }
 }

@@ -110,6 +110,22 @@ public final class Row implements Event {
         return changesKey;
     }
 
+    /** The first half of an update that moves its row: the delete of the row as it was. */
+    public Row asDelete() {
+        return half(RowKind.DELETE, before().values);
+    }
+
+    /** The second half of an update that moves its row: the insert of the row as it is. */
+    public Row asInsert() {
+        return half(RowKind.INSERT, values);
+    }
+
+    private Row half(RowKind halfKind, @Nullable Object[] halfValues) {
+        Row half = new Row(table, schemaVersion, halfKind, halfValues, null, false);
+        half.position = position;
+        return half;
+    }
+
     /** Where in its source the row was read, for a person. Only a job with dead letters asks its sources for it. */
     public @Nullable String position() {
         return position;

@@ -1,4 +1,4 @@
-/** What a sink gives besides its writer: a check of rows, single appends, replacements. */
+/** The parts of a sink: its writer's rules, a check of rows, single appends, replacements. */
 @NullMarked
 @PublicApi
 package rhumb.spi.sink;
