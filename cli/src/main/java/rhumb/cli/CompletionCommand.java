@@ -1,32 +1,17 @@
 package rhumb.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "completion",
         description = "Prints a script that completes commands and flags in bash and zsh.",
         footer = "%nExample:%n  source <(rhumb completion)")
-final class CompletionCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Spec
-    private @Nullable CommandSpec spec;
-
-    CompletionCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
+final class CompletionCommand implements Subcommand {
     @Override
-    public Integer call() {
-        terminal.out()
-                .print(AutoComplete.bash("rhumb", requireNonNull(spec).root().commandLine()));
+    public int run(Terminal terminal, Messages messages) {
+        terminal.out().print(AutoComplete.bash("rhumb", new CommandLine(Main.class)));
         return ExitCode.DONE;
     }
 }

@@ -4,7 +4,6 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rhumb.cli.demo.Demo;
@@ -15,20 +14,14 @@ import rhumb.servers.Jvm;
         description =
                 "Starts MySQL and OpenSearch, syncs the world's countries and cities, changes rows, and shows geo queries following them.",
         footer = "%nExample:%n  rhumb demo --keep")
-final class DemoCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class DemoCommand implements Subcommand {
     @Option(names = "--keep", description = "Leave it all running to play with, until Ctrl-C.")
     private boolean keep;
 
-    DemoCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() {
-        Demo demo = new Demo(terminal.out(), terminal.err(), DemoCommand::rhumb);
-        return keep ? demo.runAndKeep() : demo.run();
+    public int run(Terminal terminal, Messages messages) {
+        return new Demo(terminal.out(), terminal.err(), DemoCommand::rhumb)
+                .run(keep ? Demo.Ending.KEEP_RUNNING : Demo.Ending.STOP);
     }
 
     private static ProcessBuilder rhumb(List<String> arguments) {

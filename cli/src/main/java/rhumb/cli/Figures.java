@@ -12,7 +12,11 @@ final class Figures {
     }
 
     static String rows(long count) {
-        return number(count) + (count == 1 ? " row" : " rows");
+        return count(count, "row");
+    }
+
+    static String count(long count, String noun) {
+        return number(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
     static String time(long millis) {

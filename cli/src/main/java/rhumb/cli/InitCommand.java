@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,9 +19,7 @@ import rhumb.spi.error.JobException;
             "The password comes from the environment variable " + InitRequest.MYSQL_PASSWORD + ", and is never written."
         },
         footer = "%nExample:%n  rhumb init --url jdbc:mysql://127.0.0.1:3306/world --username sync")
-final class InitCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class InitCommand implements Subcommand {
     @Option(
             names = "--url",
             required = true,
@@ -79,35 +76,22 @@ final class InitCommand implements Callable<Integer> {
     @Option(names = "--force", description = "Replace the file if it exists.")
     private boolean force;
 
-    InitCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() {
-        return Messages.during(terminal, messages -> {
-            write(look(), messages);
-            return ExitCode.DONE;
-        });
-    }
-
-    private FirstJob look() {
+    public int run(Terminal terminal, Messages messages) {
         if (password != null) {
             throw new JobException("other users of this machine can see a command's arguments."
                     + "\n  Give the password in the environment variable " + InitRequest.MYSQL_PASSWORD + ".");
         }
-        if (output != null && !force && !printsJob()) {
+        boolean printsJob = Path.of("-").equals(output);
+        if (output != null && !force && !printsJob) {
             new OutputFile(output).requireAbsent();
         }
-        return FirstJob.of(
+        FirstJob job = FirstJob.of(
                 new InitRequest(url, username, tables, hosts, Optional.ofNullable(searchUsername), indexPrefix),
                 terminal.environment());
-    }
-
-    private void write(FirstJob job, Messages messages) {
-        if (printsJob()) {
+        if (printsJob) {
             terminal.out().print(job.text());
-            return;
+            return ExitCode.DONE;
         }
         OutputFile file = new OutputFile(output != null ? output : Path.of(job.fileName()));
         if (force) {
@@ -115,15 +99,12 @@ final class InitCommand implements Callable<Integer> {
         } else {
             file.create(job.text());
         }
-        messages.print("Wrote " + file.path() + ", for " + job.tables() + (job.tables() == 1 ? " table." : " tables."));
+        messages.print("Wrote " + file.path() + ", for " + Figures.count(job.tables(), "table") + ".");
         if (!job.decisions().isEmpty()) {
             messages.print("\nLook over these decisions, which are in its comments too:\n  "
                     + String.join("\n  ", job.decisions()));
         }
         messages.print("\nNext: rhumb check " + file.path() + " --data");
-    }
-
-    private boolean printsJob() {
-        return Path.of("-").equals(output);
+        return ExitCode.DONE;
     }
 }

@@ -7,18 +7,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.Variables;
-import rhumb.engine.plan.JobHome;
-import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.Planner;
+import rhumb.engine.service.JobService;
+import rhumb.engine.status.RunStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -48,15 +44,20 @@ final class JobArguments {
             description = "Where the job keeps its checkpoints. Default: .rhumb/<job name>")
     private @Nullable Path state;
 
-    Plan plan(Map<String, String> environment) {
-        return Planner.plan(JobFile.read(file(), variables(environment)), home());
+    JobService job(Map<String, String> environment) {
+        if ((file == null) == (config == null)) {
+            throw new JobException("give one job file, as in: rhumb run cities.conf");
+        }
+        return new JobService(
+                file != null ? file : requireNonNull(config), variables(environment), Optional.ofNullable(state));
     }
 
-    Optional<JobHome> home() {
-        return Optional.ofNullable(state).map(JobHome::at);
+    /** A state folder alone will do. */
+    RunStatus status(Map<String, String> environment) {
+        return state != null ? JobService.statusIn(state) : job(environment).status();
     }
 
-    Variables variables(Map<String, String> environment) {
+    private Variables variables(Map<String, String> environment) {
         Map<String, String> given = new HashMap<>();
         for (String variable : variables) {
             String[] parts = variable.split("=", 2);
@@ -70,25 +71,5 @@ final class JobArguments {
             given.put(parts[0], parts[1]);
         }
         return new Variables(given, environment);
-    }
-
-    Path file() {
-        List<Path> files = Stream.of(file, config).filter(Objects::nonNull).toList();
-        if (files.size() != 1) {
-            throw new JobException("give one job file, as in: rhumb run cities.conf");
-        }
-        return requireNonNull(files.get(0));
-    }
-
-    /** Without planning, so with no server and no password. */
-    Path stateFolder(Map<String, String> environment) {
-        return state != null
-                ? state
-                : JobHome.defaultFolder(Planner.nameOf(
-                        JobFile.read(file(), variables(environment).leavingUnset())));
-    }
-
-    Path stateFolder(Plan plan) {
-        return plan.home().folder();
     }
 }

@@ -14,13 +14,30 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
+import rhumb.engine.service.FailureException;
 import rhumb.spi.error.Spelling;
 
 /** The {@code rhumb} command. */
 @Command(
         name = "rhumb",
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
+            PreviewCommand.class,
+            RunCommand.class,
+            PlanCommand.class,
+            QueryCommand.class,
+            VerifyCommand.class,
+            StatusCommand.class,
+            ReplayCommand.class,
+            RebuildCommand.class,
+            JarCommand.class,
+            CompletionCommand.class
+        },
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
@@ -43,29 +60,29 @@ public final class Main {
 
     /** Runs one command, and gives its exit code. */
     public static int run(Terminal terminal, String... arguments) {
-        CommandLine commands = new CommandLine(new Main())
-                .addSubcommand(new DemoCommand(terminal))
-                .addSubcommand(new InitCommand(terminal))
-                .addSubcommand(new CheckCommand(terminal))
-                .addSubcommand(new PreviewCommand(terminal))
-                .addSubcommand(new RunCommand(terminal))
-                .addSubcommand(new PlanCommand(terminal))
-                .addSubcommand(new QueryCommand(terminal))
-                .addSubcommand(new VerifyCommand(terminal))
-                .addSubcommand(new StatusCommand(terminal))
-                .addSubcommand(new ReplayCommand(terminal))
-                .addSubcommand(new RebuildCommand(terminal))
-                .addSubcommand(new JarCommand(terminal))
-                .addSubcommand(new CompletionCommand(terminal))
+        return new CommandLine(Main.class)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
-                .setParameterExceptionHandler((fault, given) -> refuse(fault, terminal.err()));
-        if (arguments.length == 0) {
-            commands.usage(commands.getErr());
+                .setParameterExceptionHandler((fault, given) -> refuse(fault, terminal.err()))
+                .setExecutionStrategy(
+                        parsed -> CommandLine.printHelpIfRequested(parsed) ? ExitCode.DONE : execute(parsed, terminal))
+                .execute(arguments);
+    }
+
+    private static int execute(ParseResult parsed, Terminal terminal) {
+        if (!parsed.hasSubcommand()) {
+            parsed.commandSpec().commandLine().usage(terminal.err());
             return ExitCode.REFUSED;
         }
-        return commands.execute(arguments);
+        try (Messages messages = new Messages(terminal)) {
+            try {
+                return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(terminal, messages);
+            } catch (RuntimeException e) {
+                messages.error(e);
+                return e instanceof FailureException ? ExitCode.FAILED : ExitCode.REFUSED;
+            }
+        }
     }
 
     private static int refuse(ParameterException fault, PrintStream err) {
@@ -77,7 +94,7 @@ public final class Main {
                     new ArrayList<>(fault.getCommandLine().getSubcommands().keySet());
             known.addAll(fault.getCommandLine().getCommandSpec().optionsMap().keySet());
             message = "\"" + word + "\" is not a command or flag here."
-                    + SeaTunnelFlags.remedy(word)
+                    + AbsentFlags.remedy(fault.getCommandLine().getCommandName(), word)
                             .map(remedy -> "\n  " + remedy)
                             .orElseGet(() -> Spelling.didYouMean(word, known));
         }

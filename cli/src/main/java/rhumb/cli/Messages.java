@@ -4,12 +4,9 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 import java.util.logging.ConsoleHandler;
-import java.util.logging.Level;
 import java.util.logging.Logger;
-import rhumb.spi.error.JobException;
-import rhumb.spi.error.OutageException;
+import rhumb.engine.service.FailureException;
 import rhumb.spi.error.UserLog;
 
 /** Standard error for one command: messages, each warning once, and beneath them the line of progress. */
@@ -31,18 +28,6 @@ final class Messages implements UserLog.Listener, AutoCloseable {
                 .filter(ConsoleHandler.class::isInstance)
                 .forEach(ROOT::removeHandler);
         scope = UserLog.sendTo(this);
-    }
-
-    /** Runs a command and gives its exit code. What it throws is a refusal, so it catches the faults that come later itself. */
-    static int during(Terminal terminal, ToIntFunction<Messages> command) {
-        try (Messages messages = new Messages(terminal)) {
-            try {
-                return command.applyAsInt(messages);
-            } catch (RuntimeException e) {
-                messages.error(e);
-                return ExitCode.REFUSED;
-            }
-        }
     }
 
     @Override
@@ -70,37 +55,29 @@ final class Messages implements UserLog.Listener, AutoCloseable {
 
     synchronized void print(String message) {
         terminal.err().print((progress.isEmpty() ? "" : ERASE_LINE) + message + "\n" + progress);
-        flush();
+        terminal.err().flush();
     }
 
-    /** Prints a fault without its stack trace, which goes to the log if one is open. */
-    void error(Throwable fault) {
-        Logger.getLogger("rhumb").log(Level.SEVERE, "the command failed", fault);
-        progress("");
-        boolean foreseen = fault instanceof JobException || fault instanceof OutageException;
-        print(
-                foreseen
-                        ? String.valueOf(fault.getMessage())
-                        : "Rhumb failed unexpectedly: " + fault
-                                + Arrays.stream(fault.getStackTrace())
-                                        .findFirst()
-                                        .map(frame -> " (in " + frame.getClassName() + ")")
-                                        .orElse(""));
+    void error(RuntimeException fault) {
+        endProgress();
+        print(FailureException.messageOf(fault));
     }
 
-    /** Draws over the last such line in a terminal, and is an ordinary line elsewhere. An empty one ends it. */
+    /** Draws over the last such line in a terminal, and is an ordinary line elsewhere. */
     synchronized void progress(String line) {
         if (terminal.interactive()) {
             progress = line;
             terminal.err().print(ERASE_LINE + line);
-            flush();
-        } else if (!line.isEmpty()) {
+            terminal.err().flush();
+        } else {
             print(line);
         }
     }
 
-    private void flush() {
-        terminal.err().flush();
+    synchronized void endProgress() {
+        if (!progress.isEmpty()) {
+            progress("");
+        }
     }
 
     @Override

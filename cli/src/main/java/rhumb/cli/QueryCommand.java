@@ -1,7 +1,6 @@
 package rhumb.cli;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,9 +15,7 @@ import rhumb.sql.query.Skipping;
         description = "Runs SQL over literals, files and the tables of a warehouse.",
         footer = "%nExamples:%n  rhumb query \"SELECT ST_Extent(geometry) FROM 'roads.parquet'\"%n"
                 + "  rhumb query --warehouse lake \"CREATE TABLE roads AS SELECT * FROM 'roads.csv'\"")
-final class QueryCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class QueryCommand implements Subcommand {
     @Parameters(paramLabel = "SQL", description = "One statement, or several with semicolons between them.")
     private String sql = "";
 
@@ -38,14 +35,9 @@ final class QueryCommand implements Callable<Integer> {
     @Option(names = "--no-skipping", description = "Read every file and row group, whatever its statistics say.")
     private boolean noSkipping;
 
-    QueryCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() {
-        try (Messages messages = new Messages(terminal);
-                QuerySession session = new QuerySession(warehouse, noSkipping ? Skipping.OFF : Skipping.ON)) {
+    public int run(Terminal terminal, Messages messages) {
+        try (QuerySession session = new QuerySession(warehouse, noSkipping ? Skipping.OFF : Skipping.ON)) {
             ResultPrinter printer = new ResultPrinter(format, terminal.out(), messages::print);
             try {
                 session.run(sql, printer);

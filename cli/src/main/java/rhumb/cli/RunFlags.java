@@ -3,8 +3,7 @@ package rhumb.cli;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import rhumb.engine.run.Cluster;
-import rhumb.engine.state.Start;
+import rhumb.engine.service.RunOptions;
 
 /** How a job is run, for the commands that run it or show that run. */
 final class RunFlags {
@@ -22,15 +21,7 @@ final class RunFlags {
             description = "Submit the job to a Flink session cluster, which must share the state folder.")
     private @Nullable String cluster;
 
-    Optional<Cluster> cluster() {
-        return Optional.ofNullable(cluster).map(Cluster::at);
-    }
-
-    Start.From from() {
-        return fromScratch ? Start.From.SCRATCH : Start.From.STATE;
-    }
-
-    boolean untilCaughtUp() {
-        return untilCaughtUp;
+    RunOptions options(Optional<String> metrics) {
+        return new RunOptions(untilCaughtUp, fromScratch, Optional.ofNullable(cluster), metrics);
     }
 }

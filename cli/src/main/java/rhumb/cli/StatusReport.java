@@ -1,13 +1,23 @@
 package rhumb.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.status.RunStatus;
+import rhumb.engine.status.StatusJson;
 
-/** A run's status, for a person. */
+/** A run's status, for a person and as JSON. */
 record StatusReport(RunStatus status, Instant now) {
+    ObjectNode json() {
+        return StatusJson.of(status)
+                .put(
+                        "deadLetters",
+                        status.deadLetters().map(DeadLetterQueue.Tally::rows).orElse(null));
+    }
+
     String text() {
         List<String> lines = new ArrayList<>();
         lines.add("job " + status.job() + ": " + headline());
@@ -33,7 +43,7 @@ record StatusReport(RunStatus status, Instant now) {
                             + " ".repeat(width + 2 - table.table().length()) + progress(table)));
         }
         if (!status.errors().isEmpty()) {
-            lines.add("\nerrors, after " + status.restarts() + (status.restarts() == 1 ? " restart" : " restarts"));
+            lines.add("\nerrors, after " + Figures.count(status.restarts(), "restart"));
             status.errors()
                     .forEach(fault -> lines.add(
                             "  " + ago(fault.time()) + ": " + fault.message().replace("\n", "\n  ")));

@@ -1,14 +1,10 @@
 package rhumb.cli;
 
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rhumb.engine.plan.Plan;
-import rhumb.engine.verify.NotComparableException;
 import rhumb.engine.verify.Verification;
-import rhumb.engine.verify.Verifier;
 import rhumb.engine.verify.VerifyRequest;
 import rhumb.spi.error.JobException;
 
@@ -21,14 +17,9 @@ import rhumb.spi.error.JobException;
             "2:refused before any row was read"
         },
         footer = "%nExample:%n  rhumb verify cities.conf --repair")
-final class VerifyCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
+final class VerifyCommand implements Subcommand {
     @Mixin
     private JobArguments arguments = new JobArguments();
-
-    @Mixin
-    private NoRunFlags runFlags = new NoRunFlags();
 
     @Option(
             names = "--repair",
@@ -56,19 +47,16 @@ final class VerifyCommand implements Callable<Integer> {
                     "How long to wait for a running job that is behind and gets no further. Default: ${DEFAULT-VALUE}")
     private int waitSeconds = VerifyRequest.DEFAULT_PATIENCE_SECONDS;
 
-    VerifyCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public Integer call() {
-        return Messages.during(terminal, messages -> {
-            runFlags.refuse("verify");
-            VerifyRequest request = request();
-            try (Plan plan = arguments.plan(terminal.environment())) {
-                return verify(Verifier.of(plan), request, messages);
-            }
-        });
+    public int run(Terminal terminal, Messages messages) {
+        VerifyRequest request = request();
+        ProgressThrottle progress = new ProgressThrottle(terminal, messages);
+        Verification verification =
+                arguments.job(terminal.environment()).verify(request, line -> progress.offer(() -> line));
+        messages.endProgress();
+        VerifyReport report = new VerifyReport(verification, request.action());
+        terminal.out().println(json ? report.json().toPrettyString() : report.text());
+        return verification.isClean() ? ExitCode.DONE : ExitCode.FAILED;
     }
 
     private VerifyRequest request() {
@@ -81,20 +69,5 @@ final class VerifyCommand implements Callable<Integer> {
         VerifyRequest.Action mending =
                 deleteOthers ? VerifyRequest.Action.REPAIR_AND_DELETE_OTHERS : VerifyRequest.Action.REPAIR;
         return new VerifyRequest(repair ? mending : VerifyRequest.Action.CHECK, limit, Duration.ofSeconds(waitSeconds));
-    }
-
-    private int verify(Verifier verifier, VerifyRequest request, Messages messages) {
-        ProgressThrottle progress = new ProgressThrottle(terminal, messages);
-        Verification verification;
-        try {
-            verification = verifier.run(request, line -> progress.offer(() -> line));
-        } catch (RuntimeException e) {
-            messages.error(e);
-            return e instanceof NotComparableException ? ExitCode.REFUSED : ExitCode.FAILED;
-        }
-        messages.progress("");
-        VerifyReport report = new VerifyReport(verification, request.action());
-        terminal.out().println(json ? report.json().toPrettyString() : report.text());
-        return verification.isClean() ? ExitCode.DONE : ExitCode.FAILED;
     }
 }

@@ -1,66 +1,82 @@
 package rhumb.api;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
-import rhumb.engine.flink.FlinkJob;
-import rhumb.engine.jobfile.JobFile;
+import rhumb.engine.check.CheckReport;
+import rhumb.engine.check.JobCheck;
 import rhumb.engine.jobfile.Variables;
-import rhumb.engine.plan.JobHome;
-import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.Planner;
-import rhumb.engine.run.Progress;
-import rhumb.engine.run.Run;
-import rhumb.engine.run.RunControl;
-import rhumb.engine.state.Start;
-import rhumb.engine.state.StateFolder;
+import rhumb.engine.rebuild.Rebuild;
+import rhumb.engine.replay.Replay;
+import rhumb.engine.service.JobService;
+import rhumb.engine.service.RunOptions;
+import rhumb.engine.service.RunResult;
+import rhumb.engine.verify.VerifyRequest;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
 /**
- * A job file, to be planned or run in this process. It is immutable. What is refused or fails throws a {@link
- * JobException} whose message is meant for the user; warnings go to the SLF4J logger {@link UserLog#LOGGER_NAME}.
+ * A job file, with the commands of {@code rhumb} as methods that work in this process. It is immutable, and several
+ * threads may use it at once. What is refused or fails throws a {@link JobException} whose message is meant for the
+ * user. Messages go to the SLF4J logger {@link UserLog#LOGGER_NAME}, or else to {@link #withListener a listener}.
  */
 public final class Job {
     private final Path file;
     private final Map<String, String> variables;
     private final Optional<Path> state;
+    private final Consumer<Message> listener;
 
-    private Job(Path file, Map<String, String> variables, Optional<Path> state) {
+    private Job(Path file, Map<String, String> variables, Optional<Path> state, Consumer<Message> listener) {
         this.file = file;
         this.variables = Map.copyOf(variables);
         this.state = state;
+        this.listener = listener;
     }
 
     public static Job of(Path file) {
-        return new Job(file, Map.of(), Optional.empty());
+        return new Job(file, Map.of(), Optional.empty(), Job::log);
     }
 
     /** Fills <code>${name}</code>, ahead of the environment. */
     public Job withVariable(String name, String value) {
         Map<String, String> more = new HashMap<>(variables);
         more.put(name, value);
-        return new Job(file, more, state);
+        return new Job(file, more, state, listener);
     }
 
     /** Keeps the checkpoints there, and not in {@code .rhumb/<job name>}. */
     public Job withState(Path folder) {
-        return new Job(file, variables, Optional.of(folder));
+        return new Job(file, variables, Optional.of(folder), listener);
+    }
+
+    /** Takes this job's messages, and no other's. The job's threads call it, several at once, and wait for it. */
+    public Job withListener(Consumer<Message> newListener) {
+        return new Job(file, variables, state, newListener);
     }
 
     /** Makes a run's checks, and gives the tables that reach the sinks. It reads no row and writes nothing. */
     public List<CatalogTable> plan() {
-        try (Plan plan = read()) {
-            Start.of(new FlinkJob(plan).plan(), Start.From.STATE).checkTargets(plan);
-            return plan.sinks().stream()
-                    .flatMap(sink -> sink.tables().stream())
-                    .distinct()
-                    .toList();
-        }
+        return call(JobService::tables);
+    }
+
+    /** Lists all that would stop the job, and throws none of it. It reads no row and writes nothing. */
+    public CheckResult check() {
+        return check(JobCheck.Depth.JOB);
+    }
+
+    /** As {@link #check}, and reads every row to find those that the job would refuse. */
+    public CheckResult checkData() {
+        return check(JobCheck.Depth.DATA);
     }
 
     /**
@@ -69,42 +85,112 @@ public final class Job {
      * @return how many rows the sources emitted
      */
     public long runUntilCaughtUp() {
-        return run(new Control(true, () -> false));
+        RunResult result = call(job -> job.run(options(true, false), () -> () -> false));
+        if (result.cutShort()) {
+            throw new JobException("stopped before the end, since a rebuild takes this job over.");
+        }
+        return result.rows().orElseThrow();
     }
 
     /**
-     * Runs or resumes the job until its input ends, or until it is told to take a last checkpoint and stop.
+     * Runs or resumes the job until its input ends, a rebuild takes it over, or it is told to take a last checkpoint
+     * and stop.
      *
      * @param stop asked many times a second, in the calling thread
      * @return how many rows the sources emitted
      */
     public long runUntil(BooleanSupplier stop) {
-        return run(new Control(false, stop));
+        return call(job -> job.run(options(false, false), () -> stop)).rows().orElseThrow();
     }
 
-    private long run(Control control) {
-        try (Plan plan = read()) {
-            FlinkJob job = new FlinkJob(plan);
-            try (StateFolder folder = StateFolder.lock(plan.home().folder())) {
-                return Run.prepare(job, folder, Start.From.STATE, Optional.empty())
-                        .execute(control)
-                        .rows()
-                        .orElseThrow();
-            }
+    /** Compares the sources with the targets, row by row. The job may be running. */
+    public VerifyResult verify() {
+        return verify(VerifyRequest.Action.CHECK);
+    }
+
+    /** As {@link #verify}, and writes the source's rows over those that differ, and deletes the job's own extra ones. */
+    public VerifyResult repair() {
+        return verify(VerifyRequest.Action.REPAIR);
+    }
+
+    /** Sends the current row of each dead letter again. The job may be running. */
+    public ReplayResult replay() {
+        Replay.Result result = call(JobService::replay);
+        return new ReplayResult(result.mended(), result.remaining());
+    }
+
+    /** Fills a new index, verifies it, swaps it in and catches up. A run of the job is stopped at the swap. */
+    public RebuildResult rebuildUntilCaughtUp(RebuildOption... options) {
+        return rebuild(true, () -> false, List.of(options));
+    }
+
+    /** As {@link #rebuildUntilCaughtUp}, but after the swap it goes on as {@link #runUntil} does. */
+    public RebuildResult rebuildUntil(BooleanSupplier stop, RebuildOption... options) {
+        return rebuild(false, stop, List.of(options));
+    }
+
+    /** Where the latest run stands, in whichever process. It throws if the job has never run. */
+    public JobStatus status() {
+        return call(job -> JobStatus.of(job.status()));
+    }
+
+    private CheckResult check(JobCheck.Depth depth) {
+        CheckReport report = call(job -> job.check(options(false, false), depth, new JobCheck.Listener() {}));
+        List<String> examples = report.tables().stream()
+                .flatMap(table -> table.examples().stream())
+                .toList();
+        return new CheckResult(report.faults(), report.rows(), report.refusedRows(), examples);
+    }
+
+    private VerifyResult verify(VerifyRequest.Action action) {
+        Duration patience = Duration.ofSeconds(VerifyRequest.DEFAULT_PATIENCE_SECONDS);
+        return VerifyResult.of(
+                call(job -> job.verify(new VerifyRequest(action, VerifyRequest.DEFAULT_LISTED, patience), line -> {})));
+    }
+
+    private RebuildResult rebuild(boolean untilCaughtUp, BooleanSupplier stop, List<RebuildOption> given) {
+        Set<Rebuild.Consent> consents = given.stream()
+                .flatMap(option -> switch (option) {
+                    case FROM_SCRATCH -> Stream.<Rebuild.Consent>empty();
+                    case ALLOW_SHRINK -> Stream.of(Rebuild.Consent.SHRINK);
+                    case LEAVE_OTHERS -> Stream.of(Rebuild.Consent.LEAVE_OTHERS);
+                    case DELETE_OLD -> Stream.of(Rebuild.Consent.DELETE_OLD);
+                })
+                .collect(Collectors.toSet());
+        RunOptions options = options(untilCaughtUp, given.contains(RebuildOption.FROM_SCRATCH));
+        return call(job -> job.rebuild(options, consents, () -> stop)).ending() == RunResult.Ending.STOPPED_BEFORE_SWAP
+                ? RebuildResult.STOPPED_BEFORE_SWAP
+                : RebuildResult.SWAPPED;
+    }
+
+    private static RunOptions options(boolean untilCaughtUp, boolean fromScratch) {
+        return new RunOptions(untilCaughtUp, fromScratch, Optional.empty(), Optional.empty());
+    }
+
+    private <T> T call(Function<JobService, T> work) {
+        try (UserLog.Scope unused = UserLog.sendTo(new Relay())) {
+            return work.apply(new JobService(file, new Variables(variables, System.getenv()), state));
         }
     }
 
-    private Plan read() {
-        return Planner.plan(JobFile.read(file, new Variables(variables, System.getenv())), state.map(JobHome::at));
+    private static void log(Message message) {
+        if (message.level() == Message.Level.WARNING) {
+            UserLog.Listener.LOGGER.warn(message.text());
+        } else {
+            UserLog.Listener.LOGGER.info(message.text());
+        }
     }
 
-    private record Control(boolean untilCaughtUp, BooleanSupplier stop) implements RunControl {
+    /** One for each call, by which a log file knows the call's threads. */
+    private final class Relay implements UserLog.Listener {
         @Override
-        public boolean stopRequested() {
-            return stop.getAsBoolean();
+        public void warn(String message) {
+            listener.accept(new Message(Message.Level.WARNING, message));
         }
 
         @Override
-        public void progress(Progress progress) {}
+        public void info(String message) {
+            listener.accept(new Message(Message.Level.INFO, message));
+        }
     }
 }

@@ -55,8 +55,9 @@ public final class Demo {
             Ctrl-C stops it all and deletes the data.
             """;
 
-    private enum Ending {
+    public enum Ending {
         STOP,
+        /** Leaves the servers and the job running until this JVM is ended. */
         KEEP_RUNNING
     }
 
@@ -72,16 +73,7 @@ public final class Demo {
     }
 
     /** Returns the exit code: 0 when every answer was MySQL's, else 1. */
-    public int run() {
-        return exitCodeOf(Ending.STOP);
-    }
-
-    /** As {@link #run}, but then leaves the servers and the job running until this JVM is ended. */
-    public int runAndKeep() {
-        return exitCodeOf(Ending.KEEP_RUNNING);
-    }
-
-    private int exitCodeOf(Ending ending) {
+    public int run(Ending ending) {
         try {
             withServers(ending);
             narrator.line("The job and both servers have stopped, and their data is deleted.");

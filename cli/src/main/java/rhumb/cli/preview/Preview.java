@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +17,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rhumb.engine.check.DryRun;
-import rhumb.engine.direct.TableFlow;
-import rhumb.engine.plan.Plan;
-import rhumb.spi.error.Faults;
-import rhumb.spi.error.JobException;
+import rhumb.engine.check.Sample;
+import rhumb.engine.service.JobService;
+import rhumb.spi.error.UserLog;
 
 /** A job's sample rows, as one page that loads nothing. */
 public final class Preview {
@@ -32,25 +29,16 @@ public final class Preview {
     private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
     private final ObjectNode data = JsonNodeFactory.instance.objectNode();
-    private final List<SampleRows> tables = new ArrayList<>();
+    private final List<SampleRows> tables;
 
-    /** Reads the first rows of each table. The page shows the faults, to which this adds each table that cannot be read. */
-    public Preview(Plan plan, int limit, Faults faults) {
-        DryRun dryRun = new DryRun(plan);
-        for (TableFlow route : dryRun.routes()) {
-            SampleRows sample = new SampleRows(route);
-            if (faults.run(() -> dryRun.read(route, limit, sample))) {
-                tables.add(sample);
-            }
-        }
-        if (tables.isEmpty()) {
-            faults.throwIfAny();
-            throw new JobException(
-                    "the job has no table whose rows can be read without running it.\n  To see them, give it a Console sink and run it.");
-        }
-        data.put("job", plan.name()).put("limit", limit);
+    /** Reads the first rows of each table. The page shows the job's faults, which are warnings here. */
+    public Preview(JobService job, int limit) {
+        Sample<SampleRows> sample = job.preview(limit, SampleRows::new);
+        sample.faults().forEach(UserLog::warn);
+        tables = sample.tables();
+        data.put("job", sample.job()).put("limit", limit);
         tables.stream().map(SampleRows::json).forEach(data.putArray("tables")::add);
-        faults.list().stream().map(JobException::getMessage).forEach(data.putArray("faults")::add);
+        sample.faults().forEach(data.putArray("faults")::add);
         data.set("countries", Countries.json());
     }
 

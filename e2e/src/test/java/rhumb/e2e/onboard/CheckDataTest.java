@@ -103,7 +103,7 @@ class CheckDataTest {
         Set<String> ids = new HashSet<>();
         try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())))) {
             DryRun dryRun = new DryRun(plan);
-            TableFlow route = dryRun.routes().get(0);
+            TableFlow route = dryRun.flows().get(0);
             dryRun.read(route, SourceRows.ALL, (row, refusal) -> {
                 if (refusal.isEmpty()) {
                     ids.add(String.valueOf(row.get(0)));

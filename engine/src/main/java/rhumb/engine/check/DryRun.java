@@ -39,7 +39,7 @@ public final class DryRun {
                 .forEach(refusal -> UserLog.warn(refusal.table().id() + " is not read, since " + refusal.reason()));
     }
 
-    public List<TableFlow> routes() {
+    public List<TableFlow> flows() {
         return routes.routes();
     }
 

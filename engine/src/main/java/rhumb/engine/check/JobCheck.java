@@ -1,19 +1,17 @@
 package rhumb.engine.check;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import rhumb.engine.direct.TableFlow;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.SavedSplits;
-import rhumb.engine.jobfile.JobFile;
-import rhumb.engine.jobfile.Variables;
-import rhumb.engine.plan.JobHome;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
-import rhumb.engine.plan.Planner;
+import rhumb.engine.plan.Step;
 import rhumb.engine.plan.Survey;
 import rhumb.engine.run.Cluster;
 import rhumb.engine.state.Start;
@@ -21,55 +19,96 @@ import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.source.SourceRows;
 
 /** Makes the checks that a run makes before its first row, and goes on past each fault. It writes nothing. */
 public final class JobCheck {
-    private final Survey survey;
-    private final Plan plan;
+    public enum Depth {
+        JOB,
+        /** Also reads every row, and asks its sink about it. */
+        DATA
+    }
+
+    /** Hears of each finding as it is made, since reading every row takes long. */
+    public interface Listener {
+        default void fault(String message) {}
+
+        default void reading(TableFlow flow) {}
+
+        default void read(TableFlow flow, RefusedRows found) {}
+    }
+
     private final Faults faults;
+    private final Listener listener;
+    private final List<String> reported = new ArrayList<>();
+    private final List<RefusedRows> tables = new ArrayList<>();
 
-    /** The faults are those that the survey found, and get the rest. */
-    public JobCheck(Survey survey, Faults faults) {
-        this.survey = survey;
-        this.plan = survey.plan();
+    /** The faults are those that the survey finds, and get the rest. */
+    public JobCheck(Faults faults, Listener listener) {
         this.faults = faults;
+        this.listener = listener;
     }
 
-    /** Plans as much of the job as its faults leave; nothing where the file cannot be read. The caller closes it. */
-    public static Optional<Survey> survey(Path file, Variables variables, Optional<JobHome> home, Faults faults) {
-        return faults.attempt(() -> JobFile.read(file, variables))
-                .or(() -> faults.attempt(() -> JobFile.read(file, variables.leavingUnset())))
-                .map(job -> Planner.survey(job, home, faults));
+    /** Closes the survey. There is none where the job's file cannot be read. */
+    public CheckReport run(Optional<Survey> planned, Start.From from, Optional<Cluster> cluster, Depth depth) {
+        planned.ifPresent(survey -> {
+            try (survey) {
+                checkJob(survey, startOf(survey, from), cluster);
+                reportFaults();
+                if (depth == Depth.DATA) {
+                    checkRows(new DryRun(survey.plan()));
+                }
+            }
+        });
+        reportFaults();
+        return new CheckReport(
+                reported,
+                tables,
+                planned.stream()
+                        .flatMap(survey -> survey.unplanned().stream())
+                        .map(Step::id)
+                        .toList());
     }
 
-    /** For a run that goes on from the folder's state, if it has any. */
-    public void checkResume(Path stateFolder, Optional<Cluster> cluster) {
+    private void reportFaults() {
+        for (JobException fault : faults.list().stream().skip(reported.size()).toList()) {
+            reported.add(fault.getMessage());
+            listener.fault(fault.getMessage());
+        }
+    }
+
+    private Start startOf(Survey survey, Start.From from) {
+        Plan plan = survey.plan();
         // The state of a whole job differs from every part of it.
-        Optional<Start> own = survey.unplanned().isEmpty()
-                ? faults.attempt(() -> Start.of(plan, Start.From.STATE))
+        Optional<Start> own = survey.unplanned().isEmpty() || from == Start.From.SCRATCH
+                ? faults.attempt(() -> Start.of(plan, from))
                 : Optional.empty();
-        check(
-                own.or(() -> faults.attempt(() -> Start.fromAnyState(plan)))
-                        .orElseGet(() -> Start.of(plan, Start.From.SCRATCH)),
-                stateFolder,
-                cluster);
+        return own.or(() -> faults.attempt(() -> Start.fromAnyState(plan)))
+                .orElseGet(() -> Start.of(plan, Start.From.SCRATCH));
     }
 
-    public void checkFromScratch(Path stateFolder, Optional<Cluster> cluster) {
-        check(Start.of(plan, Start.From.SCRATCH), stateFolder, cluster);
-    }
-
-    private void check(Start start, Path stateFolder, Optional<Cluster> cluster) {
+    private void checkJob(Survey survey, Start start, Optional<Cluster> cluster) {
+        Plan plan = survey.plan();
         faults.attempt(() -> new FlinkJob(plan)).ifPresent(job -> cluster.ifPresent(given -> checkCluster(given, job)));
-        faults.run(() -> requireWritable("the state folder", stateFolder, "--state"));
+        faults.run(() -> requireWritable("the state folder", plan.home().folder(), "--state"));
         plan.letters()
-                .ifPresent(letters -> faults.run(() -> requireWritable(
-                        "the dead letters' folder",
-                        requireNonNull(Path.of(letters.path()).getParent()),
-                        "dead_letter.path")));
-        plan.sources().forEach(source -> faults.run(() -> checkStart(source, start)));
+                .map(queue -> Path.of(queue.path()).getParent())
+                .ifPresent(folder ->
+                        faults.run(() -> requireWritable("the dead letters' folder", folder, "dead_letter.path")));
+        plan.sources().forEach(source -> faults.run(() -> checkStart(plan, source, start)));
         survey.serverChecks().forEach(faults::run);
         faults.run(() -> start.checkTargets(plan));
+    }
+
+    private void checkRows(DryRun dryRun) {
+        for (TableFlow flow : dryRun.flows()) {
+            listener.reading(flow);
+            RefusedRows found = new RefusedRows();
+            if (faults.run(() -> dryRun.read(flow, SourceRows.ALL, found))) {
+                tables.add(found);
+                listener.read(flow, found);
+            }
+        }
     }
 
     private void checkCluster(Cluster cluster, FlinkJob job) {
@@ -80,7 +119,7 @@ public final class JobCheck {
         }
     }
 
-    private void checkStart(PlannedSource source, Start start) {
+    private static void checkStart(Plan plan, PlannedSource source, Start start) {
         source.step().run(() -> {
             try {
                 SavedSplits.checkStart(plan, source, start.checkpoint());

@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import rhumb.core.event.Row;
-import rhumb.engine.direct.TableFlow;
-import rhumb.spi.source.SourceRows;
 
 /** Counts one table's rows and those that would be refused, and keeps a few examples of each kind of reason. */
 public final class RefusedRows implements DryRun.Receiver {
@@ -20,14 +18,6 @@ public final class RefusedRows implements DryRun.Receiver {
     private final Map<String, List<String>> examplesByKind = new LinkedHashMap<>();
     private long rows;
     private long refused;
-
-    private RefusedRows() {}
-
-    public static RefusedRows scan(DryRun dryRun, TableFlow route) {
-        RefusedRows found = new RefusedRows();
-        dryRun.read(route, SourceRows.ALL, found);
-        return found;
-    }
 
     @Override
     public void accept(Row row, Optional<String> refusal) {

@@ -30,7 +30,7 @@ public final class Replay {
      * @param mended how many letters were removed
      * @param remaining why each of the others is kept
      */
-    public record Result(long mended, List<String> remaining) {}
+    public record Result(long mended, List<String> remaining, String file) {}
 
     private final Plan plan;
     private final DeadLetterQueue box;
@@ -56,15 +56,11 @@ public final class Replay {
         });
     }
 
-    public String path() {
-        return box.path();
-    }
-
     public Result run() {
         for (int start = 0; start < letters.size(); start += BATCH) {
             replay(letters.subList(start, Math.min(letters.size(), start + BATCH)));
         }
-        return new Result(letters.size() - remaining.size(), List.copyOf(remaining));
+        return new Result(letters.size() - remaining.size(), List.copyOf(remaining), box.path());
     }
 
     private void replay(List<DeadLetter> batch) {

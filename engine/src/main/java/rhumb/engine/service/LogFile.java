@@ -1,4 +1,4 @@
-package rhumb.cli;
+package rhumb.engine.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.logging.Handler;
+import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
@@ -18,7 +20,8 @@ import rhumb.engine.identity.VariableValues;
 import rhumb.engine.plan.Plan;
 import rhumb.spi.error.UserLog;
 
-/** Takes Flink's log, and Rhumb's, from one job's threads while it is open. A full file is renamed to end in {@code .1}, replacing the one before. */
+/** Takes Flink's log, and Rhumb's, from one job's threads while it is open. Only the last lines of Flink's shutdown, which come from a
+ * thread that Netty shares in the JVM, may go to another job's. A full file is renamed to end in {@code .1}, replacing the one before. */
 final class LogFile extends Handler implements AutoCloseable {
     private static final long MOST_BYTES = 16 << 20;
     private static final Logger ROOT = Logger.getLogger("");
@@ -32,6 +35,19 @@ final class LogFile extends Handler implements AutoCloseable {
         concealment = VariableValues.of(plan)::conceal;
         this.file = file;
         ROOT.addHandler(this);
+    }
+
+    /** Does work whose faults are failures, and logs each whole. */
+    <T> T failing(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            LogRecord failure = new LogRecord(Level.SEVERE, "the command failed");
+            failure.setLoggerName("rhumb");
+            failure.setThrown(e);
+            publish(failure);
+            throw new FailureException(e);
+        }
     }
 
     @Override

@@ -1,0 +1,24 @@
+package rhumb.engine.service;
+
+import java.util.OptionalLong;
+
+/**
+ * How a run or a rebuild ended, when it did not fail.
+ *
+ * @param rows what the sources emitted; unknown on a cluster, and in a rebuild before the swap
+ * @param cutShort whether it stopped before an end that was waited for, which a caller such as cron must not take for that end
+ */
+public record RunResult(Ending ending, OptionalLong rows, boolean cutShort) {
+    public enum Ending {
+        FINISHED,
+        CAUGHT_UP,
+        /** The next run resumes. */
+        STOPPED,
+        /** A rebuild has stopped it, and goes on in its place. */
+        TAKEN_OVER,
+        /** The new targets serve, and the job has ended with its input. */
+        REBUILT,
+        /** The old targets still serve, and the next rebuild resumes. */
+        STOPPED_BEFORE_SWAP
+    }
+}

@@ -1,0 +1,109 @@
+package rhumb.engine.service;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import rhumb.engine.flink.FlinkJob;
+import rhumb.engine.plan.Plan;
+import rhumb.engine.rebuild.Rebuild;
+import rhumb.engine.run.Cluster;
+import rhumb.engine.run.Outcome;
+import rhumb.engine.run.Progress;
+import rhumb.engine.run.Run;
+import rhumb.engine.run.RunControl;
+import rhumb.engine.service.RunResult.Ending;
+import rhumb.engine.state.Start;
+import rhumb.engine.state.StateFolder;
+import rhumb.engine.status.Health;
+import rhumb.engine.status.MetricsServer;
+import rhumb.engine.status.RunStatus;
+import rhumb.spi.JobMode;
+import rhumb.spi.error.UserLog;
+
+/** Sees a job's runs to their end, with its log file and its metrics around them. */
+final class RunSession implements AutoCloseable {
+    private final Plan plan;
+    private final RunOptions options;
+    private final RunObserver observer;
+    private final Optional<MetricsServer> server;
+    private final Instant began = Instant.now();
+
+    RunSession(Plan plan, RunOptions options, RunObserver observer) {
+        this.plan = plan;
+        this.options = options;
+        this.observer = observer;
+        server = options.metrics().map(MetricsServer::new);
+    }
+
+    RunResult run(FlinkJob job, StateFolder state) {
+        try (LogFile log = new LogFile(state.log(), plan)) {
+            Run run = Run.prepare(job, state, options.from(), options.cluster().map(Cluster::at));
+            return log.failing(() -> execute(run));
+        }
+    }
+
+    RunResult rebuild(Rebuild rebuild) {
+        try (LogFile log = new LogFile(rebuild.log(), plan)) {
+            Rebuild.Ending ending = log.failing(() -> rebuild.execute(control(Health.ofFill()), observer::comparing));
+            if (ending == Rebuild.Ending.STOPPED) {
+                return new RunResult(Ending.STOPPED_BEFORE_SWAP, OptionalLong.empty(), true);
+            } else if (ending == Rebuild.Ending.FINISHED) {
+                return log.failing(() -> ended(Ending.REBUILT, OptionalLong.empty(), false));
+            }
+        }
+        StateFolder state = rebuild.jobState();
+        try (LogFile log = new LogFile(state.log(), plan)) {
+            return log.failing(
+                    () -> execute(Run.prepare(new FlinkJob(plan), state, Start.From.STATE, Optional.empty())));
+        }
+    }
+
+    @Override
+    public void close() {
+        server.ifPresent(MetricsServer::close);
+    }
+
+    private RunResult execute(Run run) {
+        Outcome outcome = run.execute(control(Health.of(plan)));
+        return switch (outcome.ending()) {
+            case FINISHED -> ended(Ending.FINISHED, outcome.rows(), false);
+            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, outcome.rows(), false);
+            case STOPPED ->
+                ended(
+                        run.isTakenOver() ? Ending.TAKEN_OVER : Ending.STOPPED,
+                        outcome.rows(),
+                        plan.mode() == JobMode.BATCH || options.untilCaughtUp());
+        };
+    }
+
+    private RunResult ended(Ending ending, OptionalLong rows, boolean cutShort) {
+        plan.letters().flatMap(queue -> queue.summary(began)).ifPresent(UserLog::info);
+        return new RunResult(ending, rows, cutShort);
+    }
+
+    private RunControl control(Health health) {
+        BooleanSupplier stop = observer.starting();
+        return new RunControl() {
+            @Override
+            public boolean untilCaughtUp() {
+                return options.untilCaughtUp();
+            }
+
+            @Override
+            public boolean stopRequested() {
+                return stop.getAsBoolean();
+            }
+
+            @Override
+            public void progress(Progress progress) {
+                observer.progress(progress);
+            }
+
+            @Override
+            public void status(RunStatus status) {
+                server.ifPresent(metrics -> metrics.show(status, health));
+            }
+        };
+    }
+}
