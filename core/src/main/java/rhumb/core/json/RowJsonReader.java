@@ -58,11 +58,11 @@ public final class RowJsonReader {
     /**
      * Reads the object that the parser stands at, up to its end.
      *
-     * @throws IllegalArgumentException with the reason, and the column where there is one
+     * @throws RefusedValueException with the reason, and the column where there is one
      */
     public @Nullable Object[] read(JsonParser json) throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw new IllegalArgumentException("a row is a JSON object, and this is " + JsonReaders.describe(json));
+            throw new RefusedValueException("a row is a JSON object, and this is " + JsonReaders.describe(json));
         }
         @Nullable Object[] values = new Object[names.length];
         for (int index = nextField(json, 0); index >= 0; index = nextField(json, index + 1)) {

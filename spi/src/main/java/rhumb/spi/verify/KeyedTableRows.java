@@ -20,6 +20,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.DataType;
+import rhumb.core.type.RefusedValueException;
 
 /** Compares and repairs a {@link KeyedTable}. A row's content is its values in their binary form. */
 public final class KeyedTableRows implements TargetRows {
@@ -145,7 +146,7 @@ public final class KeyedTableRows implements TargetRows {
         if (value instanceof Geometry) {
             try {
                 return JsonValues.textOf(type).apply(value);
-            } catch (IllegalArgumentException malformed) {
+            } catch (RefusedValueException malformed) {
                 return Values.describe(value);
             }
         }

@@ -32,7 +32,7 @@ import rhumb.spi.error.OutageException;
 /** The example plugin, and through it {@code KeyedSink}. */
 class ShelfTest extends SinkContract {
     private static final Path SOURCE =
-            Path.of(System.getProperty("rhumb.checkout"), "examples/plugin/example/ShelfFactory.java");
+            Path.of(System.getProperty("rhumb.checkout"), "examples/plugin-keyed/example/ShelfFactory.java");
 
     private static TableSinkFactory shelf;
 

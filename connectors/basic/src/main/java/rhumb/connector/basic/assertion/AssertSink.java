@@ -1,6 +1,5 @@
 package rhumb.connector.basic.assertion;
 
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,6 +14,7 @@ import rhumb.spi.Delivery;
 import rhumb.spi.TableSink;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
+import rhumb.spi.sink.PerSchema;
 
 /** Checks each row's values as it passes, and the counts when the run has ended. */
 record AssertSink(Options rules) implements TableSink, Sink<Event> {
@@ -74,13 +74,12 @@ record AssertSink(Options rules) implements TableSink, Sink<Event> {
 
     @Override
     public SinkWriter<Event> createWriter(WriterInitContext context) {
-        IdentityHashMap<CatalogTable, List<ValueRule>> compiled = new IdentityHashMap<>();
+        PerSchema<List<ValueRule>> compiled = new PerSchema<>(this::valueRules);
         return new SinkWriter<>() {
             @Override
             public void write(Event event, Context unused) {
                 if (event instanceof Row row) {
-                    compiled.computeIfAbsent(row.table(), AssertSink.this::valueRules)
-                            .forEach(rule -> rule.check(row));
+                    compiled.get(row.table()).forEach(rule -> rule.check(row));
                 }
             }
 

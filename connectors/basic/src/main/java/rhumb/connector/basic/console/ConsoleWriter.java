@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.Optional;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import rhumb.core.event.Event;
@@ -16,11 +15,11 @@ import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.json.ValueWriter;
-import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
+import rhumb.spi.sink.PerSchema;
 
 /** Prints each event as one line, in one write, so that the lines of two subtasks never mix. */
 final class ConsoleWriter implements SinkWriter<Event> {
@@ -29,7 +28,8 @@ final class ConsoleWriter implements SinkWriter<Event> {
     private final PrintStream out;
     private final SinkStatus status;
     private final JsonBuffer line = new JsonBuffer();
-    private final IdentityHashMap<CatalogTable, RowJsonWriter> writers = new IdentityHashMap<>();
+    private final PerSchema<RowJsonWriter> writers =
+            new PerSchema<>(table -> RowJsonWriter.of(table, ConsoleWriter::writerOf));
 
     ConsoleWriter(PrintStream out, SinkStatus status) {
         this.status = status;
@@ -71,8 +71,7 @@ final class ConsoleWriter implements SinkWriter<Event> {
     private void writeRow(String name, Row row, JsonGenerator json) throws IOException {
         json.writeFieldName(name);
         try {
-            writers.computeIfAbsent(row.table(), table -> RowJsonWriter.of(table, ConsoleWriter::writerOf))
-                    .write(row, json);
+            writers.get(row.table()).write(row, json);
         } catch (RefusedValueException e) {
             throw new JobException("cannot print " + row.describe() + "\n  " + e.getMessage(), e);
         }
@@ -95,7 +94,7 @@ final class ConsoleWriter implements SinkWriter<Event> {
                 geoJson.write(geometry, shape.json());
                 json.writeFieldName("shape");
                 json.writeRawValue(shape.toString());
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 json.writeStringField("wkb", HexFormat.of().formatHex(geometry.wkb()));
             }
             json.writeEndObject();

@@ -16,6 +16,8 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -31,7 +33,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
-/** An admin connection to a cluster. Each call waits for its answer, and throws what {@link Failures} makes of a fault. */
+/** An admin connection to a cluster. Each call waits for its answer, and throws what {@link KafkaErrors} makes of a fault. */
 public final class Brokers implements AutoCloseable {
     private static final int CONNECT_MILLIS = 3000;
 
@@ -48,7 +50,7 @@ public final class Brokers implements AutoCloseable {
         try {
             return new Brokers(settings, Admin.create(settings.adminProperties()));
         } catch (KafkaException e) {
-            throw Failures.explain(e, "connect", settings);
+            throw KafkaErrors.explain(e, "connect", settings);
         }
     }
 
@@ -82,7 +84,7 @@ public final class Brokers implements AutoCloseable {
         try {
             return request.apply(admin).get();
         } catch (ExecutionException | KafkaException e) {
-            throw Failures.explain(e, goal, settings);
+            throw KafkaErrors.explain(e, goal, settings);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OutageException("interrupted while waiting for " + settings + ".", e);
@@ -95,7 +97,7 @@ public final class Brokers implements AutoCloseable {
         try {
             return Optional.ofNullable(ask(goal, request));
         } catch (JobException | OutageException e) {
-            if (Failures.find(e, expected).isEmpty()) {
+            if (!KafkaErrors.has(e, expected)) {
                 throw e;
             }
             return Optional.empty();
@@ -121,30 +123,31 @@ public final class Brokers implements AutoCloseable {
         return ask("list the topics", admin -> admin.listTopics().names());
     }
 
-    public Optional<TopicDescription> describe(String topic) {
-        return askUnless(
-                UnknownTopicOrPartitionException.class,
-                "describe topic \"" + topic + "\"",
-                admin -> requireNonNull(
-                        admin.describeTopics(List.of(topic)).topicNameValues().get(topic)));
+    /** Those of the topics that exist. */
+    private Stream<TopicDescription> describe(Collection<String> topics) {
+        return admin.describeTopics(topics).topicNameValues().entrySet().stream()
+                .flatMap(answer -> askUnless(
+                        UnknownTopicOrPartitionException.class,
+                        "describe topic \"" + answer.getKey() + "\"",
+                        unused -> answer.getValue())
+                        .stream());
     }
 
     /** Kafka's id for each of the topics that exists. One that is made anew gets another. */
     public Map<String, String> topicIds(Collection<String> topics) {
-        Map<String, String> ids = new HashMap<>();
-        admin.describeTopics(topics)
-                .topicNameValues()
-                .forEach((topic, answer) -> askUnless(
-                                UnknownTopicOrPartitionException.class,
-                                "describe topic \"" + topic + "\"",
-                                unused -> answer)
-                        .ifPresent(found -> ids.put(topic, found.topicId().toString())));
-        return ids;
+        return describe(topics)
+                .collect(Collectors.toMap(
+                        TopicDescription::name, topic -> topic.topicId().toString()));
+    }
+
+    public Optional<String> topicId(String topic) {
+        return topicIds(List.of(topic)).values().stream().findFirst();
     }
 
     /** None where there is no such topic. */
     public List<TopicPartition> partitions(String topic) {
-        return describe(topic).map(TopicDescription::partitions).orElse(List.of()).stream()
+        return describe(List.of(topic))
+                .flatMap(found -> found.partitions().stream())
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -52,7 +53,7 @@ public final class DebeziumDecoder implements Decoder {
                 table.columns().stream().map(DebeziumDecoder::nullable).toList(),
                 table.keys(),
                 table.comment());
-        this.bare = RowJsonReader.of(lenient, DebeziumReaders::withoutSchema);
+        this.bare = readerOf(MissingNode.getInstance());
     }
 
     @Override
@@ -67,10 +68,7 @@ public final class DebeziumDecoder implements Decoder {
     public Row deleteOf(byte[] recordKey) {
         JsonNode read = JsonText.read(recordKey, SCHEMAS::readTree);
         boolean wrapped = read.has("schema") && read.has("payload");
-        RowJsonReader rows = RowJsonReader.of(
-                lenient,
-                column ->
-                        DebeziumReaders.withSchema(column, DebeziumReaders.field(read.path("schema"), column.name())));
+        RowJsonReader rows = readerOf(read.path("schema"));
         return partial(Row.delete(
                 table, 0, JsonText.read(recordKey, json -> wrapped ? payloadOf(json, rows) : rows.read(json))));
     }
@@ -116,7 +114,7 @@ public final class DebeziumDecoder implements Decoder {
             }
         }
         if (payload < 0) {
-            throw new IllegalArgumentException("its envelope has no payload");
+            throw new RefusedValueException("its envelope has no payload");
         }
         // Read last, since the schema may follow it.
         try (JsonParser event = JsonReaders.parser(value, payload)) {
@@ -134,14 +132,17 @@ public final class DebeziumDecoder implements Decoder {
         }
         byte[] text = new byte[schema.remaining()];
         schema.get(text);
-        JsonNode row = DebeziumReaders.field(SCHEMAS.readTree(text), "after");
-        RowJsonReader rows = RowJsonReader.of(
-                lenient, column -> DebeziumReaders.withSchema(column, DebeziumReaders.field(row, column.name())));
+        RowJsonReader rows = readerOf(DebeziumReaders.field(SCHEMAS.readTree(text), "after"));
         if (bySchema.size() == MOST_SCHEMAS) {
             bySchema.clear();
         }
         bySchema.put(ByteBuffer.wrap(text), rows);
         return rows;
+    }
+
+    private RowJsonReader readerOf(JsonNode struct) {
+        return RowJsonReader.of(
+                lenient, column -> DebeziumReaders.of(column, DebeziumReaders.field(struct, column.name())));
     }
 
     private Row change(JsonParser json, RowJsonReader rows) throws IOException {
@@ -163,7 +164,7 @@ public final class DebeziumDecoder implements Decoder {
             }
         }
         if (operation == null) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "it has no \"op\", so it is no change event. For plain rows use format = json");
         }
         return switch (operation) {
@@ -175,11 +176,10 @@ public final class DebeziumDecoder implements Decoder {
                 yield postgres || mayLackValues(old) ? partial(Row.delete(table, 0, old)) : Row.delete(table, 0, old);
             }
             case "t" ->
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         "it truncates the table, which cannot be put in order with the other partitions' changes");
             default ->
-                throw new IllegalArgumentException(
-                        "its \"op\" is " + Values.describe(operation) + ", not c, r, u or d");
+                throw new RefusedValueException("its \"op\" is " + Values.describe(operation) + ", not c, r, u or d");
         };
     }
 
@@ -245,15 +245,14 @@ public final class DebeziumDecoder implements Decoder {
 
     private static @Nullable Object[] required(@Nullable Object @Nullable [] row, String name, String operation) {
         if (row == null) {
-            throw new IllegalArgumentException(
-                    "its \"op\" is \"" + operation + "\", and it has no row \"" + name + "\"");
+            throw new RefusedValueException("its \"op\" is \"" + operation + "\", and it has no row \"" + name + "\"");
         }
         return row;
     }
 
     private static @Nullable String firstField(JsonParser json) throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "a change event is a JSON object, and this is " + JsonReaders.describe(json));
         }
         return json.nextFieldName();

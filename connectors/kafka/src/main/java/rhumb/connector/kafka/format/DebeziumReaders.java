@@ -23,6 +23,7 @@ import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 
 /** Reads Debezium's values as a declared column's type, by the record's own schema where it has one. */
@@ -44,11 +45,8 @@ final class DebeziumReaders {
                 .orElse(MissingNode.getInstance());
     }
 
-    static ValueReader withoutSchema(Column column) {
-        return withSchema(column, MissingNode.getInstance());
-    }
-
-    static ValueReader withSchema(Column column, JsonNode schema) {
+    /** The schema is a missing node where the record has none. */
+    static ValueReader of(Column column, JsonNode schema) {
         DataType type = column.type();
         ValueReader plain = JsonReaders.readerOf(column);
         String name = schema.path("name").asText();
@@ -58,7 +56,7 @@ final class DebeziumReaders {
             return json -> bits(json, type);
         } else if (schema.path("type").asText().equals("bytes") && type == BasicType.STRING) {
             return json -> {
-                throw new IllegalArgumentException("Debezium sends it as bytes, and the schema declares STRING");
+                throw new RefusedValueException("Debezium sends it as bytes, and the schema declares STRING");
             };
         }
         return switch (type.sqlType()) {
@@ -69,13 +67,13 @@ final class DebeziumReaders {
             case ARRAY, MAP ->
                 JsonReaders.nested(
                         type,
-                        part -> withSchema(
+                        part -> of(
                                 partOf(column, column.name(), part),
                                 schema.path(type instanceof ArrayType ? "items" : "values")));
             case ROW ->
                 JsonReaders.row(
                         (RowType) type,
-                        part -> withSchema(partOf(column, part.name(), part.type()), field(schema, part.name())));
+                        part -> of(partOf(column, part.name(), part.type()), field(schema, part.name())));
             default -> plain;
         };
     }
@@ -95,7 +93,7 @@ final class DebeziumReaders {
     private static Object bits(JsonParser json, DataType type) throws IOException {
         byte[] bytes = (byte[]) BYTES.read(json);
         if (bytes.length > Long.BYTES) {
-            throw new IllegalArgumentException(bytes.length + " bytes of bits are no number. Declare it as bytes");
+            throw new RefusedValueException(bytes.length + " bytes of bits are no number. Declare it as bytes");
         }
         long bits = ByteBuffer.wrap(Arrays.copyOf(bytes, Long.BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN)
@@ -115,7 +113,7 @@ final class DebeziumReaders {
         if (!DIGITS.matcher(text).matches()) {
             return text.indexOf('.') >= 0 || text.startsWith("-");
         } else if (text.length() % 4 == 0 && type.scale() == 0) {
-            throw new IllegalArgumentException(Values.describe(text)
+            throw new RefusedValueException(Values.describe(text)
                     + " may be a number or base64, and the record has no schema to tell. Have Debezium send the schema,"
                     + " or set its converter's decimal.format to NUMERIC");
         }
@@ -151,7 +149,7 @@ final class DebeziumReaders {
             }
         }
         if (bytes.length == 0 || bytes.length > LONGEST_DECIMAL_BYTES) {
-            throw new IllegalArgumentException(bytes.length + " bytes are not a decimal");
+            throw new RefusedValueException(bytes.length + " bytes are not a decimal");
         }
         return new BigDecimal(new BigInteger(bytes), scale);
     }
@@ -159,8 +157,7 @@ final class DebeziumReaders {
     /** Reads a Point or a Geometry struct. A point's x and y say nothing that its WKB does not. */
     private static Geometry geometry(JsonParser json, Column column) throws IOException {
         if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw new IllegalArgumentException(
-                    JsonReaders.describe(json) + " is not one of Debezium's spatial structs");
+            throw new RefusedValueException(JsonReaders.describe(json) + " is not one of Debezium's spatial structs");
         }
         byte[] wkb = null;
         long srid = 0;
@@ -174,12 +171,12 @@ final class DebeziumReaders {
             }
         }
         if (wkb == null || wkb.length == 0) {
-            throw new IllegalArgumentException("the struct has no \"wkb\"");
+            throw new RefusedValueException("the struct has no \"wkb\"");
         }
         Geometry geometry =
                 new Geometry(srid < 0 && srid >= Integer.MIN_VALUE ? Integer.toUnsignedLong((int) srid) : srid, wkb);
         if (column.srid().orElse(geometry.srid()) != geometry.srid()) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "its SRID is " + geometry.srid() + ", and the column is " + column.sqlSpelling());
         }
         return geometry;

@@ -17,6 +17,7 @@ import rhumb.core.json.ValueReader;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.JobException;
 
@@ -45,7 +46,7 @@ final class DebeziumTimes {
                 try {
                     return counted.apply((Long) LONG.read(json));
                 } catch (DateTimeException | ArithmeticException e) {
-                    throw new IllegalArgumentException(json.getText() + " does not fit " + type, e);
+                    throw new RefusedValueException(json.getText() + " does not fit " + type, e);
                 }
             }
             // Debezium's ISO forms end in Z also where the column has no zone.
@@ -62,7 +63,7 @@ final class DebeziumTimes {
         return count != null && count.meaning() == type.sqlType()
                 ? value -> of(value, count)
                 : value -> {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             "Debezium sends it as " + name + ", and the schema declares " + type);
                 };
     }
@@ -73,7 +74,7 @@ final class DebeziumTimes {
         Integer digits = column.scale();
         if (type == SqlType.TIMESTAMP_TZ) {
             return value -> {
-                throw new IllegalArgumentException(value
+                throw new RefusedValueException(value
                         + " is a number, which is how Debezium sends a time with no zone. Declare it as timestamp");
             };
         } else if (type == SqlType.TIMESTAMP && digits == null) {

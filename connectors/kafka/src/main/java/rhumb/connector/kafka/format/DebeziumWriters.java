@@ -26,6 +26,7 @@ import rhumb.core.type.DecimalType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 
 /** A column as Debezium writes it: its schema for Kafka Connect, and its values. */
@@ -126,7 +127,7 @@ final class DebeziumWriters {
             long seconds = duration.toSeconds();
             long nanos = duration.minusSeconds(seconds).toNanos();
             if (nanos % nanosEach != 0 || Math.abs(seconds) >= Long.MAX_VALUE / perSecond) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         value + " does not fit " + name + ", which the column's columnScale picks");
             }
             json.writeNumber(seconds * perSecond + nanos / nanosEach);
@@ -141,7 +142,7 @@ final class DebeziumWriters {
         add(schema, "srid", optional("int32"));
         return new Field(schema, (value, json) -> {
             if (!(WkbReader.read((Geometry) value) instanceof Shape.Point point)) {
-                throw new IllegalArgumentException("its value is not a point");
+                throw new RefusedValueException("its value is not a point");
             }
             json.writeStartObject();
             json.writeNumberField("x", point.x());

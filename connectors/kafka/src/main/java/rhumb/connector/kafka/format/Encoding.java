@@ -2,14 +2,28 @@ package rhumb.connector.kafka.format;
 
 import java.io.Serializable;
 import java.util.List;
+import rhumb.core.event.Row;
+import rhumb.core.json.RowJsonReader;
 import rhumb.core.table.CatalogTable;
 
 /**
- * A sink's format with its settings.
+ * A format with its settings.
  *
- * @param envelope whether Debezium's records carry their schema
+ * @param envelope whether Debezium's records are written with their schema
  */
 public record Encoding(Format format, String delimiter, boolean envelope) implements Serializable {
+    public Decoder decoder(CatalogTable table) {
+        return switch (format) {
+            case JSON -> {
+                RowJsonReader reader = RowJsonReader.of(table);
+                JsonText.Reading<Row> row = json -> Row.insert(table, 0, reader.read(json));
+                yield value -> JsonText.read(value, row);
+            }
+            case TEXT -> new TextDecoder(table, delimiter);
+            case DEBEZIUM_JSON -> new DebeziumDecoder(table);
+        };
+    }
+
     public Encoder values(CatalogTable table) {
         return switch (format) {
             case JSON -> new JsonEncoder(table, table.columnNames());

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 import java.util.Arrays;
 import rhumb.core.json.JsonReaders;
+import rhumb.core.type.RefusedValueException;
 
 /** Reads bytes that must hold one JSON value and no more. */
 final class JsonText {
@@ -28,15 +29,15 @@ final class JsonText {
     static <T> T read(byte[] bytes, Reading<T> reading) {
         try (JsonParser json = JsonReaders.parser(bytes, start(bytes))) {
             if (json.nextToken() == null) {
-                throw new IllegalArgumentException("it is empty, which is not JSON");
+                throw new RefusedValueException("it is empty, which is not JSON");
             }
             T result = reading.from(json);
             if (json.nextToken() != null) {
-                throw new IllegalArgumentException("it holds more than one JSON value");
+                throw new RefusedValueException("it holds more than one JSON value");
             }
             return result;
         } catch (IOException e) {
-            throw new IllegalArgumentException("it is not JSON: " + reason(e, bytes), e);
+            throw new RefusedValueException("it is not JSON: " + reason(e, bytes), e);
         }
     }
 

@@ -60,7 +60,7 @@ final class TextDecoder implements Decoder {
         }
         String[] fields = delimiter.split(text(value, JsonText.start(value)), -1);
         if (fields.length != readers.size()) {
-            throw new IllegalArgumentException("it has " + fields.length + (fields.length == 1 ? " field" : " fields")
+            throw new RefusedValueException("it has " + fields.length + (fields.length == 1 ? " field" : " fields")
                     + " between " + Values.describe(delimiter.pattern()) + ", and the schema has " + readers.size());
         }
         @Nullable Object[] values = new Object[fields.length];
@@ -69,8 +69,8 @@ final class TextDecoder implements Decoder {
             boolean isNull = fields[i].equals(NULL) || (fields[i].isEmpty() && !canBeEmpty(column));
             try {
                 values[i] = isNull ? null : readers.get(i).apply(fields[i]);
-            } catch (IllegalArgumentException e) {
-                throw new RefusedValueException(e.getMessage()).inColumn(column.name());
+            } catch (RefusedValueException e) {
+                throw e.inColumn(column.name());
             }
         }
         for (int index : required) {
@@ -91,7 +91,7 @@ final class TextDecoder implements Decoder {
             return utf8.decode(ByteBuffer.wrap(value, start, value.length - start))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw new IllegalArgumentException("it is not UTF-8", e);
+            throw new RefusedValueException("it is not UTF-8", e);
         }
     }
 
@@ -111,7 +111,7 @@ final class TextDecoder implements Decoder {
             requireNonNull(WkbReader.read(geometry));
             return geometry;
         } catch (JobException e) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     Values.describe(text) + " is neither WKT nor hex WKB of a " + column.sqlSpelling(), e);
         }
     }

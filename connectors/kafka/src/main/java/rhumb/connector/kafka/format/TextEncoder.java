@@ -9,6 +9,7 @@ import rhumb.core.event.Values;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** Writes what {@link TextDecoder} reads, and refuses a value that would read back as another. */
 final class TextEncoder implements Encoder {
@@ -55,14 +56,14 @@ final class TextEncoder implements Encoder {
         }
         try {
             return writers.get(index).apply(value);
-        } catch (IllegalArgumentException e) {
-            throw refusal(index, String.valueOf(e.getMessage()));
+        } catch (RefusedValueException e) {
+            throw refusal(index, e.getMessage());
         }
     }
 
-    private IllegalArgumentException refusal(int index, String reason) {
-        return new IllegalArgumentException(
-                "column \"" + table.columns().get(index).name() + "\": " + reason);
+    private RefusedValueException refusal(int index, String reason) {
+        return new RefusedValueException(reason)
+                .inColumn(table.columns().get(index).name());
     }
 
     private static Function<Object, String> writerOf(Column column) {

@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.connector.kafka.client.ClientSettings;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
@@ -68,7 +68,7 @@ record CheckedCommitter(Committer<KafkaCommittable> committer, ClientSettings cl
                 && found.get().state() == TransactionState.ONGOING
                 && found.get().producerEpoch() == transaction.getEpoch()) {
             // Nothing is lost yet, and a restart commits it.
-            throw Failures.explain(failure, goal, cluster);
+            throw KafkaErrors.explain(failure, goal, cluster);
         }
         String loss = "cannot " + goal + ": " + cluster
                 + (found.isPresent()

@@ -38,11 +38,11 @@ public final class KafkaSinkFactory implements TableSinkFactory {
 
     @Override
     public TableSink createSink(SinkTableFactoryContext context) {
-        return PlannedWrites.plan(context);
+        return PlannedKafkaSink.plan(context);
     }
 
     @Override
     public void checkServer(Options options) {
-        PlannedWrites.checkServer(options);
+        PlannedKafkaSink.checkServer(options);
     }
 }

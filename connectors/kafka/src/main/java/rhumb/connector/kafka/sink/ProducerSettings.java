@@ -9,7 +9,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.connector.kafka.client.ClientSettings;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.connector.kafka.sink.SinkOptions.Semantics;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
@@ -56,7 +56,7 @@ final class ProducerSettings {
         try {
             settings = new ProducerSettings(options, properties, new ProducerConfig(properties));
         } catch (KafkaException e) {
-            throw Failures.explain(e, "connect", cluster);
+            throw KafkaErrors.explain(e, "connect", cluster);
         }
         settings.keepPromises();
         return settings;

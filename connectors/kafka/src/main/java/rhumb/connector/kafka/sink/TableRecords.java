@@ -12,6 +12,7 @@ import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
 
@@ -20,7 +21,7 @@ final class TableRecords {
     /** What Kafka's framing adds to a key and a value, at most. */
     private static final int FRAMING_BYTES = 90;
 
-    private final Route route;
+    private final TopicMapping mapping;
     private final int largestRecord;
     private final Encoder values;
     private final @Nullable Encoder keys;
@@ -28,21 +29,21 @@ final class TableRecords {
     private final List<Function<Object, String>> topicParts = new ArrayList<>();
     private final int[] addressColumns;
 
-    TableRecords(CatalogTable table, Routing routing, int largestRecord) {
-        this.route = routing.routeOf(table);
-        this.largestRecord = largestRecord;
-        List<String> address = new ArrayList<>(route.keyColumns());
-        address.addAll(route.topicColumns());
+    TableRecords(CatalogTable table, TopicMappings mappings) {
+        this.mapping = mappings.of(table);
+        this.largestRecord = mappings.largestRecord();
+        List<String> address = new ArrayList<>(mapping.keyColumns());
+        address.addAll(mapping.topicColumns());
         for (String name : address) {
             if (table.column(name).isEmpty()) {
                 throw new JobException("cannot write " + table.id() + " to Kafka: column \"" + name
                         + "\" is gone, and records take their key or topic from it.");
             }
         }
-        this.values = routing.encoding().values(table);
-        this.keys = route.keyColumns().isEmpty() ? null : routing.encoding().keys(table, route.keyColumns());
+        this.values = mappings.encoding().values(table);
+        this.keys = mapping.keyColumns().isEmpty() ? null : mappings.encoding().keys(table, mapping.keyColumns());
         this.addressColumns = table.indexesOf(address);
-        this.topicColumns = table.indexesOf(route.topicColumns());
+        this.topicColumns = table.indexesOf(mapping.topicColumns());
         for (int index : topicColumns) {
             topicParts.add(JsonValues.textOf(table.columns().get(index).type()));
         }
@@ -58,23 +59,24 @@ final class TableRecords {
         return update.changesKey();
     }
 
+    /** Throws a {@link RefusedValueException} where the row can have none. */
     ProducerRecord<byte[], byte[]> recordOf(Row row) {
-        try {
-            byte[] key = keys == null ? null : keys.encode(row);
-            byte[] value = values.encode(row);
-            long size = sizeOf(key, value);
-            if (size > largestRecord) {
-                throw new IllegalArgumentException(
-                        "its record has " + size + " bytes, and the limit is " + largestRecord
-                                + ".\n  Raise max.request.size in kafka.config, and the topic's max.message.bytes");
-            }
-            return new ProducerRecord<>(
-                    topicColumns.length == 0 ? route.topic() : topicOf(row), route.partition(), key, value);
-        } catch (IllegalArgumentException e) {
-            throw new RowException(
-                    "cannot write " + row.describe() + " to topic \"" + route.topic() + "\"\n  " + e.getMessage() + ".",
-                    e);
+        byte[] key = keys == null ? null : keys.encode(row);
+        byte[] value = values.encode(row);
+        long size = sizeOf(key, value);
+        if (size > largestRecord) {
+            throw new RefusedValueException("its record has " + size + " bytes, and the limit is " + largestRecord
+                    + ".\n  Raise max.request.size in kafka.config, and the topic's max.message.bytes");
         }
+        return new ProducerRecord<>(
+                topicColumns.length == 0 ? mapping.topic() : topicOf(row), mapping.partition(), key, value);
+    }
+
+    RowException refusal(Row row, RefusedValueException reason) {
+        return new RowException(
+                "cannot write " + row.describe() + " to " + Topic.describe(mapping.topic()) + "\n  "
+                        + reason.getMessage() + ".",
+                reason);
     }
 
     static long sizeOf(byte @Nullable [] key, byte[] value) {
@@ -83,18 +85,18 @@ final class TableRecords {
 
     private String topicOf(Row row) {
         StringBuilder topic = new StringBuilder();
-        Matcher column = Route.COLUMN.matcher(route.topic());
+        Matcher column = TopicMapping.COLUMN.matcher(mapping.topic());
         for (int i = 0; column.find(); i++) {
             Object value = row.get(topicColumns[i]);
             if (value == null) {
-                throw new IllegalArgumentException("column \"" + column.group(1) + "\" is null, and so names no topic");
+                throw new RefusedValueException("column \"" + column.group(1) + "\" is null, and so names no topic");
             }
             column.appendReplacement(
                     topic, Matcher.quoteReplacement(topicParts.get(i).apply(value)));
         }
         String name = column.appendTail(topic).toString();
         if (!TopicNames.isLegal(name)) {
-            throw new IllegalArgumentException(TopicNames.objection(name).replaceFirst("\\.$", ""));
+            throw new RefusedValueException(TopicNames.objection(name).replaceFirst("\\.$", ""));
         }
         return name;
     }

@@ -34,10 +34,10 @@ record Topic(String name, List<TableId> tables, int partition, Supplier<Brokers>
     private static final int MOST_POLLS = 1500;
 
     /** To a producer, a topic that is not there looks like an outage. */
-    static void prepareFor(ProducerRecord<byte[], byte[]> record, Routing routing, Brokers brokers) {
+    static void prepareFor(ProducerRecord<byte[], byte[]> record, TopicMappings mappings, Brokers brokers) {
         Topic topic =
                 new Topic(record.topic(), List.of(), Objects.requireNonNullElse(record.partition(), 0), () -> brokers);
-        SaveModes.Schema mode = routing.options().get(SaveModes.SCHEMA);
+        SaveModes.Schema mode = mappings.options().get(SaveModes.SCHEMA);
         if (topic.exists()) {
             topic.checkSchema();
         } else if (mode == SaveModes.Schema.CREATE_SCHEMA_WHEN_NOT_EXIST || mode == SaveModes.Schema.RECREATE_SCHEMA) {
@@ -59,7 +59,7 @@ record Topic(String name, List<TableId> tables, int partition, Supplier<Brokers>
 
     @Override
     public Optional<String> identity() {
-        return Optional.ofNullable(brokers.get().topicIds(List.of(name)).get(name));
+        return brokers.get().topicId(name);
     }
 
     @Override

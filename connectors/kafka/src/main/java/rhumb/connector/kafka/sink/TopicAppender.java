@@ -1,9 +1,7 @@
 package rhumb.connector.kafka.sink;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -12,26 +10,26 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import rhumb.connector.kafka.client.Brokers;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.core.event.Row;
-import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.RowException;
 import rhumb.spi.sink.Appender;
+import rhumb.spi.sink.PerSchema;
 
 /** Sends one row at a time, outside a job and its transactions. */
 final class TopicAppender implements Appender {
-    private final Routing routing;
-    private final int largestRecord;
+    private final TopicMappings mappings;
     private final Brokers brokers;
     private final KafkaProducer<byte[], byte[]> producer;
-    private final Map<CatalogTable, TableRecords> tables = new HashMap<>();
+    private final PerSchema<TableRecords> tables;
     private final Set<String> checkedTopics = new HashSet<>();
 
-    TopicAppender(Routing routing, ProducerSettings settings, Brokers brokers) {
-        this.routing = routing;
+    TopicAppender(TopicMappings mappings, ProducerSettings settings, Brokers brokers) {
+        this.mappings = mappings;
         this.brokers = brokers;
-        largestRecord = settings.largestRecord();
+        tables = new PerSchema<>(table -> new TableRecords(table, mappings));
         Properties properties = new Properties();
         properties.putAll(settings.properties());
         properties.put("linger.ms", "0");
@@ -40,18 +38,22 @@ final class TopicAppender implements Appender {
 
     @Override
     public void append(Row row) {
-        ProducerRecord<byte[], byte[]> record = tables.computeIfAbsent(
-                        row.table(), table -> new TableRecords(table, routing, largestRecord))
-                .recordOf(row);
+        TableRecords records = tables.get(row.table());
+        ProducerRecord<byte[], byte[]> record;
+        try {
+            record = records.recordOf(row);
+        } catch (RefusedValueException e) {
+            throw records.refusal(row, e);
+        }
         if (checkedTopics.add(record.topic())) {
-            Topic.prepareFor(record, routing, brokers);
+            Topic.prepareFor(record, mappings, brokers);
         }
         String goal = "write " + row.describe() + " to topic \"" + record.topic() + "\"";
         try {
             producer.send(record).get();
         } catch (ExecutionException | KafkaException e) {
-            RuntimeException fault = Failures.explain(e, goal, routing.cluster());
-            throw Failures.find(e, RecordTooLargeException.class).isPresent()
+            RuntimeException fault = KafkaErrors.explain(e, goal, mappings.cluster());
+            throw KafkaErrors.has(e, RecordTooLargeException.class)
                     ? new RowException(String.valueOf(fault.getMessage()), e)
                     : fault;
         } catch (InterruptedException e) {

@@ -21,8 +21,8 @@ import rhumb.spi.letters.DeadLetters;
  * @param transactionTimeout zero without transactions
  */
 record TopicSink(
-        Routing routing,
-        int largestRecord,
+        TopicMappings mappings,
+
         boolean compresses,
         Duration transactionTimeout,
         DeadLetters letters,
@@ -35,10 +35,10 @@ record TopicSink(
     }
 
     TopicWriter openWriter(WriterInitContext context, Collection<KafkaWriterState> state) {
-        WriteFailures failures = new WriteFailures(routing.cluster());
+        WriterErrors errors = new WriterErrors(mappings.cluster());
         TwoPhaseCommittingStatefulSink<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable> sink =
                 records;
         return new TopicWriter(
-                this, context, failures, failures.during(() -> sink.restoreWriter(failures.guard(context), state)));
+                this, context, errors, errors.during(() -> sink.restoreWriter(errors.guard(context), state)));
     }
 }

@@ -3,9 +3,7 @@ package rhumb.connector.kafka.sink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -18,13 +16,12 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
-import rhumb.core.table.CatalogTable;
-import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
-import rhumb.spi.error.RowException;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.sink.PerSchema;
 
 /** One subtask of the sink. */
 final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaWriterState, KafkaCommittable> {
@@ -32,37 +29,34 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
     private static final long FLUSH_MILLIS = 500;
 
     private final TopicSink sink;
-    private final FilledTopics topics;
+    private final WrittenTopics topics;
     private final ProcessingTimeService timers;
 
     /** None with transactions. */
     private final @Nullable SinkStatus status;
 
-    private final WriteFailures failures;
+    private final WriterErrors errors;
     private final LetterWriter letters;
-    private final TopicLimits limits;
     private final PrecommittingStatefulSinkWriter<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
             producer;
-    private final Map<TableId, Current> tables = new HashMap<>();
+    private final PerSchema<TableRecords> tables;
     private volatile long pendingSince = SinkStatus.NOTHING_PENDING;
     private boolean flushPlanned;
 
     private OptionalLong transactionStart = OptionalLong.empty();
 
-    private record Current(CatalogTable table, TableRecords records) {}
-
     TopicWriter(
             TopicSink sink,
             WriterInitContext context,
-            WriteFailures failures,
+            WriterErrors errors,
             PrecommittingStatefulSinkWriter<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
                     producer) {
         this.sink = sink;
-        this.failures = failures;
+        this.errors = errors;
         letters = sink.letters().open();
-        limits = new TopicLimits(sink.routing().cluster());
+        tables = new PerSchema<>(table -> new TableRecords(table, sink.mappings()));
         this.producer = producer;
-        topics = new FilledTopics(sink.routing(), sink.folder());
+        topics = new WrittenTopics(sink.mappings(), sink.folder());
         timers = context.getProcessingTimeService();
         status = sink.transactionTimeout().isZero()
                 ? SinkStatus.register(context.metricGroup(), () -> pendingSince)
@@ -78,16 +72,10 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
         if (status != null) {
             notePending(status, context.timestamp());
         }
-        TableRecords records = recordsOf(row.table());
+        TableRecords records = tables.get(row.table());
         if (row.kind() == RowKind.UPDATE_AFTER && records.moves(row)) {
-            Row removal = Row.delete(
-                    row.table(), row.schemaVersion(), row.before().values().toArray());
-            Row insertion =
-                    Row.insert(row.table(), row.schemaVersion(), row.values().toArray());
-            removal.setPosition(row.position());
-            insertion.setPosition(row.position());
-            write(removal, records, context);
-            write(insertion, records, context);
+            write(row.asDelete(), records, context);
+            write(row.asInsert(), records, context);
         } else {
             write(row, records, context);
         }
@@ -112,13 +100,13 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
         ProducerRecord<byte[], byte[]> record;
         try {
             record = records.recordOf(row);
-        } catch (RowException e) {
-            letters.refuse(row, e);
+        } catch (RefusedValueException e) {
+            letters.refuse(row, records.refusal(row, e));
             return;
         }
         topics.admit(record);
         // The topic's limit holds for the compressed bytes, which only the producer knows.
-        long limit = letters.keeps() && !sink.compresses() ? limits.of(record.topic()) : Long.MAX_VALUE;
+        long limit = letters.keeps() && !sink.compresses() ? topics.limitOf(record.topic()) : Long.MAX_VALUE;
         long size = TableRecords.sizeOf(record.key(), record.value());
         if (size > limit) {
             letters.refuse(
@@ -131,21 +119,6 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Comparing two tables by value walks every column.
-    private TableRecords recordsOf(CatalogTable table) {
-        Current current = tables.get(table.id());
-        if (current == null || current.table() != table) {
-            boolean same = current != null && current.table().equals(table);
-            current = new Current(
-                    table,
-                    current != null && same
-                            ? current.records()
-                            : new TableRecords(table, sink.routing(), sink.largestRecord()));
-            tables.put(table.id(), current);
-        }
-        return current.records();
-    }
-
     private void send(ProducerRecord<byte[], byte[]> record, Context context) throws InterruptedException {
         if (transactionStart.isEmpty()) {
             transactionStart = OptionalLong.of(System.nanoTime());
@@ -153,7 +126,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
         try {
             producer.write(record, context);
         } catch (IOException | KafkaException e) {
-            throw failures.explain(e);
+            throw errors.explain(e);
         }
     }
 
@@ -167,10 +140,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
 
     /** @param always whether to wait for the broker under semantics = NON too */
     private void flushProducer(boolean always) {
-        failures.during(() -> {
-            producer.flush(always);
-            return true;
-        });
+        errors.run(() -> producer.flush(always));
         // Under NON only the planned flush waits.
         if (always || !flushPlanned) {
             pendingSince = SinkStatus.NOTHING_PENDING;
@@ -188,20 +158,17 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
                     + " ms, and transaction.timeout.ms is "
                     + sink.transactionTimeout().toMillis() + ".\n  If this comes again, shorten checkpoint.interval.");
         }
-        return failures.during(producer::prepareCommit);
+        return errors.during(producer::prepareCommit);
     }
 
     @Override
     public List<KafkaWriterState> snapshotState(long checkpointId) {
-        return failures.during(() -> producer.snapshotState(checkpointId));
+        return errors.during(() -> producer.snapshotState(checkpointId));
     }
 
     @Override
     public void close() {
         topics.close();
-        failures.during(() -> {
-            producer.close();
-            return true;
-        });
+        errors.run(producer::close);
     }
 }

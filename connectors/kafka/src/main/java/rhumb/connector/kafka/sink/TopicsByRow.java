@@ -7,26 +7,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.core.table.TableId;
-import rhumb.spi.SaveModes;
 import rhumb.spi.Target;
-import rhumb.spi.option.Options;
 
 /** Topics that rows name. Only their cluster can be checked before the job starts; the writer checks each as it comes. */
 record TopicsByRow(String template, List<TableId> tables, Supplier<Brokers> brokers) implements Target {
-    static void requireSaveModesFit(Options options) {
-        if (options.get(SaveModes.SCHEMA) == SaveModes.Schema.RECREATE_SCHEMA) {
-            throw options.refusal(SaveModes.SCHEMA, unknownTopics("schema_save_mode = RECREATE_SCHEMA"));
-        }
-        if (options.get(SaveModes.DATA) != SaveModes.Data.APPEND_DATA) {
-            throw options.refusal(SaveModes.DATA, unknownTopics("data_save_mode = " + options.get(SaveModes.DATA)));
-        }
-    }
-
-    private static String unknownTopics(String setting) {
-        return setting
-                + " cannot act on topics that only the rows name.\n  Remove it, or name the topic without ${column}.";
-    }
-
     @Override
     public String describe() {
         return "topics \"" + template + "\"";
@@ -54,16 +38,16 @@ record TopicsByRow(String template, List<TableId> tables, Supplier<Brokers> brok
 
     @Override
     public void create() {
-        throw new IllegalStateException(unknownTopics("creating"));
+        throw new UnsupportedOperationException("refused while planning");
     }
 
     @Override
     public void drop() {
-        throw new IllegalStateException(unknownTopics("dropping"));
+        throw new UnsupportedOperationException("refused while planning");
     }
 
     @Override
     public void clear() {
-        throw new IllegalStateException(unknownTopics("clearing"));
+        throw new UnsupportedOperationException("refused while planning");
     }
 }

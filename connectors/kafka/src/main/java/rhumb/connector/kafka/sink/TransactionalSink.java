@@ -35,7 +35,7 @@ record TransactionalSink(TopicSink sink, String prefix)
             notes.noneYet(prefix, context.getTaskInfo().getIndexOfThisSubtask());
         }
         return new CheckedCommitter(
-                sink.records().createCommitter(context), sink.routing().cluster(), prefix, notes);
+                sink.records().createCommitter(context), sink.mappings().cluster(), prefix, notes);
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.connector.kafka.client.ClientSettings;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.error.UserLog;
 
 /** Commits each completed checkpoint's offsets to a group. The job's own state does not need them, so a failure only warns. */
@@ -53,7 +53,7 @@ final class GroupOffsets implements AutoCloseable {
     }
 
     private boolean warn(Throwable fault) {
-        UserLog.warn(String.valueOf(Failures.explain(fault, "commit offsets to group \"" + group + "\"", cluster)
+        UserLog.warn(String.valueOf(KafkaErrors.explain(fault, "commit offsets to group \"" + group + "\"", cluster)
                 .getMessage()));
         return false;
     }

@@ -24,6 +24,6 @@ public final class KafkaSourceFactory implements TableSourceFactory {
 
     @Override
     public TableSource createSource(SourceTableFactoryContext context) {
-        return PlannedTopics.plan(context);
+        return PlannedKafkaSource.plan(context);
     }
 }

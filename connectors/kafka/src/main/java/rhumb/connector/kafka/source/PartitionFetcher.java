@@ -27,7 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
@@ -257,7 +257,8 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         if (fault instanceof RetriableException) {
             requireTopics(topics);
         }
-        return Failures.explain(fault, "read topic \"" + String.join("\", \"", topics) + "\"", subscription.cluster());
+        return KafkaErrors.explain(
+                fault, "read topic \"" + String.join("\", \"", topics) + "\"", subscription.cluster());
     }
 
     /** To a consumer, a deleted topic looks like an outage. */

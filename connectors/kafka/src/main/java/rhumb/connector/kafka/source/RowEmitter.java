@@ -22,6 +22,7 @@ import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceStatus;
 import rhumb.spi.error.JobException;
@@ -58,7 +59,8 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
         return new Partition(
                 new KafkaPartitionSplitState(split),
                 table,
-                decoders.computeIfAbsent(table.table().id(), id -> table.newDecoder()));
+                decoders.computeIfAbsent(
+                        table.table().id(), id -> table.encoding().decoder(table.table())));
     }
 
     @Override
@@ -90,9 +92,9 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
                 justDeleted.put(split, record.key());
             }
             return row;
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             String fault = "topic \"" + record.topic() + "\", partition " + record.partition() + ", offset "
-                    + record.offset() + " as " + partition.table().format() + "\n  " + e.getMessage() + ".";
+                    + record.offset() + " as " + partition.table().encoding().format() + "\n  " + e.getMessage() + ".";
             if (partition.table().onBadRecord() == SourceOptions.OnBadRecord.FAIL) {
                 throw new JobException(
                         "cannot read " + fault
@@ -115,7 +117,7 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
             // It follows a delete and says nothing new, unless compaction has removed that delete.
             return deletes && !Arrays.equals(record.key(), deletedKey) ? debezium.deleteOf(record.key()) : null;
         } else if (deletes) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "it has no value, so it deletes its key, and only debezium_json carries deletes");
         } else if (topicsWithTombstones.add(record.topic())) {
             UserLog.warn("topic \"" + record.topic() + "\" has records with no value (tombstones), which give no row.");

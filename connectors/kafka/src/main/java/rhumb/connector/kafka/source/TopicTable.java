@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.TopicNames;
-import rhumb.connector.kafka.format.Decoder;
+import rhumb.connector.kafka.format.Encoding;
 import rhumb.connector.kafka.format.Format;
 import rhumb.connector.kafka.source.SourceOptions.OnBadRecord;
 import rhumb.connector.kafka.source.SourceOptions.StartMode;
@@ -35,8 +35,7 @@ record TopicTable(
         CatalogTable table,
         List<String> topics,
         @Nullable Pattern pattern,
-        Format format,
-        String delimiter,
+        Encoding encoding,
         OnBadRecord onBadRecord,
         Start start)
         implements Serializable {
@@ -80,8 +79,8 @@ record TopicTable(
                 table,
                 topics,
                 pattern,
-                schema.isEmpty() ? Format.TEXT : format,
-                inherited(Format.DELIMITER, block, source),
+                new Encoding(
+                        schema.isEmpty() ? Format.TEXT : format, inherited(Format.DELIMITER, block, source), false),
                 inherited(SourceOptions.ON_BAD_RECORD, block, source),
                 start(block, source));
     }
@@ -105,10 +104,6 @@ record TopicTable(
             table.columnNames().forEach(name -> identity.put("column " + name + " of " + table.id(), "read"));
         }
         return identity;
-    }
-
-    Decoder newDecoder() {
-        return Decoder.of(format, table, delimiter);
     }
 
     private static <T> T inherited(Option<T> option, Options block, Options source) {

@@ -92,7 +92,7 @@ class FormatsTest {
     @ParameterizedTest
     @MethodSource("encodings")
     void everyTypeAndNullReadsBackAsItWasWrittenAlsoAfterAByteOrderMark(Encoding encoding) {
-        Decoder decoder = Decoder.of(encoding.format(), WIDE, encoding.delimiter());
+        Decoder decoder = encoding.decoder(WIDE);
         for (Row row : List.of(FULL, Row.insert(WIDE, 0, new Object[FULL.size()]))) {
             byte[] value = encoding.values(WIDE).encode(row);
             assertThat(decoder.decode(value)).isEqualTo(row);
@@ -138,7 +138,7 @@ class FormatsTest {
             DEBEZIUM_JSON | {"schema": null, "payload": null} | its envelope has no payload
             """)
     void aBadRecordIsRefusedWithItsReason(Format format, String value, String reason) {
-        assertThatThrownBy(() -> Decoder.of(format, PAIR, ",").decode(value.getBytes(UTF_8)))
+        assertThatThrownBy(() -> new Encoding(format, ",", false).decoder(PAIR).decode(value.getBytes(UTF_8)))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessage(reason);
     }
@@ -148,7 +148,7 @@ class FormatsTest {
     void damagedBytesGiveARowOrARefusalAndNothingElse(Encoding encoding) {
         byte[] whole = encoding.values(WIDE).encode(FULL);
         byte[] symbols = "{}[]\",:|-09ne".getBytes(UTF_8);
-        Decoder decoder = Decoder.of(encoding.format(), WIDE, encoding.delimiter());
+        Decoder decoder = encoding.decoder(WIDE);
         Random random = new Random(4);
         int refused = 0;
         for (int round = 0; round < 3000; round++) {

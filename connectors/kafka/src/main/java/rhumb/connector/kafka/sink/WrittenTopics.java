@@ -1,34 +1,36 @@
 package rhumb.connector.kafka.sink;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
 
 /** The topics of one writer, by Kafka's ids. A producer goes on writing to whichever topic has the name. */
-final class FilledTopics implements AutoCloseable {
+final class WrittenTopics implements AutoCloseable {
     /** A broker may hear of a new topic a little after the others. */
     private static final long NEWS_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    private final Routing routing;
+    private final TopicMappings mappings;
     private final StepFolder folder;
     private final Brokers brokers;
     private final Map<String, String> ids = new HashMap<>();
+    private final Map<String, Long> limits = new HashMap<>();
 
-    FilledTopics(Routing routing, StepFolder folder) {
-        this.routing = routing;
+    WrittenTopics(TopicMappings mappings, StepFolder folder) {
+        this.mappings = mappings;
         this.folder = folder;
-        routing.routes().values().stream()
-                .map(Route::topic)
+        mappings.byTable().values().stream()
+                .map(TopicMapping::topic)
                 .distinct()
                 .forEach(topic -> folder.identityOf(Topic.describe(topic)).ifPresent(id -> ids.put(topic, id)));
-        brokers = Brokers.open(routing.cluster());
+        brokers = Brokers.open(mappings.cluster());
     }
 
     /** Before the first record to a topic. One that was not planned is checked, and made where it is new to the job. */
@@ -39,12 +41,22 @@ final class FilledTopics implements AutoCloseable {
         }
         Optional<String> filled = folder.identityOf(Topic.describe(topic));
         filled.ifPresent(id -> requireSame(topic, id));
-        Topic.prepareFor(record, routing, brokers);
+        Topic.prepareFor(record, mappings, brokers);
         String id = filled.or(() -> idOf(topic)).orElseThrow(() -> lost(topic, "has been deleted"));
         if (filled.isEmpty()) {
             folder.noteIdentity(Topic.describe(topic), id);
         }
         ids.put(topic, id);
+    }
+
+    /** The largest record that the topic takes. The broker's own refusal comes too late to say which row it was for. */
+    long limitOf(String topic) {
+        return limits.computeIfAbsent(
+                topic,
+                unseen -> brokers.limit(
+                        new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                        "read the settings of " + Topic.describe(topic)));
     }
 
     /** Throws where a topic is not the one that the job has been filling. */
@@ -64,9 +76,9 @@ final class FilledTopics implements AutoCloseable {
     }
 
     private Optional<String> idOf(String topic) {
-        return Optional.ofNullable(brokers.topicIds(List.of(topic)).get(topic)).or(() -> {
+        return brokers.topicId(topic).or(() -> {
             LockSupport.parkNanos(NEWS_NANOS);
-            return Optional.ofNullable(brokers.topicIds(List.of(topic)).get(topic));
+            return brokers.topicId(topic);
         });
     }
 

@@ -7,16 +7,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.util.function.RunnableWithException;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import rhumb.connector.kafka.client.ClientSettings;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.error.OutageException;
 
 /** Explains the faults of Flink's Kafka writer, also those that it throws from the task's mailbox. */
-record WriteFailures(ClientSettings cluster) {
+record WriterErrors(ClientSettings cluster) {
     /** How Flink's writer names the place of a failed record. */
     private static final Pattern PARTITION = Pattern.compile("Failed to send data to Kafka (\\S+?)--?\\d+@");
 
@@ -28,6 +29,13 @@ record WriteFailures(ClientSettings cluster) {
         }
     }
 
+    void run(RunnableWithException action) {
+        during(() -> {
+            action.run();
+            return true;
+        });
+    }
+
     RuntimeException explain(Exception fault) {
         Matcher place = PARTITION.matcher(String.valueOf(fault.getCause()));
         String goal = place.find() ? "write to topic \"" + place.group(1) + "\"" : "write";
@@ -35,14 +43,14 @@ record WriteFailures(ClientSettings cluster) {
                         ProducerFencedException.class,
                         InvalidProducerEpochException.class,
                         InvalidTxnStateException.class)
-                .anyMatch(type -> Failures.find(fault, type).isPresent())) {
+                .anyMatch(type -> KafkaErrors.has(fault, type))) {
             // No checkpoint covers this transaction, so its rows are written again.
             return new OutageException(
                     "cannot " + goal + ": " + cluster + " has aborted the open transaction."
                             + "\n  It outlasted transaction.timeout.ms, or another run of this job uses the same transaction_prefix.",
                     fault);
         }
-        return Failures.explain(fault, goal, cluster);
+        return KafkaErrors.explain(fault, goal, cluster);
     }
 
     /** The context, with a mailbox that explains what its actions throw. */
@@ -55,21 +63,14 @@ record WriteFailures(ClientSettings cluster) {
                         method.getReturnType() == MailboxExecutor.class ? mailbox : method.invoke(context, arguments));
     }
 
-    private record Mailbox(MailboxExecutor task, WriteFailures failures) implements MailboxExecutor {
+    private record Mailbox(MailboxExecutor task, WriterErrors errors) implements MailboxExecutor {
         @Override
         public void execute(
                 MailOptions options,
                 ThrowingRunnable<? extends Exception> action,
                 String description,
                 Object... arguments) {
-            task.execute(
-                    options,
-                    () -> failures.during(() -> {
-                        action.run();
-                        return true;
-                    }),
-                    description,
-                    arguments);
+            task.execute(options, () -> errors.run(action::run), description, arguments);
         }
 
         @Override

@@ -1,10 +1,8 @@
 package rhumb.connector.kafka.client;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -14,10 +12,8 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
 /** Says what a fault of Kafka's client means to the user, and whether waiting may mend it. */
-public final class Failures {
-    private static final int LONGEST_CHAIN = 32;
-
-    private Failures() {}
+public final class KafkaErrors {
+    private KafkaErrors() {}
 
     /**
      * An {@link OutageException} or a {@link JobException}.
@@ -26,9 +22,8 @@ public final class Failures {
      */
     public static RuntimeException explain(Throwable fault, String goal, ClientSettings cluster) {
         String start = "cannot " + goal + ": " + cluster;
-        List<Throwable> chain = chain(fault);
-        Throwable root = chain.get(chain.size() - 1);
-        for (Throwable cause : chain) {
+        Throwable root = ExceptionUtils.getRootCause(fault);
+        for (Throwable cause : ExceptionUtils.getThrowableList(fault)) {
             if (cause instanceof JobException || cause instanceof OutageException) {
                 return (RuntimeException) cause;
             } else if (isAboutJaas(cause)) {
@@ -67,9 +62,9 @@ public final class Failures {
         return new JobException(start + " reports: " + sentence(root), fault);
     }
 
-    /** The first of the fault and its causes that is of the type. */
-    public static <T extends Throwable> Optional<T> find(Throwable fault, Class<T> type) {
-        return chain(fault).stream().filter(type::isInstance).map(type::cast).findFirst();
+    /** Whether the fault or one of its causes is of the type. */
+    public static boolean has(Throwable fault, Class<? extends Throwable> type) {
+        return ExceptionUtils.indexOfType(fault, type) >= 0;
     }
 
     private static boolean isAboutJaas(Throwable cause) {
@@ -82,13 +77,5 @@ public final class Failures {
                         fault.getMessage(), fault.getClass().getSimpleName())
                 .strip();
         return text.endsWith(".") ? text : text + ".";
-    }
-
-    private static List<Throwable> chain(Throwable fault) {
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable cause = fault; cause != null && chain.size() < LONGEST_CHAIN; cause = cause.getCause()) {
-            chain.add(cause);
-        }
-        return chain;
     }
 }

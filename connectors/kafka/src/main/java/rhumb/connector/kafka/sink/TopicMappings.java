@@ -16,12 +16,17 @@ import rhumb.spi.option.Options;
  *
  * @param options for a table that was not there when planning
  */
-record Routing(ClientSettings cluster, Encoding encoding, Map<TableId, Route> routes, Options options)
+record TopicMappings(
+        ClientSettings cluster,
+        Encoding encoding,
+        Map<TableId, TopicMapping> byTable,
+        Options options,
+        int largestRecord)
         implements Serializable {
-    Route routeOf(CatalogTable table) {
-        Route planned = routes.get(table.id());
+    TopicMapping of(CatalogTable table) {
+        TopicMapping planned = byTable.get(table.id());
         if (planned == null) {
-            return Route.of(
+            return TopicMapping.of(
                     new InputTable(
                             table, encoding.format() == Format.DEBEZIUM_JSON ? Changes.CHANGELOG : Changes.INSERTS),
                     options,
@@ -30,6 +35,6 @@ record Routing(ClientSettings cluster, Encoding encoding, Map<TableId, Route> ro
         // A primary key is followed when its columns are renamed.
         return options.has(SinkOptions.KEY_FIELDS)
                 ? planned
-                : new Route(planned.topic(), table.primaryKeyColumns(), planned.partition());
+                : new TopicMapping(planned.topic(), table.primaryKeyColumns(), planned.partition());
     }
 }

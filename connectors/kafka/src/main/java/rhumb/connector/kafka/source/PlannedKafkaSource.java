@@ -16,7 +16,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.connector.kafka.client.ClientSettings;
-import rhumb.connector.kafka.client.Failures;
+import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.connector.kafka.format.Format;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
@@ -37,7 +37,7 @@ import rhumb.spi.option.Options;
  *
  * @param topicIds by name. A topic that is made anew gets another, and saved offsets mean nothing in it.
  */
-record PlannedTopics(SourceTableFactoryContext context, Subscription subscription, Map<String, String> topicIds)
+record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscription, Map<String, String> topicIds)
         implements TableSource {
     private static final String FORMAT_DECIDES = "Remove it: the option \"format\" says how records are read.";
 
@@ -55,8 +55,8 @@ record PlannedTopics(SourceTableFactoryContext context, Subscription subscriptio
             UserLog.warn(
                     options.location() + ": enable.auto.commit is ignored; only commit_on_checkpoint commits offsets.");
         }
-        PlannedTopics planned =
-                new PlannedTopics(context, new Subscription(cluster, tables(context), group), new HashMap<>());
+        PlannedKafkaSource planned =
+                new PlannedKafkaSource(context, new Subscription(cluster, tables(context), group), new HashMap<>());
         checkSettings(planned.subscription, options);
         try (Brokers brokers = Brokers.connect(cluster)) {
             planned.checkTopics(brokers);
@@ -71,7 +71,7 @@ record PlannedTopics(SourceTableFactoryContext context, Subscription subscriptio
 
     @Override
     public Changes changes() {
-        return subscription.tables().stream().anyMatch(table -> table.format() == Format.DEBEZIUM_JSON)
+        return subscription.tables().stream().anyMatch(table -> table.encoding().format() == Format.DEBEZIUM_JSON)
                 ? Changes.CHANGELOG
                 : Changes.INSERTS;
     }
@@ -151,7 +151,7 @@ record PlannedTopics(SourceTableFactoryContext context, Subscription subscriptio
         try {
             ConsumerConfig.configDef().parse(subscription.consumerProperties());
         } catch (KafkaException e) {
-            throw Failures.explain(e, "connect", subscription.cluster());
+            throw KafkaErrors.explain(e, "connect", subscription.cluster());
         }
     }
 

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +34,15 @@ import rhumb.spi.sink.Appender;
 import rhumb.spi.sink.RowCheck;
 
 /** A sink whose options have been checked. It connects when its targets are first looked at. */
-final class PlannedWrites implements TableSink {
+final class PlannedKafkaSink implements TableSink {
     private final SinkTableFactoryContext context;
-    private final Routing routing;
+    private final TopicMappings mappings;
     private final ProducerSettings producer;
     private @Nullable Brokers brokers;
 
-    private PlannedWrites(SinkTableFactoryContext context, Routing routing, ProducerSettings producer) {
+    private PlannedKafkaSink(SinkTableFactoryContext context, TopicMappings mappings, ProducerSettings producer) {
         this.context = context;
-        this.routing = routing;
+        this.mappings = mappings;
         this.producer = producer;
     }
 
@@ -55,19 +54,14 @@ final class PlannedWrites implements TableSink {
         if (encoding.envelope() && encoding.format() != Format.DEBEZIUM_JSON) {
             throw options.refusal(SinkOptions.ENVELOPE, SinkOptions.ENVELOPE.name() + " needs format = debezium_json.");
         }
-        Map<TableId, Route> routes = new LinkedHashMap<>();
+        Map<TableId, TopicMapping> byTable = new LinkedHashMap<>();
         Faults faults = new Faults();
         for (InputTable input : context.inputs()) {
-            faults.run(() -> {
-                Route route = Route.of(input, options, encoding);
-                if (!route.topicColumns().isEmpty()) {
-                    TopicsByRow.requireSaveModesFit(options);
-                }
-                routes.put(input.table().id(), route);
-            });
+            faults.run(() -> byTable.put(input.table().id(), TopicMapping.of(input, options, encoding)));
         }
-        return faults.orThrow(new PlannedWrites(
-                context, new Routing(cluster, encoding, routes, options), ProducerSettings.of(options, cluster)));
+        ProducerSettings producer = ProducerSettings.of(options, cluster);
+        return faults.orThrow(new PlannedKafkaSink(
+                context, new TopicMappings(cluster, encoding, byTable, options, producer.largestRecord()), producer));
     }
 
     static void checkServer(Options options) {
@@ -76,8 +70,8 @@ final class PlannedWrites implements TableSink {
 
     @Override
     public Optional<RowCheck> rowCheck(CatalogTable table, RowCheck.Against against) {
-        return routing.routes().containsKey(table.id())
-                ? Optional.of(new RecordCheck(new TableRecords(table, routing, producer.largestRecord())))
+        return mappings.byTable().containsKey(table.id())
+                ? Optional.of(RowCheck.of(new TableRecords(table, mappings)::recordOf))
                 : Optional.empty();
     }
 
@@ -89,13 +83,13 @@ final class PlannedWrites implements TableSink {
     @Override
     public List<Target> targets() {
         Map<String, List<TableId>> tablesByTopic = new LinkedHashMap<>();
-        routing.routes()
-                .forEach((table, route) -> tablesByTopic
-                        .computeIfAbsent(route.topic(), topic -> new ArrayList<>())
+        mappings.byTable()
+                .forEach((table, mapping) -> tablesByTopic
+                        .computeIfAbsent(mapping.topic(), topic -> new ArrayList<>())
                         .add(table));
         List<Target> targets = new ArrayList<>();
         tablesByTopic.forEach((topic, tables) -> targets.add(
-                Route.COLUMN.matcher(topic).find()
+                TopicMapping.COLUMN.matcher(topic).find()
                         ? new TopicsByRow(topic, tables, this::brokers)
                         : new Topic(
                                 topic,
@@ -114,7 +108,7 @@ final class PlannedWrites implements TableSink {
             // It is part of the transactional ids.
             identity.put("job.name", context.jobName());
         }
-        if (routing.encoding().format() == Format.DEBEZIUM_JSON) {
+        if (mappings.encoding().format() == Format.DEBEZIUM_JSON) {
             // Each decides a key's bytes or its partition, and so whether its changes stay in order.
             Options options = context.options();
             identity.put(Format.OPTION.name(), Format.DEBEZIUM_JSON.toString());
@@ -146,7 +140,8 @@ final class PlannedWrites implements TableSink {
         String prefix = transactionPrefix();
         KafkaSink<ProducerRecord<byte[], byte[]>> records = KafkaSink.<ProducerRecord<byte[], byte[]>>builder()
                 .setKafkaProducerConfig(producer.properties())
-                .setRecordSerializer(new Unchanged())
+                // Rhumb makes the records itself, since one change may need two.
+                .setRecordSerializer((record, unused, timestamp) -> record)
                 .setTransactionalIdPrefix(prefix)
                 .setDeliveryGuarantee(
                         switch (producer.semantics()) {
@@ -156,8 +151,7 @@ final class PlannedWrites implements TableSink {
                         })
                 .build();
         TopicSink sink = new TopicSink(
-                routing,
-                producer.largestRecord(),
+                mappings,
                 producer.compresses(),
                 producer.transactionTimeout(),
                 context.deadLetters(),
@@ -168,7 +162,7 @@ final class PlannedWrites implements TableSink {
 
     @Override
     public Appender openAppender() {
-        return new TopicAppender(routing, producer, brokers());
+        return new TopicAppender(mappings, producer, brokers());
     }
 
     /** The same on every run, so that a new run can abort what a killed one left open. */
@@ -181,7 +175,7 @@ final class PlannedWrites implements TableSink {
 
     private Brokers brokers() {
         if (brokers == null) {
-            brokers = Brokers.connect(routing.cluster());
+            brokers = Brokers.connect(mappings.cluster());
             producer.requireTimeoutAccepted(brokers);
         }
         return brokers;
@@ -191,17 +185,6 @@ final class PlannedWrites implements TableSink {
     public void close() {
         if (brokers != null) {
             brokers.close();
-        }
-    }
-
-    /** Rhumb makes the records itself, since one change may need two. */
-    private static final class Unchanged implements KafkaRecordSerializationSchema<ProducerRecord<byte[], byte[]>> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public ProducerRecord<byte[], byte[]> serialize(
-                ProducerRecord<byte[], byte[]> record, KafkaSinkContext context, Long timestamp) {
-            return record;
         }
     }
 }

@@ -2,16 +2,15 @@ package rhumb.connector.kafka.sink;
 
 import java.io.Serializable;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.TopicNames;
 import rhumb.connector.kafka.format.Encoding;
 import rhumb.connector.kafka.format.Format;
-import rhumb.core.event.RowKind;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.InputTable;
+import rhumb.spi.SaveModes;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Option;
@@ -23,31 +22,34 @@ import rhumb.spi.option.Options;
  * @param topic it may hold {@code ${column}}
  * @param partition none leaves it to the key
  */
-record Route(
+record TopicMapping(
         String topic, List<String> keyColumns, @Nullable Integer partition) implements Serializable {
     static final Pattern COLUMN = Pattern.compile("\\$\\{([^}]+)}");
 
     /** Refuses a table that the options or the format cannot carry. */
-    static Route of(InputTable input, Options sink, Encoding encoding) {
+    static TopicMapping of(InputTable input, Options sink, Encoding encoding) {
         CatalogTable table = input.table();
         Options options = sink.forTable(table);
         requireFormatCarries(input, options, encoding.format());
         List<String> key = options.find(SinkOptions.KEY_FIELDS).orElse(table.primaryKeyColumns());
-        boolean changelog = isChangelog(input);
+        boolean changelog = input.changes().hasUpdatesOrDeletes();
         // Changes without a key would spread over the partitions, and lose their order.
         Integer partition = options.find(SinkOptions.PARTITION).orElse(changelog && key.isEmpty() ? 0 : null);
-        Route route = new Route(options.get(SinkOptions.TOPIC), key, partition);
+        TopicMapping mapping = new TopicMapping(options.get(SinkOptions.TOPIC), key, partition);
         requireColumns(table, key, options, SinkOptions.KEY_FIELDS);
-        requireColumns(table, route.topicColumns(), options, SinkOptions.TOPIC);
-        if (!TopicNames.isLegal(COLUMN.matcher(route.topic()).replaceAll("x"))) {
-            throw options.refusal(SinkOptions.TOPIC, TopicNames.objection(route.topic()));
+        requireColumns(table, mapping.topicColumns(), options, SinkOptions.TOPIC);
+        if (!mapping.topicColumns().isEmpty()) {
+            SaveModes.requireNoneActsOn("topics that only the rows name", options);
+        }
+        if (!TopicNames.isLegal(COLUMN.matcher(mapping.topic()).replaceAll("x"))) {
+            throw options.refusal(SinkOptions.TOPIC, TopicNames.objection(mapping.topic()));
         }
         if (changelog && partition == null && !table.primaryKeyColumns().containsAll(key)) {
             UserLog.warn(
                     options.location() + ": partition_key_fields is not part of the primary key of " + table.id()
                             + ". A row whose key changes moves to another partition, where its order with its earlier changes is lost.");
         }
-        return route;
+        return mapping;
     }
 
     /** The columns that the topic's name is made from. */
@@ -55,13 +57,9 @@ record Route(
         return COLUMN.matcher(topic).results().map(match -> match.group(1)).toList();
     }
 
-    private static boolean isChangelog(InputTable input) {
-        return !Set.of(RowKind.INSERT).containsAll(input.changes().rowKinds());
-    }
-
     private static void requireFormatCarries(InputTable input, Options options, Format format) {
         String start = "cannot write " + input.table().id() + " to Kafka as " + format + "\n  ";
-        if (isChangelog(input) && format != Format.DEBEZIUM_JSON) {
+        if (input.changes().hasUpdatesOrDeletes() && format != Format.DEBEZIUM_JSON) {
             throw options.refusal(
                     Format.OPTION,
                     start + "Its stream may carry updates and deletes, which in this format would look like inserts."
