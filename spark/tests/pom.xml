@@ -12,6 +12,7 @@
     <test.skip.plain>true</test.skip.plain>
     <test.skip.servers>${skipTests}</test.skip.servers>
     <test.tag/>
+    <test.classes>4</test.classes>
   </properties>
 
   <dependencies>

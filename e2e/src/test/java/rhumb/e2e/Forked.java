@@ -2,15 +2,11 @@ package rhumb.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
-import rhumb.cli.Main;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.Jvm;
 import rhumb.testing.Await;
@@ -20,12 +16,7 @@ public final class Forked implements Running {
     private final ChildProcess process;
 
     Forked(Jvm jvm, Map<String, String> environment, Path log, String... arguments) {
-        List<Path> classPath = Arrays.stream(
-                        System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(Path::of)
-                .toList();
-        ProcessBuilder command = jvm.with("--add-opens=java.base/java.nio=ALL-UNNAMED")
-                .command(classPath, Main.class.getName(), arguments);
+        ProcessBuilder command = ForkedClasses.command(jvm, arguments);
         command.environment().putAll(environment);
         process = ChildProcess.start("rhumb", command, log);
     }

@@ -19,7 +19,10 @@ public record Jvm(Path home, List<String> flags) {
         return heap(heapMegabytes)
                 .with("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m")
                 // Or each step of the classes' growth takes a full collection.
-                .with("-XX:+UseSerialGC", "-XX:MetaspaceSize=256m");
+                .with("-XX:+UseSerialGC", "-XX:MetaspaceSize=256m")
+                // Verifying classes takes a fifth of a start. Java warns that a later release may drop this flag.
+                .with("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+                .with("-XX:-PrintWarnings", "-XX:+IgnoreUnrecognizedVMOptions");
     }
 
     /** With the full JIT and G1, as in production. For benchmarks. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** A MySQL server from conda-forge, with its binlog on and a root user that has no password. */
-public final class MySqlServer extends ProcessServer {
+public final class MySqlServer extends Server {
     public static final String V8_0 = "8.0.33";
     public static final String V8_4 = "8.4.2";
     public static final String V9 = "9.6.0";
@@ -57,11 +57,7 @@ public final class MySqlServer extends ProcessServer {
     }
 
     public void run(SqlScript script) {
-        try (Connection connection = connect()) {
-            script.run(connection);
-        } catch (SQLException e) {
-            throw new ServerException("cannot connect to " + this + ": " + e.getMessage(), e);
-        }
+        script.run(url(), USER, "");
     }
 
     public Path dataFolder() {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A single node of OpenSearch or Elasticsearch, with plain HTTP and no authentication. */
-public abstract class SearchServer extends ProcessServer {
+public abstract class SearchServer extends Server {
     protected SearchServer(String name, String howToGet) {
         super(name, howToGet);
     }
@@ -35,8 +35,7 @@ public abstract class SearchServer extends ProcessServer {
     @Override
     protected final boolean isReady() {
         // Yellow: every primary shard has been recovered, which matters after a restart.
-        JsonHttp.Reply health =
-                new JsonHttp(url()).send("GET", "/_cluster/health?wait_for_status=yellow&timeout=2s", null);
-        return health.status() == 200;
+        new JsonHttp(url()).request("GET", "/_cluster/health?wait_for_status=yellow&timeout=2s", null);
+        return true;
     }
 }

@@ -1,28 +1,96 @@
 package rhumb.servers;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** A server in a child process, on a loopback port and with data of its own. */
-public interface Server extends AutoCloseable {
+/** A child process on a loopback port, with data of its own. A subclass says how to lay it out, launch and probe it. */
+public abstract class Server implements AutoCloseable {
+    // Generous, as it is only reached by a server that is alive and silent.
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(4);
+
+    private final String name;
+    private final String howToGet;
+    private final ScratchFolder folder;
+    private final int port = Loopback.freePort();
+    private @Nullable ChildProcess process;
+
+    /** Each error about the first start ends with the sentence {@code howToGet}. */
+    protected Server(String name, String howToGet) {
+        this.name = name;
+        this.howToGet = howToGet;
+        this.folder = ScratchFolder.create("server");
+    }
+
+    /** Fills {@link #folder} before the first start. */
+    protected abstract void prepare() throws IOException;
+
+    protected abstract ProcessBuilder command();
+
+    /** Throwing counts as "not yet". */
+    protected abstract boolean isReady() throws Exception;
+
+    protected final Path folder() {
+        return folder.path();
+    }
+
+    /** Starts the server for the first time, and leaves nothing behind if that fails. */
+    protected final synchronized void firstStart() {
+        try {
+            prepare();
+            launch();
+        } catch (IOException | ServerException e) {
+            close();
+            String cause = e instanceof IOException ? "cannot set up " + name + ": " + e : e.getMessage();
+            throw new ServerException(cause + "\n" + howToGet, e);
+        }
+    }
+
     /** The port on {@link Loopback#HOST}. It stays the same across restarts. */
-    int port();
-
-    /** The process's id. It changes with each restart. */
-    long pid();
+    public final int port() {
+        return port;
+    }
 
     /** The file that takes the server's output. */
-    Path log();
+    public final Path log() {
+        return folder.resolve("server.log");
+    }
 
     /** Ends the process with SIGKILL, as a crash would. The data stays. */
-    void kill();
+    public final synchronized void kill() {
+        if (process != null) {
+            process.kill();
+        }
+    }
 
     /** Shuts the server down in good order. The data stays. */
-    void stop();
+    public final synchronized void stop() {
+        if (process != null) {
+            process.stop();
+        }
+    }
 
     /** Stops the server if it runs, starts it on the same port and data, and waits until it serves. */
-    void restart();
+    public final synchronized void restart() {
+        stop();
+        launch();
+    }
 
     /** Ends the process and deletes the data. */
     @Override
-    void close();
+    public final synchronized void close() {
+        kill();
+        folder.close();
+    }
+
+    @Override
+    public final String toString() {
+        return name;
+    }
+
+    private void launch() {
+        process = ChildProcess.start(name, command().directory(folder().toFile()), log());
+        process.awaitUntil("start", START_TIMEOUT, this::isReady);
+    }
 }

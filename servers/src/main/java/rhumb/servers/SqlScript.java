@@ -1,18 +1,19 @@
 package rhumb.servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
 import java.util.zip.GZIPInputStream;
 
-/** SQL statements as the mysql client reads them: with comments and DELIMITER lines, in UTF-8. */
+/** SQL statements that each end with a semicolon. The server tells them apart, so a procedure needs no DELIMITER. */
 public record SqlScript(String name, String text) {
     /** Creates the database {@code world}, with {@code countries} and {@code cities}. */
     public static SqlScript world() {
@@ -21,40 +22,24 @@ public record SqlScript(String name, String text) {
 
     /** Reads a resource beside the class. A name that ends in .gz is unpacked. */
     public static SqlScript resource(Class<?> neighbour, String name) {
-        URL url = neighbour.getResource(name);
-        if (url == null) {
-            throw new ServerException("there is no resource " + name + " beside " + neighbour.getName());
-        }
-        return read(name, url::openStream);
-    }
-
-    /** Reads a file. A name that ends in .gz is unpacked. */
-    public static SqlScript file(Path file) {
-        return read(file.toString(), () -> Files.newInputStream(file));
-    }
-
-    /** Runs each statement in turn, and stops at the first that fails, naming its line. */
-    public void run(Connection connection) {
-        for (StatementSplitter.Located located : StatementSplitter.split(text)) {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                statement.execute(located.sql());
-            } catch (SQLException e) {
-                throw new ServerException(name + ":" + located.line() + ": " + e.getMessage(), e);
-            }
-        }
-    }
-
-    private interface Source {
-        InputStream open() throws IOException;
-    }
-
-    private static SqlScript read(String name, Source source) {
-        try (InputStream raw = source.open();
+        try (InputStream raw = requireNonNull(neighbour.getResourceAsStream(name), name);
                 InputStream in = name.endsWith(".gz") ? new GZIPInputStream(raw) : raw) {
             return new SqlScript(name, new String(in.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new ServerException("cannot read " + name + ": " + e, e);
+        }
+    }
+
+    /** Runs each statement in turn, in a session of its own, and stops at the first that fails. */
+    public void run(String url, String user, String password) {
+        Properties settings = new Properties();
+        settings.putAll(Map.of("user", user, "password", password, "allowMultiQueries", "true"));
+        try (Connection connection = DriverManager.getConnection(url, settings);
+                Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(text);
+        } catch (SQLException e) {
+            throw new ServerException("cannot run " + name + ": " + e.getMessage(), e);
         }
     }
 }

@@ -27,7 +27,7 @@ class MySqlServerTest {
                 assertThat(rows.next()).isTrue();
             }
             assertThatThrownBy(() -> server.run(new SqlScript("bad.sql", "DO 1;\n\nDO nothing;")))
-                    .hasMessageStartingWith("bad.sql:3: Unknown column 'nothing'");
+                    .hasMessageStartingWith("cannot run bad.sql: Unknown column 'nothing'");
         }
         assertThat(server.dataFolder()).doesNotExist();
     }

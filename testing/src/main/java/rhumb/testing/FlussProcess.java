@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import rhumb.servers.Cache;
 import rhumb.servers.Jvm;
 import rhumb.servers.Loopback;
-import rhumb.servers.ProcessServer;
+import rhumb.servers.Server;
 
 /** One process of a {@link FlussCluster}. */
-final class FlussProcess extends ProcessServer {
+final class FlussProcess extends Server {
     private static final String POM = """
             <project xmlns="http://maven.apache.org/POM/4.0.0">
               <modelVersion>4.0.0</modelVersion>

@@ -19,10 +19,10 @@ import rhumb.servers.Cache;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.Jvm;
 import rhumb.servers.Loopback;
-import rhumb.servers.ProcessServer;
+import rhumb.servers.Server;
 
 /** One Kafka process that is both broker and controller, run from its Maven jars. */
-public final class KafkaServer extends ProcessServer {
+public final class KafkaServer extends Server {
     public static final String VERSION = "4.2.0";
 
     private static final List<String> FORMATTED_FILES = List.of("meta.properties", "bootstrap.checkpoint");

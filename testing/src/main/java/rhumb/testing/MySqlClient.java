@@ -28,11 +28,11 @@ public final class MySqlClient {
     private final boolean plain;
 
     private MySqlClient(URI server, String database, String user, String password, boolean plain) {
-        this.plain = plain;
         this.server = server;
         this.database = database;
         this.user = user;
         this.password = password;
+        this.plain = plain;
     }
 
     public static MySqlClient of(MySqlServer server) {
@@ -113,7 +113,11 @@ public final class MySqlClient {
     }
 
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(url() + (plain ? "?sslMode=DISABLED" : ""), user, password);
+        return DriverManager.getConnection(ownUrl(), user, password);
+    }
+
+    private String ownUrl() {
+        return url() + (plain ? "?sslMode=DISABLED" : "");
     }
 
     /** Runs the statements in order, in one session. */
@@ -164,11 +168,7 @@ public final class MySqlClient {
     }
 
     public void run(SqlScript script) {
-        try (Connection connection = connect()) {
-            script.run(connection);
-        } catch (SQLException e) {
-            throw failure("a connection", e);
-        }
+        script.run(ownUrl(), user, password);
     }
 
     @Override

@@ -7,10 +7,10 @@ import java.nio.file.Files;
 import java.util.stream.Stream;
 import rhumb.servers.CondaPackage;
 import rhumb.servers.Loopback;
-import rhumb.servers.ProcessServer;
+import rhumb.servers.Server;
 
 /** SeaweedFS, as an S3 store with one user who may do everything. */
-public final class S3Server extends ProcessServer {
+public final class S3Server extends Server {
     public static final String ACCESS_KEY = "tester";
     public static final String SECRET_KEY = "the-stores-secret";
 

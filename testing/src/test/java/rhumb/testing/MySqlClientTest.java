@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import rhumb.servers.SqlScript;
 
 @Tag("server")
 class MySqlClientTest {
@@ -32,6 +33,15 @@ class MySqlClientTest {
                 .isEqualTo(177);
         assertThat(mysql.value(Long.class, "SELECT COUNT(*) FROM world.cities")).isEqualTo(4442);
         assertThat(mysql.column(Integer.class, "SELECT id FROM shapes.probes")).hasSize(14);
+    }
+
+    @Test
+    void theBenchmarksScriptsRunAtASmallerSize() {
+        MySqlClient mysql = TestServers.mysql();
+        mysql.run(new SqlScript("places", Datasets.places().text().replace("b < 1000", "b < 1") + "COMMIT;"));
+        mysql.run(new SqlScript("changes", Datasets.changes().text().replace("t < 5000", "t < 1")));
+
+        assertThat(mysql.value(Long.class, "SELECT COUNT(*) FROM bench.places")).isEqualTo(1000 + 30 - 10);
     }
 
     @Test

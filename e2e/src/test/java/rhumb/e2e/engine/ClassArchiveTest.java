@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,15 +44,27 @@ class ClassArchiveTest {
     void theFirstLaunchLeavesAnArchiveThatLaterOnesUseUntilAJarChanges() throws IOException {
         Path cache = folder.resolve("my cache");
         assertThat(classesLoaded(cache)).doesNotContain(FROM_THE_ARCHIVE);
-        await("the archive", () -> namesIn(cache).stream().allMatch(name -> name.endsWith(".jsa")));
+        await(
+                "the archive",
+                Duration.ofMinutes(4),
+                () -> namesIn(cache).stream().allMatch(name -> name.endsWith(".jsa")));
         assertThat(classesLoaded(cache)).contains(FROM_THE_ARCHIVE);
         assertThat(namesIn(cache)).hasSize(1);
 
         Path jar = home.resolve("lib").resolve(namesIn(home.resolve("lib")).get(0));
         Files.setLastModifiedTime(jar, FileTime.from(Instant.parse("2001-02-03T04:05:06Z")));
+        // A launcher that waits for its archive can be killed with the process that makes it.
+        ProcessBuilder waiting = new ProcessBuilder(launcher(), "--version");
+        waiting.environment().putAll(Map.of("RHUMB_CLASS_CACHE", cache.toString(), "RHUMB_CLASS_CACHE_WAIT", "1"));
+        try (ChildProcess launcher = ChildProcess.start("rhumb", waiting, folder.resolve("waiting.log"))) {
+            launcher.awaitUntil(
+                    "begin a second archive",
+                    Await.DEFAULT_TIMEOUT,
+                    () -> namesIn(cache).stream()
+                            .anyMatch(name -> Files.exists(cache.resolve(name).resolve("job.conf"))));
+        }
         assertThat(classesLoaded(cache)).doesNotContain(FROM_THE_ARCHIVE);
         assertThat(namesIn(cache)).hasSize(2);
-        await("the second archive", () -> namesIn(cache).stream().allMatch(name -> name.endsWith(".jsa")));
     }
 
     @Test

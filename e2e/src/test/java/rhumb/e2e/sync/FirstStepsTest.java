@@ -2,13 +2,16 @@ package rhumb.e2e.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,21 +32,27 @@ class FirstStepsTest {
 
     @Test
     void theDemoAgreesWithMySqlAndLeavesNoProcessBehind() {
-        Set<Long> before = descendants();
         Result demo = Rhumb.command("demo").assertDone();
 
         assertThat(demo.out()).contains("4,442", "177", "Fiji").doesNotContain("DIFFERENT");
-        // The one that may stay is the watchdog of this JVM, which ends with it.
-        assertThat(descendants().stream()
-                        .filter(pid -> !before.contains(pid))
-                        .map(pid -> ProcessHandle.of(pid)
-                                .flatMap(process -> process.info().command())
-                                .orElse("")))
-                .noneMatch(command -> command.endsWith("java") || command.endsWith("mysqld"));
+        // Other classes have processes too, so the demo's are known by their ports and their job file.
+        assertThat(Pattern.compile("is on port (\\d+)").matcher(demo.out()).results())
+                .hasSize(2)
+                .allSatisfy(port -> assertThatThrownBy(() ->
+                                new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(port.group(1))).close())
+                        .isInstanceOf(ConnectException.class));
+        assertThat(ProcessHandle.current().children().map(FirstStepsTest::commandLine))
+                .anyMatch(command -> command.contains("rhumb-watchdog"))
+                .noneMatch(command -> command.contains("/world.conf"));
     }
 
-    private static Set<Long> descendants() {
-        return ProcessHandle.current().descendants().map(ProcessHandle::pid).collect(Collectors.toSet());
+    /** Java's own answer leaves out the arguments of a long one. */
+    private static String commandLine(ProcessHandle process) {
+        try {
+            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8);
+        } catch (IOException ended) {
+            return "";
+        }
     }
 
     @Test

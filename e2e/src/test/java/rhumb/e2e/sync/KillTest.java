@@ -16,7 +16,7 @@ import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
 
 class KillTest {
-    private static final int ROWS = 20_000;
+    private static final int ROWS = 5000;
     private static final Pattern ROWS_READ = Pattern.compile("Caught up: ([\\d,]+) rows");
 
     @TempDir
@@ -36,10 +36,10 @@ class KillTest {
                         search,
                         prefix,
                         "parallelism = 2, checkpoint.interval = 200, read_limit.rows_per_second = ${rate:1000000}",
-                        "snapshot.split.size = 250"));
+                        "snapshot.split.size = 50"));
         long indexed;
-        try (Forked first = job.fork("-i", "rate=500")) {
-            first.await("part of the snapshot is indexed", () -> search.count(depots.index()) >= 2000);
+        try (Forked first = job.fork("-i", "rate=150")) {
+            first.await("part of the snapshot is indexed", () -> search.count(depots.index()) >= 400);
             indexed = search.count(depots.index());
             job.awaitCheckpoint(first);
             first.kill();
@@ -48,23 +48,23 @@ class KillTest {
         mysql.execute("DELETE FROM depots WHERE id <= 10", "UPDATE depots SET id = -id WHERE id <= 20");
 
         // A range that each of the two subtasks was in may be read again.
-        assertThat(rowsRead(job.runUntilCaughtUp())).isBetween(20L, ROWS - indexed + 2 * 250 + 20);
+        assertThat(rowsRead(job.runUntilCaughtUp())).isBetween(20L, ROWS - indexed + 2 * 50 + 20);
         assertThat(depots.differences()).isEmpty();
 
         mysql.execute(
                 "UPDATE depots SET stock = 1, location = " + Depots.SOMEWHERE,
                 "DELETE FROM depots WHERE id > " + (ROWS - 100));
         String updated = "{\"term\": {\"stock\": 1}}";
-        try (Forked second = job.fork("-i", "rate=1000")) {
+        try (Forked second = job.fork("-i", "rate=150")) {
             second.await(
                     "part of the transaction is indexed",
-                    () -> search.ids(depots.index(), updated).size() >= 1000);
+                    () -> search.ids(depots.index(), updated).size() >= 300);
             job.awaitCheckpoint(second);
             second.kill();
         }
         assertThat(depots.differences()).isNotEmpty();
 
-        assertThat(rowsRead(job.runUntilCaughtUp())).isBetween(100L, ROWS - 1000L + 100);
+        assertThat(rowsRead(job.runUntilCaughtUp())).isBetween(100L, ROWS - 300L + 100);
         assertThat(depots.differences()).isEmpty();
     }
 

@@ -1,12 +1,9 @@
 package rhumb.spark.catalyst;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggreg
 import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.GeographyType;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Extent;
 import scala.collection.immutable.IndexedSeq;
@@ -66,13 +64,7 @@ public final class ExtentAggregate extends TypedImperativeAggregate<Extent>
 
     @Override
     public byte[] serialize(Extent extent) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(extent);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return Utils.serialize(extent);
     }
 
     @Override

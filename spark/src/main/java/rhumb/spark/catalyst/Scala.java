@@ -8,7 +8,6 @@ import java.util.function.UnaryOperator;
 import scala.PartialFunction;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
-import scala.runtime.AbstractPartialFunction;
 
 /** Java's collections and functions as Spark's Scala takes them, and back. */
 final class Scala {
@@ -32,16 +31,6 @@ final class Scala {
 
     /** A rule for a tree's nodes, which returns those that it has no change for. */
     static <T> PartialFunction<T, T> everywhere(UnaryOperator<T> rule) {
-        return new AbstractPartialFunction<>() {
-            @Override
-            public boolean isDefinedAt(T node) {
-                return true;
-            }
-
-            @Override
-            public T apply(T node) {
-                return rule.apply(node);
-            }
-        };
+        return PartialFunction.fromFunction(rule::apply);
     }
 }

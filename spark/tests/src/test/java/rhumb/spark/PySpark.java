@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.CondaPackage;
+import rhumb.servers.Jvm;
 import rhumb.servers.Loopback;
 import rhumb.servers.ScratchFolder;
 import rhumb.testing.spark.SparkProcess;
@@ -45,7 +47,10 @@ record PySpark(Path environment, SparkProcess spark, int connectPort, int thrift
         settings.put("spark.driver.memory", "1g");
         settings.put(
                 "spark.driver.extraJavaOptions",
-                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.io.tmpdir=" + folder.path());
+                Jvm.frugal(1024).with("-Djava.io.tmpdir=" + folder.path()).flags().stream()
+                        // Spark sets the limit, and refuses another.
+                        .filter(flag -> !flag.startsWith("-Xmx"))
+                        .collect(Collectors.joining(" ")));
         settings.put("spark.sql.execution.arrow.pyspark.enabled", "true");
         settings.put("spark.sql.execution.arrow.pyspark.fallback.enabled", "false");
         settings.put("spark.plugins", "org.apache.spark.sql.connect.SparkConnectPlugin");

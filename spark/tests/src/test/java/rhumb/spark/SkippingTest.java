@@ -173,16 +173,18 @@ class SkippingTest {
     }
 
     private static Answer withSetting(String setting, String query) {
-        String before = Sparks.V4_3
-                .sql("SET " + setting.replaceAll(" =.*", ""))
-                .rows()
-                .get(0)
-                .replace("<undefined>", "true");
-        Sparks.V4_3.sql("SET " + setting);
-        try {
-            return Sparks.V4_3.sql(query);
-        } finally {
-            Sparks.V4_3.sql("SET " + before.replace('|', '='));
+        synchronized (Sparks.V4_3) {
+            String before = Sparks.V4_3
+                    .sql("SET " + setting.replaceAll(" =.*", ""))
+                    .rows()
+                    .get(0)
+                    .replace("<undefined>", "true");
+            Sparks.V4_3.sql("SET " + setting);
+            try {
+                return Sparks.V4_3.sql(query);
+            } finally {
+                Sparks.V4_3.sql("SET " + before.replace('|', '='));
+            }
         }
     }
 

@@ -10,12 +10,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.testing.spark.Answer;
 import rhumb.testing.spark.SparkProcess;
 
+@Order(1)
 class SqlCasesTest {
     @TestFactory
     Stream<DynamicTest> rhumbAnswersAsTheCasesSay(@TempDir Path warehouse) {
@@ -28,10 +30,11 @@ class SqlCasesTest {
 
     @TestFactory
     Stream<DynamicTest> bothLinesOfSparkAnswerAsTheCasesSay() {
+        List<DynamicTest> underWay = on("spark-4.3", Sparks.V4_3);
         // On 4.1, only Iceberg stores the types.
         Sparks.V4_1.sql("CREATE NAMESPACE lake.cases");
         Sparks.V4_1.sql("USE lake.cases");
-        return Stream.concat(on("spark-4.3", Sparks.V4_3).stream(), on("spark-4.1", Sparks.V4_1).stream());
+        return Stream.concat(underWay.stream(), on("spark-4.1", Sparks.V4_1).stream());
     }
 
     @Test

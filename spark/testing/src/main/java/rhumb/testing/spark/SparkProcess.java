@@ -125,7 +125,8 @@ public final class SparkProcess implements AutoCloseable {
         return sql(SessionHost.READ_PARQUET + path);
     }
 
-    public Answer attempt(String statement) {
+    /** The session takes one statement at a time. Hold this object's lock to keep others' out of a series. */
+    public synchronized Answer attempt(String statement) {
         Mailbox mailbox = new Mailbox(folder.path());
         Path answer = mailbox.answer(++requests);
         try {

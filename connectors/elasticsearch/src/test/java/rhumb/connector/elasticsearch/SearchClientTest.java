@@ -1,4 +1,4 @@
-package rhumb.testing;
+package rhumb.connector.elasticsearch;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import rhumb.testing.SearchClient;
 
 @Tag("server")
 class SearchClientTest {
