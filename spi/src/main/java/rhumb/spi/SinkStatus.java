@@ -14,7 +14,14 @@ import rhumb.core.Internal;
  */
 @Internal
 public final class SinkStatus {
+    /** The metric group of a context that the engine gives a sink is one. */
+    public interface Listener {
+        void registered(SinkStatus status);
+    }
+
+    /** The name of its gauge among Flink's metrics. */
     public static final String LAG_MILLIS = "unacknowledgedMillis";
+
     public static final long NOTHING_PENDING = Long.MAX_VALUE;
 
     /** Arrivals closer than this share a mark, so that a long wait for a checkpoint takes little memory. */
@@ -46,7 +53,10 @@ public final class SinkStatus {
      */
     public static SinkStatus register(MetricGroup parent, LongSupplier pendingSince) {
         SinkStatus status = new SinkStatus(pendingSince, System::currentTimeMillis);
-        parent.addGroup(SourceStatus.GROUP).gauge(LAG_MILLIS, status::lagMillis);
+        parent.addGroup("rhumb").gauge(LAG_MILLIS, status::lagMillis);
+        if (parent instanceof Listener engine) {
+            engine.registered(status);
+        }
         return status;
     }
 
@@ -78,7 +88,8 @@ public final class SinkStatus {
         change = next;
     }
 
-    synchronized long lagMillis() {
+    /** For the engine, on any thread. */
+    public synchronized long lagMillis() {
         // In this order, since an event becomes pending before its write ends.
         boolean busy = writing.get();
         long since = pendingSince.getAsLong();

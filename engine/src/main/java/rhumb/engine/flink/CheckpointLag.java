@@ -12,6 +12,7 @@ import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
+import rhumb.engine.flink.control.JobControl;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.TableSink.Ability;
@@ -23,20 +24,23 @@ final class CheckpointLag extends AbstractStreamOperator<Event> implements OneIn
     /** When the first row of each checkpoint came. */
     private final NavigableMap<Long, Long> incomplete = new TreeMap<>();
 
+    private final JobControl control;
     private long firstRowAt = SinkStatus.NOTHING_PENDING;
     private volatile long pendingSince = SinkStatus.NOTHING_PENDING;
     private transient @Nullable SinkStatus status;
 
-    private CheckpointLag() {}
+    private CheckpointLag(JobControl control) {
+        this.control = control;
+    }
 
-    static DataStream<Event> before(PlannedSink sink, DataStream<Event> input) {
+    static DataStream<Event> before(PlannedSink sink, DataStream<Event> input, JobControl control) {
         // Flink restores no task that has gained an operator since it finished, and only an endless one never does.
         boolean endless = input.getTransformation().getTransitivePredecessors().stream()
                 .anyMatch(step ->
                         step instanceof WithBoundedness source && source.getBoundedness() != Boundedness.BOUNDED);
         return sink.sink().can(Ability.REPORT_LAG) || !endless
                 ? input
-                : input.transform("Lag", input.getType(), new CheckpointLag())
+                : input.transform("Lag", input.getType(), new CheckpointLag(control))
                         .uid(sink.step().id() + " lag")
                         .setParallelism(sink.step().parallelism());
     }
@@ -45,6 +49,7 @@ final class CheckpointLag extends AbstractStreamOperator<Event> implements OneIn
     public void open() throws Exception {
         super.open();
         status = SinkStatus.register(getMetricGroup(), () -> pendingSince);
+        control.report(status, getContainingTask(), getOperatorConfig());
     }
 
     @Override

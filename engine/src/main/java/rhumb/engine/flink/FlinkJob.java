@@ -18,8 +18,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import rhumb.core.event.Event;
 import rhumb.engine.deadletter.DeadLetterOperator;
-import rhumb.engine.lookup.gate.DimensionSource;
-import rhumb.engine.lookup.gate.FactSource;
+import rhumb.engine.flink.control.ControlledSource;
+import rhumb.engine.flink.control.JobControl;
+import rhumb.engine.flink.control.SourceRole;
 import rhumb.engine.plan.Edge;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Exchange;
@@ -40,7 +41,7 @@ import rhumb.spi.error.JobException;
 public final class FlinkJob {
     private final Plan plan;
     private final Configuration settings;
-    private final Map<String, Source<Event, ?, ?>> sources = new HashMap<>();
+    private final Map<String, ControlledSource<?, ?>> sources = new HashMap<>();
 
     public FlinkJob(Plan plan) {
         this.plan = plan;
@@ -54,13 +55,13 @@ public final class FlinkJob {
                         "this " + step.connector() + " source never ends, and the job's mode is BATCH."
                                 + "\n  Add env { job.mode = STREAMING }. With --until-caught-up such a job stops once it has caught up.");
             }
-            sources.put(step.id(), source);
+            sources.put(step.id(), new ControlledSource<>(source, roleOf(planned)));
         }
     }
 
-    /** The name of a source's operator in Flink's metrics, and the start of its task's name. */
-    public static String operatorName(PlannedSource source) {
-        return "Source: " + source.step().name();
+    /** The uid of the operator whose coordinator is asked for the job's report. */
+    public static String coordinator(Plan plan) {
+        return plan.sources().get(0).step().id();
     }
 
     public Plan plan() {
@@ -99,6 +100,7 @@ public final class FlinkJob {
                                                 plan.lookups().size())));
             }
         }
+        JobControl control = new JobControl(coordinator(plan));
         for (PlannedSink sink : plan.sinks()) {
             Step step = sink.step();
             DataStream<Event> input = merged(sink.edges(), streamOf);
@@ -114,24 +116,20 @@ public final class FlinkJob {
                         .uid(step.id() + " count")
                         .setParallelism(step.parallelism());
             }
-            CheckpointLag.before(sink, input)
+            CheckpointLag.before(sink, input, control)
                     .sinkTo(step.call(sink.sink()::createFlinkSink))
                     .name(step.name())
                     .uid(step.id())
                     .setParallelism(step.parallelism());
         }
-        return environment.getStreamGraph();
+        return control.install(environment.getStreamGraph(), sources);
     }
 
     private DataStream<Event> read(
             PlannedSource source, StreamExecutionEnvironment environment, EventTypeInformation type) {
         Step step = source.step();
         DataStream<Event> stream = environment
-                .fromSource(
-                        gated(source, new GuardedSource<>(requireNonNull(sources.get(step.id())))),
-                        WatermarkStrategy.noWatermarks(),
-                        step.name(),
-                        type)
+                .fromSource(requireNonNull(sources.get(step.id())), WatermarkStrategy.noWatermarks(), step.name(), type)
                 .uid(step.id())
                 .setParallelism(step.parallelism());
         Optional<Integer> limit = plan.env().find(EnvOptions.ROWS_PER_SECOND);
@@ -143,14 +141,11 @@ public final class FlinkJob {
                         .setParallelism(step.parallelism());
     }
 
-    /** Gives a source its part in the gates of the lookups that read it. */
-    private Source<Event, ?, ?> gated(PlannedSource planned, GuardedSource<?, ?> source) {
-        List<String> asFacts = lookupsWhere(PlannedLookup::origin, planned);
-        List<String> asDimension = lookupsWhere(lookup -> lookup.dimension().origin(), planned);
-        if (!asFacts.isEmpty()) {
-            return new FactSource<>(source, asFacts);
-        }
-        return asDimension.isEmpty() ? source : new DimensionSource<>(source, asDimension);
+    private SourceRole roleOf(PlannedSource source) {
+        return new SourceRole(
+                source.step().id(),
+                lookupsWhere(PlannedLookup::origin, source),
+                lookupsWhere(lookup -> lookup.dimension().origin(), source));
     }
 
     private List<String> lookupsWhere(Function<PlannedLookup, Producer> role, PlannedSource source) {

@@ -18,6 +18,7 @@ import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
 import org.apache.flink.runtime.state.OperatorStateBackend;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import rhumb.engine.flink.control.ChecksummedSerializer;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.Step;

@@ -123,7 +123,7 @@ public final class Join implements Serializable {
         return packed(factStream, facts)
                 .connect(packed(dimensionStream, dimension))
                 .keyBy(new FlinkKey(), new FlinkKey(), Types.STRING)
-                .transform("Lookup", type, new LookupOperatorFactory(this, lookups));
+                .transform("Lookup", type, new LookupOperator(this, lookups));
     }
 
     private DataStream<byte[]> packed(DataStream<Event> stream, Side side) {

@@ -7,46 +7,30 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.BoundedMultiInput;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
-import rhumb.engine.lookup.gate.Gate;
 import rhumb.spi.error.JobException;
 
-/** Joins each fact on its first input to the current row from its second. It keeps no fact: the {@link Gate} sees to their timing. */
+/** Joins each fact on its first input to the current row from its second. It keeps no fact: its source holds them back until the dimension is whole. */
 final class LookupOperator extends AbstractStreamOperator<Event>
-        implements TwoInputStreamOperator<byte[], byte[], Event>, BoundedMultiInput {
+        implements TwoInputStreamOperator<byte[], byte[], Event> {
     private static final long serialVersionUID = 1;
-    private static final int DIMENSION_INPUT = 2;
 
     private final Join join;
     private final int lookups;
     private final boolean keepsMisses;
-    private final transient ResultRows results;
-    private final transient OperatorEventGateway gate;
-    private final transient Counter hits;
-    private final transient Counter misses;
-    private transient @Nullable DimensionState dimension;
+    private transient @Nullable Opened opened;
 
-    LookupOperator(StreamOperatorParameters<Event> parameters, Join join, int lookups) {
-        super(parameters);
+    private record Opened(DimensionState dimension, ResultRows results, Counter hits, Counter misses) {}
+
+    LookupOperator(Join join, int lookups) {
         this.join = join;
         this.lookups = lookups;
         keepsMisses = join.type() == LookupOptions.JoinType.LEFT;
-        results = new ResultRows(join);
-        gate = parameters.getOperatorEventDispatcher().getOperatorEventGateway(getOperatorID());
-        hits = metrics().counter("hits");
-        misses = metrics().counter("misses");
-    }
-
-    private MetricGroup metrics() {
-        return Gate.metrics(getMetricGroup(), join.uid());
     }
 
     @Override
@@ -69,40 +53,35 @@ final class LookupOperator extends AbstractStreamOperator<Event>
                 join.options()
                         .find(LookupOptions.CACHE_SIZE)
                         .orElse(Runtime.getRuntime().maxMemory() / 4 / slots / lookups));
-        metrics().gauge("rowsHeld", state::rows);
-        metrics().gauge("bytesHeld", state::bytes);
-        metrics().gauge("rowsCached", state::cachedRows);
-        dimension = state;
+        MetricGroup metrics = getMetricGroup().addGroup("lookup", join.uid());
+        metrics.gauge("rowsHeld", state::rows);
+        metrics.gauge("bytesHeld", state::bytes);
+        metrics.gauge("rowsCached", state::cachedRows);
+        opened = new Opened(state, new ResultRows(join), metrics.counter("hits"), metrics.counter("misses"));
     }
 
     @Override
     public void processElement1(StreamRecord<byte[]> fact) throws IOException {
-        byte[] match = requireNonNull(dimension).find(fact.getValue());
-        (match == null ? misses : hits).inc();
+        Opened own = requireNonNull(opened);
+        byte[] match = own.dimension().find(fact.getValue());
+        (match == null ? own.misses() : own.hits()).inc();
         if (match != null || keepsMisses) {
-            output.collect(fact.replace(results.of(fact.getValue(), match)));
+            output.collect(fact.replace(own.results().of(fact.getValue(), match)));
         }
     }
 
     @Override
     public void processElement2(StreamRecord<byte[]> change) throws Exception {
         if (Packed.isResync(change.getValue())) {
-            requireNonNull(dimension).resync(change.getValue());
+            requireNonNull(opened).dimension().resync(change.getValue());
         } else {
-            requireNonNull(dimension).apply(change.getValue());
+            requireNonNull(opened).dimension().apply(change.getValue());
         }
     }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws IOException {
-        requireNonNull(dimension).saveSummaries();
-    }
-
-    @Override
-    public void endInput(int input) {
-        if (input == DIMENSION_INPUT) {
-            gate.sendEventToCoordinator(new Gate.DimensionEnded());
-        }
+        requireNonNull(opened).dimension().saveSummaries();
     }
 
     /** The state sets the key itself, and only when the cache cannot answer. */

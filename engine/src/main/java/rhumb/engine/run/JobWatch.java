@@ -1,6 +1,5 @@
 package rhumb.engine.run;
 
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -11,91 +10,113 @@ import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.jspecify.annotations.Nullable;
 import rhumb.engine.flink.FlinkJob;
+import rhumb.engine.flink.control.JobReport;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.StatusKeeper;
+import rhumb.spi.SourceDetails;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
 
-/** Follows a running job: reports its progress and outages, takes the checkpoints asked for, and stops it. */
+/** Follows a running job: reports its progress and outages, and stops it. */
 final class JobWatch {
     /** A target that is down must not keep Ctrl-C waiting. */
     private static final long LAST_CHECKPOINT_NANOS = TimeUnit.SECONDS.toNanos(20);
+
     /** A look at the folder may fall between one checkpoint and the next, but not this often. */
     private static final int MOST_LOOKS_FOR_A_CHECKPOINT = 10;
 
-    record End(Outcome.Ending ending, Map<String, Object> accumulators) {}
+    /** A job does not answer in the moments of its start and its end. */
+    private static final int MOST_LOOKS_FOR_A_REPORT = 20;
+
+    record End(Outcome.Ending ending, long rows, Map<String, Object> accumulators) {}
 
     private final RunningJob job;
     private final Plan plan;
-    private final List<String> sourceOperators;
     private final StateFolder state;
     private final RunControl control;
     private final StatusKeeper keeper;
     private final LagWatch lag;
 
-    private CompletableFuture<?> checkpoint = CompletableFuture.completedFuture(true);
-    /** Starts out behind, so that the first checkpoint is taken at once. */
-    private long checkpointRequestsServed = -1;
-
+    private JobReport lastReport = JobReport.NONE;
     private @Nullable CompletableFuture<String> savepoint;
     private Outcome.Ending stopReason = Outcome.Ending.STOPPED;
     private OptionalLong stopRequestedAt = OptionalLong.empty();
     private boolean checkpointSeen;
     private int looksForACheckpoint;
+    private long looksForAReport;
 
     JobWatch(RunningJob job, Plan plan, StateFolder state, RunControl control, StatusKeeper keeper) {
         this.keeper = keeper;
         this.lag = new LagWatch(keeper.behindSince().toEpochMilli());
         this.job = job;
         this.plan = plan;
-        this.sourceOperators = Run.sourceOperators(plan);
         this.state = state;
         this.control = control;
     }
 
     End untilEnd() throws Exception {
-        for (JobStatus status = job.status(); !status.isGloballyTerminalState(); status = job.status()) {
-            job.newFault(status).ifPresent(this::allowRestart);
-            Readings readings = job.readings();
-            if (status == JobStatus.RUNNING) {
-                noteFirstCheckpoint();
-                steer(readings);
+        String coordinator = FlinkJob.coordinator(plan);
+        for (RunningJob.Glance now = job.glance(coordinator);
+                !now.status().isGloballyTerminalState();
+                now = job.glance(coordinator)) {
+            job.newFailure().ifPresent(this::allowRestart);
+            noteAnswer(now);
+            JobReport report = now.report().orElse(JobReport.NONE);
+            if (now.status() == JobStatus.RUNNING) {
+                noteFirstCheckpoint(report);
+                stopIfDue(report);
             }
-            if (control.stopRequested() && mustGiveUpLastCheckpoint(status)) {
+            if (control.stopRequested() && mustGiveUpLastCheckpoint(now.status())) {
                 UserLog.warn("stopping without a last checkpoint; the next run resumes from the one before.");
                 job.cancel();
-                return new End(Outcome.Ending.STOPPED, Map.of());
+                return new End(Outcome.Ending.STOPPED, lastReport.rows(), Map.of());
             }
-            Progress progress = readings.progress(lagMillis(status, readings));
-            control.progress(progress);
-            if (keeper.isDue()) {
-                noteSources();
-                keeper.noteLag(progress.lagMillis());
-                keeper.publish(phase(status, progress));
-            }
+            publish(now.status(), report);
             Thread.sleep(job.pollInterval().toMillis());
         }
-        noteSources();
         return end(job.result());
     }
 
-    /** Only a checkpoint shows that every task runs, at the start as after an outage. */
-    private long lagMillis(JobStatus status, Readings readings) {
-        return status == JobStatus.RUNNING && checkpointSeen && !keeper.awaitsRecovery() && readings.tellLag()
-                ? lag.measured(readings.lagMillis(), readings.taken())
-                : lag.atLeast(readings.lagMillis(), System.currentTimeMillis());
+    private void noteAnswer(RunningJob.Glance now) {
+        lastReport = now.report().orElse(lastReport);
+        looksForAReport = now.report().isEmpty() && now.status() == JobStatus.RUNNING ? looksForAReport + 1 : 0;
+        if (looksForAReport == MOST_LOOKS_FOR_A_REPORT && lastReport.equals(JobReport.NONE)) {
+            UserLog.warn(
+                    "the job runs, but does not tell its progress or when it has caught up."
+                            + "\n  If an earlier Rhumb submitted it, or its first source has been renamed since, stop it with Ctrl-C and run it again.");
+        }
     }
 
-    private void noteSources() {
-        plan.sources().forEach(source -> keeper.note(source, job.details(FlinkJob.operatorName(source))));
+    private void publish(JobStatus status, JobReport report) {
+        long now = System.currentTimeMillis();
+        Progress progress = new Progress(
+                lastReport.rows(),
+                lastReport.snapshotRowsDone(),
+                lastReport.snapshotRowsEstimated(),
+                lastReport.followsLog(),
+                report.lagIsWhole() ? lag.measured(report.lagMillis(), now) : lag.atLeast(report.lagMillis(), now));
+        control.progress(progress);
+        if (keeper.isDue()) {
+            noteSources(report);
+            keeper.noteLag(progress.lagMillis());
+            keeper.publish(phase(status, progress));
+        }
+    }
+
+    private void noteSources(JobReport report) {
+        plan.sources()
+                .forEach(source -> keeper.note(
+                        source, report.sources().getOrDefault(source.step().id(), SourceDetails.NONE)));
     }
 
     private Phase phase(JobStatus status, Progress progress) {
         // Flink calls a job running as soon as it tries again, so only a checkpoint shows that an outage is over.
-        if (status == JobStatus.RESTARTING || keeper.awaitsRecovery()) {
+        if (status == JobStatus.RESTARTING
+                || (lastReport.restarted() && !lastReport.checkpointed())
+                || keeper.awaitsRecovery()) {
             return Phase.RESTARTING;
         } else if (progress.snapshotRowsEstimated() > 0) {
             return Phase.SNAPSHOT;
@@ -108,6 +129,8 @@ final class JobWatch {
     private End end(JobResult result) throws Exception {
         Map<String, Object> accumulators = AccumulatorHelper.deserializeAndUnwrapAccumulators(
                 result.getAccumulatorResults(), getClass().getClassLoader());
+        lastReport = lastReport.orLaterIn(accumulators);
+        noteSources(lastReport);
         if (result.getSerializedThrowable().isPresent()) {
             Throwable failure = result.getSerializedThrowable().get();
             if (!Failures.cameAfterTheSavepoint(failure)) {
@@ -119,7 +142,7 @@ final class JobWatch {
                         failure);
             }
             // Every row is in its target and the savepoint is whole: a late message met a task that had ended.
-            return new End(stopReason, accumulators);
+            return new End(stopReason, lastReport.rows(), accumulators);
         } else if (!result.isSuccess()) {
             throw new JobException(
                     "the job was cancelled on the cluster.\n  The same command resumes it from its last checkpoint.");
@@ -127,11 +150,15 @@ final class JobWatch {
         boolean stopped = savepoint == null
                 ? state.store().holdsSavepointOf(result.getJobId().toHexString())
                 : savepoint.handle((path, error) -> error == null).get();
-        return new End(stopped ? stopReason : Outcome.Ending.FINISHED, accumulators);
+        if (stopped && stopReason == Outcome.Ending.CAUGHT_UP && !lastReport.caughtUp()) {
+            throw new JobException(
+                    "the job restarted as it was told to stop, and stopped before it had caught up again.\n  Run the same command again.");
+        }
+        return new End(stopped ? stopReason : Outcome.Ending.FINISHED, lastReport.rows(), accumulators);
     }
 
-    private void noteFirstCheckpoint() throws Exception {
-        if (checkpointSeen || !job.hasCompletedCheckpoint()) {
+    private void noteFirstCheckpoint(JobReport report) throws Exception {
+        if (checkpointSeen || !report.checkpointed()) {
             return;
         }
         checkpointSeen = state.store().noteCheckpoint();
@@ -144,20 +171,13 @@ final class JobWatch {
         }
     }
 
-    private void steer(Readings readings) throws Exception {
-        if (savepoint != null && !savepoint.isCompletedExceptionally()) {
-            return;
-        }
-        boolean caughtUp = control.untilCaughtUp() && isCaughtUp(readings);
-        long requests = readings.checkpointRequests();
-        if ((caughtUp || control.stopRequested()) && allTasksRun()) {
+    private void stopIfDue(JobReport report) {
+        boolean caughtUp = control.untilCaughtUp() && report.caughtUp();
+        if ((caughtUp || control.stopRequested())
+                && (report.tasksRun() || looksForAReport >= MOST_LOOKS_FOR_A_REPORT)
+                && (savepoint == null || savepoint.isCompletedExceptionally())) {
             stopReason = caughtUp ? Outcome.Ending.CAUGHT_UP : Outcome.Ending.STOPPED;
             savepoint = job.stopWithSavepoint(state.store().savepoints().toString());
-        } else if (checkpoint.isDone()
-                && (requests != checkpointRequestsServed || checkpoint.isCompletedExceptionally())
-                && allTasksRun()) {
-            checkpointRequestsServed = requests;
-            checkpoint = job.checkpoint();
         }
     }
 
@@ -169,29 +189,13 @@ final class JobWatch {
                 || System.nanoTime() - stopRequestedAt.getAsLong() > LAST_CHECKPOINT_NANOS;
     }
 
-    private boolean isCaughtUp(Readings readings) throws Exception {
-        List<String> behind = sourceOperators.stream()
-                .filter(source -> !readings.isCaughtUp(source))
-                .toList();
-        if (behind.isEmpty() || behind.size() == sourceOperators.size()) {
-            return behind.isEmpty();
-        }
-        // A bounded source beside the others has caught up when it has ended.
-        return job.tasks().stream()
-                .filter(task -> behind.stream().anyMatch(task.name()::startsWith))
-                .allMatch(RunningJob.Task::finished);
-    }
-
-    private boolean allTasksRun() throws Exception {
-        return job.tasks().stream().allMatch(task -> task.running() || task.finished());
-    }
-
     /** Flink restarts after any fault that is not marked; only an outage deserves it. */
-    private void allowRestart(RuntimeException fault) {
+    private void allowRestart(Throwable failure) {
+        RuntimeException fault = Failures.explain(failure, state);
         if (!(fault instanceof OutageException)) {
             throw fault;
         }
-        checkpointRequestsServed = -1;
+
         keeper.noteOutage(String.valueOf(fault.getMessage()));
         UserLog.info("outage: " + fault.getMessage() + "\n  Restarting from the last checkpoint.");
     }

@@ -8,7 +8,7 @@ import java.util.Deque;
  * to be acknowledged, so it grows from the last that they said. Times are epoch milliseconds.
  */
 final class LagWatch {
-    /** A task's gauges go a little before its failure is known, and what the others say meanwhile is too low. */
+    /** A task's reports end a little before its failure is known, and what the others say meanwhile is too low. */
     private static final long DOUBTED_MILLIS = 2000;
 
     private record Sample(long taken, long oldestChange) {}

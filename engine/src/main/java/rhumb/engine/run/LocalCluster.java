@@ -1,33 +1,36 @@
 package rhumb.engine.run;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.client.program.ClusterClient;
+import org.apache.flink.client.program.MiniClusterClient;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.metrics.Metric;
-import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
-import org.apache.flink.runtime.metrics.MetricRegistryImpl;
-import org.apache.flink.runtime.metrics.ReporterSetupBuilder;
-import org.apache.flink.runtime.metrics.filter.DefaultReporterFilters;
-import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 
-/** Flink inside this process, listening on loopback only, with its metrics also handed to {@link LocalMetrics}. */
-final class LocalCluster extends MiniCluster {
+/** Flink inside this process, listening on loopback only. */
+final class LocalCluster implements FlinkHost {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final long EAGER_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    private final LocalMetrics metrics;
+    private final long startedAt = System.nanoTime();
+    private final MiniCluster flink;
 
-    LocalCluster(Configuration job, int slots, Path scratch, LocalMetrics metrics) {
-        super(new MiniClusterConfiguration.Builder()
+    LocalCluster(Configuration job, int slots, Path scratch) throws Exception {
+        flink = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(configure(job, scratch))
                 .setNumSlotsPerTaskManager(slots)
                 .setCommonBindAddress(LOOPBACK)
                 .withRandomPorts()
                 .build());
-        this.metrics = metrics;
+        flink.start();
     }
 
     private static Configuration configure(Configuration job, Path scratch) {
@@ -59,23 +62,37 @@ final class LocalCluster extends MiniCluster {
     }
 
     @Override
-    @SuppressWarnings("rawtypes") // as in the methods overridden
-    protected MetricRegistryImpl createMetricRegistry(Configuration configuration, long maxMessageBytes) {
-        return new MetricRegistryImpl(
-                MetricRegistryConfiguration.fromConfiguration(configuration, maxMessageBytes),
-                ReporterSetupBuilder.METRIC_SETUP_BUILDER.fromConfiguration(
-                        configuration, DefaultReporterFilters::metricsFromConfiguration, null)) {
-            @Override
-            public void register(Metric metric, String name, AbstractMetricGroup group) {
-                super.register(metric, name, group);
-                metrics.registered(metric, name, group);
-            }
+    public ClusterClient<?> client() {
+        return new MiniClusterClient(flink.getConfiguration(), flink);
+    }
 
-            @Override
-            public void unregister(Metric metric, String name, AbstractMetricGroup group) {
-                super.unregister(metric, name, group);
-                metrics.unregistered(metric);
-            }
-        };
+    /** A start waits on several looks, and so does a short job's end. After that they would only take CPU from the rows. */
+    @Override
+    public Duration pollInterval() {
+        return Duration.ofMillis(System.nanoTime() - startedAt < EAGER_NANOS ? 10 : 100);
+    }
+
+    @Override
+    public String address(String uid) {
+        return uid;
+    }
+
+    @Override
+    public JobStatus status(JobID job) throws Exception {
+        return flink.getJobStatus(job).get();
+    }
+
+    /** A restart waits at least a second, so none passes between two looks. */
+    @Override
+    public Optional<Failure> lastFailure(JobID job, JobStatus status) throws Exception {
+        return status == JobStatus.RESTARTING
+                ? Optional.ofNullable(flink.getExecutionGraph(job).get().getFailureInfo())
+                        .map(failure -> new Failure(failure.getTimestamp(), failure.getException()))
+                : Optional.empty();
+    }
+
+    @Override
+    public void close() throws Exception {
+        flink.close();
     }
 }

@@ -3,12 +3,10 @@ package rhumb.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -17,7 +15,7 @@ import rhumb.engine.endpoint.ControlEndpoint;
 import rhumb.engine.endpoint.ControlRequest;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.RunRowCount;
-import rhumb.engine.flink.SourceTask;
+import rhumb.engine.flink.control.SourceTask;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
@@ -58,7 +56,9 @@ public final class Run {
         return new Run(
                 job.plan(),
                 state,
-                () -> new LocalJob(graph, prepared.configuration(), sourceOperators(job.plan()), state));
+                () -> RunningJob.submit(
+                        new LocalCluster(prepared.configuration(), graph.getMaximumParallelism(), state.scratch()),
+                        graph));
     }
 
     private static Run on(Cluster cluster, FlinkJob job, StateFolder state, Start.From from) {
@@ -68,14 +68,7 @@ public final class Run {
         return new Run(job.plan(), state, () -> {
             JobJars.list(state.scratch()).forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
             new Submission(cluster, graph.getJobID().toHexString()).note(state);
-            ClusterJob running =
-                    new ClusterJob(cluster, graph.getJobID(), sourceOperators(job.plan()), state.scratch());
-            try {
-                running.submit(graph);
-            } catch (ExecutionException e) {
-                running.close();
-                throw e;
-            }
+            RunningJob running = RunningJob.submit(new RemoteCluster(cluster), graph);
             UserLog.info("Submitted to " + cluster + " as job " + graph.getJobID() + ".");
             return running;
         });
@@ -87,8 +80,7 @@ public final class Run {
                 .map(submission -> new Run(plan, state, () -> {
                     UserLog.info("Following job " + submission.jobId() + ", which still runs on " + cluster
                             + " as its job file was then.");
-                    return new ClusterJob(
-                            cluster, JobID.fromHexString(submission.jobId()), sourceOperators(plan), state.scratch());
+                    return new RunningJob(new RemoteCluster(cluster), JobID.fromHexString(submission.jobId()));
                 }));
     }
 
@@ -128,10 +120,8 @@ public final class Run {
     private Outcome execute(RunControl control, StatusKeeper keeper) {
 
         JobWatch.End end;
-        OptionalLong rows;
         try (RunningJob job = starter.call()) {
             end = new JobWatch(job, plan, state, control, keeper).untilEnd();
-            rows = job.exactRows();
         } catch (Exception e) {
             throw Failures.explain(e, state);
         }
@@ -145,17 +135,13 @@ public final class Run {
         if (end.ending() != Outcome.Ending.STOPPED) {
             judge(plan, end.accumulators());
         }
-        return new Outcome(end.ending(), rows);
+        return new Outcome(end.ending(), OptionalLong.of(end.rows()));
     }
 
     static void judge(Plan plan, Map<String, Object> accumulators) {
         plan.sinks().stream()
                 .filter(sink -> sink.sink().judgesRun())
                 .forEach(sink -> sink.step().run(() -> sink.sink().judgeRun(RunRowCount.of(sink, accumulators))));
-    }
-
-    static List<String> sourceOperators(Plan plan) {
-        return plan.sources().stream().map(FlinkJob::operatorName).toList();
     }
 
     /** The control of the run, which its caller shares with its endpoint. */

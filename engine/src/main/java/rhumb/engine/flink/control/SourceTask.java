@@ -1,27 +1,26 @@
-package rhumb.engine.flink;
+package rhumb.engine.flink.control;
 
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
-import org.apache.flink.runtime.source.event.SourceEventWrapper;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.streaming.runtime.tasks.SourceOperatorStreamTask;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.SerializedValue;
 import rhumb.spi.error.JobException;
 
 /**
- * Runs a source and the steps chained to it, and has the enumerator fail the job with a final fault before the task dies
+ * Runs a source and the steps chained to it, and has its coordinator fail the job with a final fault before the task dies
  * of it. If an enumerator's message meets a task that has just died, Flink reports the lost message and drops the fault.
  */
 public final class SourceTask<T> extends SourceOperatorStreamTask<T> {
     private static final long CANCELLATION_SECONDS = 5;
 
-    /** To the enumerator. Its cause stays in this task's log. */
-    record Failed(String message) implements SourceEvent {}
+    /** To the coordinator. Its cause stays in this task's log. */
+    record Failed(String message) implements OperatorEvent {}
 
     public SourceTask(Environment environment) throws Exception {
         super(environment);
@@ -63,8 +62,7 @@ public final class SourceTask<T> extends SourceOperatorStreamTask<T> {
                     .getOperatorCoordinatorEventGateway()
                     .sendOperatorEventToCoordinator(
                             getConfiguration().getOperatorID(),
-                            new SerializedValue<>(new SourceEventWrapper(
-                                    new Failed(fault.get().getMessage()))));
+                            new SerializedValue<>(new Failed(fault.get().getMessage())));
             // The job's failure interrupts this.
             TimeUnit.SECONDS.sleep(CANCELLATION_SECONDS);
         } catch (IOException e) {

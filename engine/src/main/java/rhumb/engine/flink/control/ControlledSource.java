@@ -1,4 +1,6 @@
-package rhumb.engine.flink;
+package rhumb.engine.flink.control;
+
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.List;
@@ -12,16 +14,45 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
-import rhumb.spi.error.JobException;
+import rhumb.spi.SourceStatus;
 
 /**
- * A source whose saved state is checksummed, and whose enumerator fails the job when it cannot be restored. Flink only
- * logs such a failure at a job's start, and lets the readers go on without an enumerator. So the state is read, and
- * the enumerator made, when it starts.
+ * A connector's source as the engine runs it. Its saved state is checksummed, and its enumerator and readers get their
+ * {@link SourceStatus}.
+ *
+ * <p>An enumerator that cannot be restored must fail the job. Flink only logs such a failure at a job's start, and lets the
+ * readers go on without one. So the state is read, and the enumerator made, when it starts.
  */
-record GuardedSource<S extends SourceSplit, C>(Source<Event, S, C> source) implements Source<Event, S, Callable<C>> {
+public final class ControlledSource<S extends SourceSplit, C> implements Source<Event, S, Callable<C>> {
+    private static final long serialVersionUID = 1;
+
+    private final Source<Event, S, C> source;
+    private final SourceRole role;
+    private transient @Nullable StreamTask<?, ?> task;
+    private transient @Nullable SourceProgress progress;
+
+    public ControlledSource(Source<Event, S, C> source, SourceRole role) {
+        this.source = source;
+        this.role = role;
+    }
+
+    SourceRole role() {
+        return role;
+    }
+
+    /** For a task's copy. */
+    void runIn(StreamTask<?, ?> own) {
+        task = own;
+    }
+
+    /** For the JobManager's copy. */
+    void reportTo(SourceProgress own) {
+        progress = own;
+    }
+
     @Override
     public Boundedness getBoundedness() {
         return source.getBoundedness();
@@ -29,17 +60,23 @@ record GuardedSource<S extends SourceSplit, C>(Source<Event, S, C> source) imple
 
     @Override
     public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
-        return new CountingReader<>(source.createReader(context), context.metricGroup());
+        return new ControlledReader<>(source, role, context, requireNonNull(task));
     }
 
     @Override
     public SplitEnumerator<S, Callable<C>> createEnumerator(SplitEnumeratorContext<S> context) {
-        return new MadeAtStart<>(() -> source.createEnumerator(context));
+        EnumeratorStatus own = requireNonNull(progress).enumerator();
+        return new MadeAtStart<>(own, () -> source.createEnumerator(carrying(own, context)));
     }
 
     @Override
     public SplitEnumerator<S, Callable<C>> restoreEnumerator(SplitEnumeratorContext<S> context, Callable<C> state) {
-        return new MadeAtStart<>(() -> source.restoreEnumerator(context, state.call()));
+        EnumeratorStatus own = requireNonNull(progress).enumerator();
+        return new MadeAtStart<>(own, () -> source.restoreEnumerator(carrying(own, context), state.call()));
+    }
+
+    private SplitEnumeratorContext<S> carrying(EnumeratorStatus own, SplitEnumeratorContext<S> context) {
+        return StatusCarrier.of(own.status()).into(context, SplitEnumeratorContext.class);
     }
 
     @Override
@@ -78,10 +115,12 @@ record GuardedSource<S extends SourceSplit, C>(Source<Event, S, C> source) imple
     }
 
     private static final class MadeAtStart<S extends SourceSplit, C> implements SplitEnumerator<S, Callable<C>> {
+        private final EnumeratorStatus status;
         private final Callable<SplitEnumerator<S, C>> maker;
         private @Nullable SplitEnumerator<S, C> made;
 
-        MadeAtStart(Callable<SplitEnumerator<S, C>> maker) {
+        MadeAtStart(EnumeratorStatus status, Callable<SplitEnumerator<S, C>> maker) {
+            this.status = status;
             this.maker = maker;
         }
 
@@ -102,8 +141,10 @@ record GuardedSource<S extends SourceSplit, C>(Source<Event, S, C> source) imple
             enumerator().handleSplitRequest(subtask, host);
         }
 
+        /** Flink calls this for each reader that goes back to a checkpoint. */
         @Override
         public void addSplitsBack(List<S> splits, int subtask) {
+            status.reset();
             enumerator().addSplitsBack(splits, subtask);
         }
 
@@ -114,9 +155,6 @@ record GuardedSource<S extends SourceSplit, C>(Source<Event, S, C> source) imple
 
         @Override
         public void handleSourceEvent(int subtask, SourceEvent event) {
-            if (event instanceof SourceTask.Failed failed) {
-                throw new JobException(failed.message());
-            }
             enumerator().handleSourceEvent(subtask, event);
         }
 

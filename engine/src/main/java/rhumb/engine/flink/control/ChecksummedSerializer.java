@@ -1,4 +1,4 @@
-package rhumb.engine.flink;
+package rhumb.engine.flink.control;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,7 +8,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import rhumb.spi.error.JobException;
 
 /** A connector's bytes, then their CRC-32. Flink keeps no checksum, and a flipped bit in a position would skip rows. */
-record ChecksummedSerializer<T>(SimpleVersionedSerializer<T> inner) implements SimpleVersionedSerializer<T> {
+public record ChecksummedSerializer<T>(SimpleVersionedSerializer<T> inner) implements SimpleVersionedSerializer<T> {
     @Override
     public int getVersion() {
         return inner.getVersion();
