@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
 import rhumb.cdc.index.RowIndex;
+import rhumb.cdc.value.Unreadable;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 
 /** A foreign key along which a parent's changes cascade. */
 public final class Link {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.core.event.ValueCodec;
 import rhumb.core.table.Column;
 import rhumb.core.type.DataType;

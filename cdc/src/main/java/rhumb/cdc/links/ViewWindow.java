@@ -76,6 +76,11 @@ public final class ViewWindow {
                 .forEach(disturbed::add);
     }
 
+    /** For a change of the links themselves. */
+    public void spoil() {
+        spoiled = true;
+    }
+
     public boolean isSpoiled() {
         return spoiled
                 || !Collections.disjoint(vacated, inRowsAfter)

@@ -129,7 +129,7 @@ class GtidTest {
             running.stop().assertDone();
         }
         job.edit(scene.text(scene.user.onPort(otherPort), "", options, scene.got.appendingSink()));
-        job.runUntilCaughtUp().assertRefused("the exactly_once snapshot depends on the first one's binlog");
+        job.runUntilCaughtUp().assertRefused("the exactly_once snapshot depends on the first one's log");
         scene.got.clear();
     }
 

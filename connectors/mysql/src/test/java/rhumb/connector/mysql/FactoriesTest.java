@@ -33,7 +33,7 @@ class FactoriesTest {
         }
 
         assertThat(loaded)
-                .contains("rhumb.connector.mysql.cdc.plan.CdcOptions")
+                .contains("rhumb.connector.mysql.cdc.plan.MySqlCdcOptions")
                 .noneMatch(name -> name.matches("(com.mysql|com.github|com.fasterxml|io.debezium|org.antlr)\\..*"));
     }
 }

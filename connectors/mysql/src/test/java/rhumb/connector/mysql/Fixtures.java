@@ -6,11 +6,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.ConnectionSettings;
-import rhumb.connector.mysql.range.KeyRange;
 import rhumb.connector.mysql.range.RangeReader;
 import rhumb.connector.mysql.range.TableScan;
 import rhumb.connector.mysql.schema.MySqlCatalog;
@@ -54,11 +53,7 @@ public final class Fixtures {
     public static List<Object[]> read(Connection connection, TableScan scan, KeyRange range)
             throws SQLException, InterruptedException {
         List<Object[]> rows = new ArrayList<>();
-        new RangeReader(scan, 100)
-                .read(
-                        connection,
-                        range,
-                        batch -> IntStream.range(0, batch.size()).forEach(i -> rows.add(batch.row(i))));
+        new RangeReader(scan, 100).read(connection, range, batch -> rows.addAll(batch.rows()));
         return rows;
     }
 }

@@ -1,11 +1,10 @@
 package rhumb.connector.mysql.cdc;
 
-import rhumb.connector.mysql.cdc.plan.CdcOptions;
-import rhumb.connector.mysql.cdc.plan.CdcPlan;
+import rhumb.connector.mysql.cdc.plan.MySqlCdcOptions;
+import rhumb.connector.mysql.cdc.plan.MySqlPlanner;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSource;
 import rhumb.spi.TableSourceFactory;
-import rhumb.spi.error.Faults;
 import rhumb.spi.option.OptionSet;
 
 /** The {@code MySQL-CDC} block of a job file. */
@@ -22,12 +21,11 @@ public final class MySqlCdcFactory implements TableSourceFactory {
 
     @Override
     public OptionSet options() {
-        return CdcOptions.ALL;
+        return MySqlCdcOptions.ALL;
     }
 
     @Override
     public TableSource createSource(SourceTableFactoryContext context) {
-        Faults faults = new Faults();
-        return faults.orThrow(new MySqlCdcSource(context, CdcPlan.of(context, faults)));
+        return MySqlPlanner.plan(context, MySqlDatabase::new);
     }
 }

@@ -108,11 +108,11 @@ public final class ConnectionSettings implements Serializable {
 
     /** Puts a session into the zone that the user expects for SQL of their own. */
     public void enterUserZone(Connection connection) throws SQLException {
-        Session.setZone(connection, userZone);
+        SessionSettings.setZone(connection, userZone);
     }
 
     public void enterUtc(Connection connection) throws SQLException {
-        Session.setZone(connection, Session.UTC);
+        SessionSettings.setZone(connection, SessionSettings.UTC);
     }
 
     private Connection connect() throws SQLException {
@@ -125,7 +125,7 @@ public final class ConnectionSettings implements Serializable {
         all.put("socketTimeout", Integer.toString(connectTimeoutMillis()));
         Connection connection = new NonRegisteringDriver().connect("jdbc:mysql://", all);
         try {
-            Session.prepare(connection);
+            SessionSettings.prepare(connection);
             connection.setNetworkTimeout(Runnable::run, socketTimeoutMillis());
             return connection;
         } catch (SQLException | RuntimeException e) {
@@ -150,7 +150,7 @@ public final class ConnectionSettings implements Serializable {
      * @param doing what could not be done, to follow "cannot": {@code read world.cities}
      */
     public RuntimeException failure(String doing, SQLException cause) {
-        return new Failures(this, doing).of(cause);
+        return new ErrorDiagnosis(this, doing).of(cause);
     }
 
     /**
@@ -159,7 +159,7 @@ public final class ConnectionSettings implements Serializable {
      * @param errorCode MySQL's, or 0 for a fault of the socket or of TLS
      */
     public RuntimeException failure(String doing, int errorCode, String message, @Nullable Throwable cause) {
-        return new Failures(this, doing).of(errorCode, errorCode == 0, message, cause);
+        return new ErrorDiagnosis(this, doing).of(errorCode, errorCode == 0, message, cause);
     }
 
     /** The text without any password of these settings. */

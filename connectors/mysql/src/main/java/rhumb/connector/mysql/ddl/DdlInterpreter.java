@@ -55,13 +55,13 @@ final class DdlInterpreter {
     private static final Logger LOG = LoggerFactory.getLogger(DdlInterpreter.class);
 
     private final List<TableChange> changes = new ArrayList<>();
-    private Schemas schemas;
+    private MySqlSchemas schemas;
 
-    private DdlInterpreter(Schemas schemas) {
+    private DdlInterpreter(MySqlSchemas schemas) {
         this.schemas = schemas;
     }
 
-    static Applied apply(Schemas schemas, DdlStatement statement) {
+    static Applied apply(MySqlSchemas schemas, DdlStatement statement) {
         Outline outline = new Outline(statement);
         DdlInterpreter interpreter = new DdlInterpreter(schemas);
         if (!outline.isAboutTables()) {

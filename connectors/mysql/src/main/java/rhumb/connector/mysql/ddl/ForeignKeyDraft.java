@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import rhumb.cdc.links.Link.Action;
 import rhumb.connector.mysql.schema.ForeignKey;
-import rhumb.connector.mysql.schema.ForeignKey.Action;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlIndex;
 import rhumb.connector.mysql.schema.MySqlTable;
@@ -33,13 +33,13 @@ final class ForeignKeyDraft {
 
     private record Declared(Optional<String> name, List<String> columns, Syntax references) {}
 
-    private final Schemas schemas;
+    private final MySqlSchemas schemas;
     private final String prefix;
     private final List<ForeignKey> kept;
     private final List<Declared> added = new ArrayList<>();
     private long lastNumber;
 
-    ForeignKeyDraft(MySqlTable before, Schemas schemas) {
+    ForeignKeyDraft(MySqlTable before, MySqlSchemas schemas) {
         this.schemas = schemas;
         prefix = before.id().table() + GENERATED;
         kept = new ArrayList<>(before.foreignKeys());

@@ -38,7 +38,7 @@ public final class StatementWrites {
     }
 
     /** Empty for a statement that changes no rows. */
-    public static Optional<StatementWrites> of(DdlStatement statement, Schemas schemas) {
+    public static Optional<StatementWrites> of(DdlStatement statement, MySqlSchemas schemas) {
         Words words = new Words(statement);
         int verb = words.skip(0, Set.of("("));
         if (!VERBS.contains(words.keyword(verb))) {
@@ -87,7 +87,7 @@ public final class StatementWrites {
      * pt-table-checksum reads each table in a statement that fills a table of its own, so the list of databases cannot
      * clear it. Its table is known by its columns, since any name may be chosen for it.
      */
-    private static boolean keepsChecksums(Words words, int name, TableId target, Schemas schemas) {
+    private static boolean keepsChecksums(Words words, int name, TableId target, MySqlSchemas schemas) {
         return words.keywords(words.afterTable(name), 2 * CHECKSUM_COLUMNS.size() + 2)
                         .equals(CHECKSUM_LIST)
                 || schemas.table(target)

@@ -88,7 +88,7 @@ final class TableDraft {
     private final Optional<String> conversion;
     private final String collation;
 
-    TableDraft(MySqlTable before, Syntax statement, Schemas schemas, Supplier<String> databaseCollation) {
+    TableDraft(MySqlTable before, Syntax statement, MySqlSchemas schemas, Supplier<String> databaseCollation) {
         this.before = before;
         this.traits = schemas.traits();
         this.foreignKeys = new ForeignKeyDraft(before, schemas);

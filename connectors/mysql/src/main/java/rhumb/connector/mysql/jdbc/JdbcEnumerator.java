@@ -18,8 +18,10 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.mysql.range.BackgroundFetcher;
-import rhumb.connector.mysql.range.KeyRange;
+import rhumb.cdc.fetch.BackgroundFetcher;
+import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.state.KeyRange;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.range.RangeSplitter;
 import rhumb.spi.SourceStatus;
 
@@ -36,6 +38,7 @@ final class JdbcEnumerator implements SplitEnumerator<JdbcSplit, JdbcProgress> {
     /** The table of the last range that each reader got. */
     private final Map<Integer, String> reading = new HashMap<>();
 
+    private final Connections connections;
     private final BackgroundFetcher<Cut> cutter;
     private final SourceStatus status;
     private final long estimatedRows;
@@ -50,7 +53,8 @@ final class JdbcEnumerator implements SplitEnumerator<JdbcSplit, JdbcProgress> {
         this.ready = new ArrayDeque<>(progress.ready());
         this.nextNumber = progress.nextNumber();
         this.rowsRead = progress.rowsRead();
-        this.cutter = new BackgroundFetcher<>(source.settings()::open, source.settings(), "Jdbc range cutter");
+        this.connections = new Connections(source.settings());
+        this.cutter = new BackgroundFetcher<>(connections, Worker.thread("Jdbc range cutter"));
         this.status = SourceStatus.register(context.metricGroup());
         this.estimatedRows =
                 source.scans().stream().mapToLong(PlannedScan::estimatedRows).sum();
@@ -111,8 +115,10 @@ final class JdbcEnumerator implements SplitEnumerator<JdbcSplit, JdbcProgress> {
             cutting = true;
             JdbcProgress.Uncut rest = uncut.element();
             PlannedScan planned = source.scan(rest.table());
-            cutter.submit(
-                    "read " + rest.table(), (connection, output) -> output.put(cut(connection, planned, rest), 0));
+            cutter.submit("read " + rest.table(), () -> {
+                cutter.put(cut(connections.current(), planned, rest), 0);
+                return false;
+            });
             var unused = cutter.available().thenRun(() -> context.runInCoordinatorThread(this::takeCut));
         }
     }

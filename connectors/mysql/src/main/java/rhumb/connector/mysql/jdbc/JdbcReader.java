@@ -1,5 +1,6 @@
 package rhumb.connector.mysql.jdbc;
 
+import java.sql.Connection;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,9 +12,11 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.mysql.range.BackgroundFetcher;
+import rhumb.cdc.fetch.BackgroundFetcher;
+import rhumb.cdc.fetch.RowBatch;
+import rhumb.cdc.fetch.Worker;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.range.RangeReader;
-import rhumb.connector.mysql.range.RowBatch;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
@@ -26,6 +29,7 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
 
     private final JdbcSource source;
     private final SourceReaderContext context;
+    private final Connections connections;
     /** Each range's batches, and then an empty item for its end. */
     private final BackgroundFetcher<Optional<RowBatch>> fetcher;
 
@@ -46,8 +50,9 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
         this.source = source;
         this.context = context;
         this.table = source.scans().get(0).scan().table();
-        this.fetcher = new BackgroundFetcher<>(
-                source.settings()::open, source.settings(), "Jdbc reader " + context.getIndexOfSubtask());
+        this.connections = new Connections(source.settings());
+        this.fetcher =
+                new BackgroundFetcher<>(connections, Worker.thread("Jdbc reader " + context.getIndexOfSubtask()));
     }
 
     @Override
@@ -66,13 +71,15 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
             }
             splits.add(split);
             PlannedScan planned = source.scan(split.table());
-            fetcher.submit("read " + split.table(), (connection, output) -> {
+            fetcher.submit("read " + split.table(), () -> {
+                Connection connection = connections.current();
                 planned.enterZone(connection, source.settings());
                 new RangeReader(
                                 source.downstream().keyed() ? planned.scan() : planned.scanWithoutKeys(),
                                 source.batchRows())
-                        .read(connection, split.range(), rows -> output.put(Optional.of(rows), rows.bytes()));
-                output.put(Optional.empty(), 0);
+                        .read(connection, split.range(), rows -> fetcher.put(Optional.of(rows), rows.bytes()));
+                fetcher.put(Optional.empty(), 0);
+                return false;
             });
         }
     }
@@ -80,13 +87,13 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
     @Override
     public InputStatus pollNext(ReaderOutput<Event> output) {
         RowBatch rows = batch;
-        if (rows == null || emitted == rows.size()) {
+        if (rows == null || emitted == rows.rows().size()) {
             rows = nextBatch();
             if (rows == null) {
                 return noMore && splits.isEmpty() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
             }
         }
-        @Nullable Object[] row = rows.row(emitted++);
+        @Nullable Object[] row = rows.rows().get(emitted++);
         if (seen == null || isNew(seen.plus(row))) {
             output.collect(Row.insert(table, 0, row));
         }
@@ -160,7 +167,7 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        boolean ready = (batch != null && emitted < batch.size()) || (noMore && splits.isEmpty());
+        boolean ready = (batch != null && emitted < batch.rows().size()) || (noMore && splits.isEmpty());
         return ready ? CompletableFuture.completedFuture(null) : fetcher.available();
     }
 
@@ -176,7 +183,13 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
         if (batch != null) {
             JdbcSplit first = state.get(0);
             Tally sent = seen == null ? Tally.NONE : seen.rows() > first.sent().rows() ? seen : first.sent();
-            state.set(0, new JdbcSplit(first.number(), first.table(), batch.remainderAfter(emitted - 1), sent));
+            state.set(
+                    0,
+                    new JdbcSplit(
+                            first.number(),
+                            first.table(),
+                            batch.remainderAfter().apply(emitted - 1),
+                            sent));
         }
         return state;
     }

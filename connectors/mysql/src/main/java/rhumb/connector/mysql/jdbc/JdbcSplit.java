@@ -1,7 +1,7 @@
 package rhumb.connector.mysql.jdbc;
 
 import org.apache.flink.api.connector.source.SourceSplit;
-import rhumb.connector.mysql.range.KeyRange;
+import rhumb.cdc.state.KeyRange;
 
 /**
  * What is left to read of one range.

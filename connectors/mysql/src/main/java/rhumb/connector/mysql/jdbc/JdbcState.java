@@ -10,8 +10,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import rhumb.connector.mysql.range.KeyRange;
-import rhumb.connector.mysql.schema.StateVersion;
+import rhumb.cdc.state.KeyRange;
+import rhumb.cdc.state.StateVersion;
 
 /** The source's checkpointed state, as JSON. */
 record JdbcState<T>(Function<T, JsonNode> writer, Function<JsonNode, T> reader)

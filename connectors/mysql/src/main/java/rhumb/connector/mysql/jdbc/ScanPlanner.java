@@ -162,8 +162,7 @@ final class ScanPlanner {
         int ranges = entry.find(JdbcOptions.PARTITION_NUM)
                 .or(() -> options.find(JdbcOptions.PARTITION_NUM))
                 .orElse(few ? JdbcOptions.DEFAULT_PARTITIONS : 0);
-        CatalogTable mapped =
-                table.toCatalogTable(new TableMapping(options.get(ConnectionOptions.INT_TYPE_NARROWING), List.of()));
+        CatalogTable mapped = new TableMapping(options.get(ConnectionOptions.INT_TYPE_NARROWING), List.of()).map(table);
         return new PlannedScan(
                 new TableScan(table, mapped, from, filters, key),
                 hasUserSql,

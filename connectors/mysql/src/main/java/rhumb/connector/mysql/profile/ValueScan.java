@@ -46,7 +46,7 @@ final class ValueScan {
     private final Set<Key> withNulls = new HashSet<>();
 
     ValueScan(MySqlTable definition) {
-        table = definition.toCatalogTable(TableMapping.DEFAULT);
+        table = TableMapping.DEFAULT.map(definition);
         flags = names(column -> column.type() == BasicType.BOOLEAN
                 && definition.column(column.name()).orElseThrow().type().kind() == MySqlType.TINYINT);
         spatial = names(

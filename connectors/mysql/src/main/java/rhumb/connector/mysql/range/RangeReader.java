@@ -2,9 +2,13 @@ package rhumb.connector.mysql.range;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import rhumb.cdc.Unreadable;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.fetch.RowBatch;
+import rhumb.cdc.state.KeyRange;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.value.ResultRowDecoder;
 
@@ -43,20 +47,32 @@ public final class RangeReader {
         String sql = scan.select(expressions, key.conditions(range)) + (key.isUnique() ? key.orderBy() : "");
         long overhead = OVERHEAD_OF_A_VALUE * expressions.size();
         try (ResultPackets packets = ResultPackets.select(connection, sql)) {
-            RowBatch batch = new RowBatch(key, range);
-            for (byte[] packet = packets.next(); packet != null; packet = packets.next()) {
-                batch.add(decoder.read(packet, packets.start()), packets.length() + overhead);
-                for (int i = 0; i < keyTexts.size(); i++) {
-                    batch.addKeyText(decoder.readExtra(packet));
+            for (byte[] packet = packets.next(); packet != null; ) {
+                List<@Nullable Object[]> rows = new ArrayList<>();
+                List<String> texts = new ArrayList<>();
+                long bytes = 0;
+                for (; packet != null && rows.size() < batchRows && bytes < BATCH_BYTES; packet = packets.next()) {
+                    rows.add(decoder.read(packet, packets.start()));
+                    bytes += packets.length() + overhead;
+                    for (int i = 0; i < keyTexts.size(); i++) {
+                        texts.add(decoder.readExtra(packet));
+                    }
                 }
-                if (batch.size() >= batchRows || batch.bytes() >= BATCH_BYTES) {
-                    receiver.accept(batch);
-                    batch = new RowBatch(key, range);
-                }
-            }
-            if (batch.size() > 0) {
-                receiver.accept(batch);
+                receiver.accept(new RowBatch(
+                        rows,
+                        bytes,
+                        index -> remainder(
+                                range,
+                                rows.get(index),
+                                texts.subList(index * keyTexts.size(), (index + 1) * keyTexts.size()))));
             }
         }
+    }
+
+    private KeyRange remainder(KeyRange range, @Nullable Object[] row, List<String> texts) {
+        SplitKey key = scan.key();
+        return key.isUnique()
+                ? new KeyRange(texts.isEmpty() ? key.literals(row) : key.literalsOfTexts(texts), range.upTo())
+                : range;
     }
 }

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import rhumb.cdc.state.KeyRange;
 
 /** Finds one range at a time, so that a table of any size needs no list of them. The server does all comparing. */
 public final class RangeSplitter {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.connection.Sockets;

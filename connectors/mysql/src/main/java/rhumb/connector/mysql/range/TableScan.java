@@ -4,9 +4,9 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rhumb.cdc.plan.TableMapper;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlTable;
-import rhumb.connector.mysql.schema.TableMapping;
 import rhumb.core.table.CatalogTable;
 
 /**
@@ -22,9 +22,8 @@ public record TableScan(MySqlTable definition, CatalogTable table, String from, 
     }
 
     /** A whole table, by its own key. */
-    public static TableScan of(MySqlTable table, TableMapping mapping) {
-        return new TableScan(
-                table, table.toCatalogTable(mapping), Identifiers.quote(table.id()), List.of(), SplitKey.of(table));
+    public static TableScan of(MySqlTable table, TableMapper mapping) {
+        return new TableScan(table, mapping.map(table), Identifiers.quote(table.id()), List.of(), SplitKey.of(table));
     }
 
     /** A SELECT of the rows that meet the filters and the conditions. */

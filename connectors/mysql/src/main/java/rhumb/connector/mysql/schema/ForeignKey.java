@@ -2,6 +2,7 @@ package rhumb.connector.mysql.schema;
 
 import java.io.Serializable;
 import java.util.List;
+import rhumb.cdc.links.Link.Action;
 import rhumb.core.table.TableId;
 
 /**
@@ -12,22 +13,14 @@ import rhumb.core.table.TableId;
 public record ForeignKey(
         String name, List<String> columns, TableId parent, List<String> parentColumns, Action onDelete, Action onUpdate)
         implements Serializable {
-    /** What becomes of the children when their parent's row goes or changes its key. */
-    public enum Action {
-        /** RESTRICT, NO ACTION, and SET DEFAULT, which InnoDB takes and treats as RESTRICT. */
-        NONE,
-        CASCADE,
-        SET_NULL;
-
-        /** The action that SQL spells so. */
-        public static Action of(String rule) {
-            return rule.equals("CASCADE") ? CASCADE : rule.equals("SET NULL") ? SET_NULL : NONE;
-        }
-    }
-
     public ForeignKey {
         columns = List.copyOf(columns);
         parentColumns = List.copyOf(parentColumns);
+    }
+
+    /** The action that SQL spells so. InnoDB takes SET DEFAULT, and treats it as RESTRICT. */
+    public static Action actionOf(String rule) {
+        return rule.equals("CASCADE") ? Action.CASCADE : rule.equals("SET NULL") ? Action.SET_NULL : Action.NONE;
     }
 
     /** Whether a change of the parent may change the children. */

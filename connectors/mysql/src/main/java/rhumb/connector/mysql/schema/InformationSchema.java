@@ -185,8 +185,8 @@ final class InformationSchema {
                                         own.stream().map(Pair::column).toList(),
                                         own.get(0).parent(),
                                         own.stream().map(Pair::parentColumn).toList(),
-                                        ForeignKey.Action.of(row.getString(4)),
-                                        ForeignKey.Action.of(row.getString(5))));
+                                        ForeignKey.actionOf(row.getString(4)),
+                                        ForeignKey.actionOf(row.getString(5))));
                     }
                 });
         return keys;

@@ -1,11 +1,11 @@
 package rhumb.connector.mysql.schema;
 
-import java.io.Serializable;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import rhumb.core.table.CatalogTable;
+import rhumb.cdc.state.TableSchema;
 import rhumb.core.table.TableId;
 
 /**
@@ -25,7 +25,7 @@ public record MySqlTable(
         String engine,
         String collation,
         String comment)
-        implements Serializable {
+        implements TableSchema {
     public static final String INNODB = "innodb";
 
     public MySqlTable {
@@ -113,7 +113,8 @@ public record MySqlTable(
                 .toList();
     }
 
-    public CatalogTable toCatalogTable(TableMapping mapping) {
-        return mapping.map(this);
+    @Override
+    public JsonNode toTree() {
+        return MySqlTableJson.toTree(this);
     }
 }

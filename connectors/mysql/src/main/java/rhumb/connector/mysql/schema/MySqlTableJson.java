@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import rhumb.cdc.links.Link;
+import rhumb.cdc.state.StateVersion;
 import rhumb.core.table.TableId;
 
 /** A {@link MySqlTable} as stored state. What is false, null or empty is left out, since state holds every table. */
@@ -115,8 +117,8 @@ public final class MySqlTableJson {
                         .valueStream()
                         .map(JsonNode::asText)
                         .toList(),
-                ForeignKey.Action.valueOf(node.required("onDelete").asText()),
-                ForeignKey.Action.valueOf(node.required("onUpdate").asText()));
+                Link.Action.valueOf(node.required("onDelete").asText()),
+                Link.Action.valueOf(node.required("onUpdate").asText()));
     }
 
     private static MySqlIndex index(JsonNode node) {

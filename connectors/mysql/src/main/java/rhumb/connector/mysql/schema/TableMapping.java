@@ -1,11 +1,12 @@
 package rhumb.connector.mysql.schema;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.plan.TableMapper;
+import rhumb.cdc.state.TableSchema;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.Key;
@@ -24,7 +25,7 @@ import rhumb.spi.error.Spelling;
  * @param narrowsIntegers whether TINYINT(1) is a BOOLEAN
  * @param configuredKey the columns that the job names as the primary key; none to take the table's own
  */
-public record TableMapping(boolean narrowsIntegers, List<String> configuredKey) implements Serializable {
+public record TableMapping(boolean narrowsIntegers, List<String> configuredKey) implements TableMapper {
     public static final String CATALOG = "MySQL";
     public static final TableMapping DEFAULT = new TableMapping(true, List.of());
 
@@ -34,7 +35,9 @@ public record TableMapping(boolean narrowsIntegers, List<String> configuredKey) 
         configuredKey = List.copyOf(configuredKey);
     }
 
-    CatalogTable map(MySqlTable table) {
+    @Override
+    public CatalogTable map(TableSchema schema) {
+        MySqlTable table = (MySqlTable) schema;
         List<Key> keys = new ArrayList<>();
         List<String> primary = primaryKey(table);
         if (!primary.isEmpty()) {

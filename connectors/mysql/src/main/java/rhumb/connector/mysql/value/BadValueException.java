@@ -1,7 +1,7 @@
 package rhumb.connector.mysql.value;
 
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
 

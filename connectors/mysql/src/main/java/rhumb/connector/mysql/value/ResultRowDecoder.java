@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.core.event.Row;

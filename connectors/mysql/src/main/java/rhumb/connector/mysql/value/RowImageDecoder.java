@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
@@ -21,38 +21,37 @@ public final class RowImageDecoder {
     private final int bitmapBytes;
     private final int jsonColumns;
     private final boolean[] skipped;
-    private boolean lenient;
+
     private int position;
 
     /**
      * Takes the column types and the metadata block as the TABLE_MAP event holds them, without their lengths.
+     * Columns that are not wanted read as null, and a value that cannot travel as an {@link Unreadable}.
      *
      * @throws JobException if they do not describe the table
      */
     public RowImageDecoder(
-            MySqlTable definition, CatalogTable table, byte[] columnTypes, byte[] metadata, CharacterSets charsets) {
+            MySqlTable definition,
+            CatalogTable table,
+            Predicate<String> wanted,
+            byte[] columnTypes,
+            byte[] metadata,
+            CharacterSets charsets) {
         List<TableMapLayout.Field> fields = TableMapLayout.match(definition, columnTypes, metadata);
         this.table = table;
         this.converters = Converter.allOf(definition, table, charsets);
         this.sizes = fields.stream().mapToInt(TableMapLayout.Field::size).toArray();
         this.oldTemporal = new boolean[sizes.length];
+        this.skipped = new boolean[sizes.length];
         for (int i = 0; i < sizes.length; i++) {
             oldTemporal[i] = fields.get(i).isOldTemporal();
+            skipped[i] = !wanted.test(table.columns().get(i).name());
         }
-        this.skipped = new boolean[sizes.length];
+
         this.bitmapBytes = (sizes.length + 7) / 8;
         this.jsonColumns = (int) Arrays.stream(converters)
                 .filter(JsonConverter.class::isInstance)
                 .count();
-    }
-
-    /** From now on, other columns read as null, and a value that cannot travel as an {@link Unreadable}. */
-    public RowImageDecoder leniently(Predicate<String> wanted) {
-        lenient = true;
-        for (int i = 0; i < skipped.length; i++) {
-            skipped[i] = !wanted.test(table.columns().get(i).name());
-        }
-        return this;
     }
 
     /**
@@ -97,23 +96,6 @@ public final class RowImageDecoder {
         return fill(new Object[sizes.length], event, end, readValueOptions(event, offset, end), before);
     }
 
-    /** Where the image at {@code offset} ends. No value is converted, so none can fail. */
-    public int skip(byte[] event, int offset, int end) {
-        position = offset;
-        int nulls = take(bitmapBytes, end);
-        for (int i = 0; i < sizes.length; i++) {
-            if (!Bytes.bit(event, nulls, i)) {
-                take(lengthOf(i, event, end), end);
-            }
-        }
-        return position;
-    }
-
-    public int skipPartialAfter(byte[] event, int offset, int end) {
-        readValueOptions(event, offset, end);
-        return skip(event, position, end);
-    }
-
     /** Returns where the bitmap is that has a bit for each JSON column, set if its value is a list of changes. */
     private int readValueOptions(byte[] event, int offset, int end) {
         position = offset;
@@ -128,8 +110,7 @@ public final class RowImageDecoder {
             @Nullable Object[] row, byte[] event, int end, int partials, @Nullable Object[] before) {
         int nulls = take(bitmapBytes, end);
         int jsonIndex = 0;
-        BadValueException fault = null;
-        int faultyColumn = 0;
+
         for (int i = 0; i < row.length; i++) {
             Converter converter = converters[i];
             boolean partial = partials != NO_BITMAP
@@ -154,15 +135,11 @@ public final class RowImageDecoder {
                     row[i] = converter.fromBinlog(event, at, (int) length);
                 }
             } catch (BadValueException e) {
-                // The message needs the key, which may come later in the row.
-                fault = e;
-                faultyColumn = i;
+
                 row[i] = e.placeholder();
             }
         }
-        if (fault != null && !lenient) {
-            throw fault.in(table, Unreadable.blanked(row), faultyColumn);
-        }
+
         return row;
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import rhumb.cdc.links.Link;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.schema.ForeignKey;
 import rhumb.connector.mysql.schema.MySqlCatalog;
@@ -139,8 +140,8 @@ class ConnectionSettingsTest {
                             List.of("p"),
                             TableId.of(mysql.databaseName(), "parent"),
                             List.of("id"),
-                            ForeignKey.Action.CASCADE,
-                            ForeignKey.Action.NONE));
+                            Link.Action.CASCADE,
+                            Link.Action.NONE));
         }
     }
 }

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
-import rhumb.connector.mysql.range.KeyRange;
 import rhumb.connector.mysql.range.TableScan;
 import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.connector.mysql.schema.MySqlTable;
@@ -80,7 +80,7 @@ class RandomAltersTest {
     @AutoClose
     private final MySqlCatalog catalog = new MySqlCatalog(Fixtures.settings(mysql));
 
-    private Schemas schemas = Schemas.of(catalog.traits(), catalog.databaseCollations(), List.of());
+    private MySqlSchemas schemas = MySqlSchemas.of(catalog.traits(), catalog.databaseCollations(), List.of());
 
     @Test
     void anAlterThatIsSaidToLeaveRowsAloneChangesNoValue() throws Exception {
@@ -258,7 +258,7 @@ class RandomAltersTest {
         execute("ALLOW_INVALID_DATES", "SET time_zone = '+00:00'");
         // A TINYINT(1) may hold any number here, and a key any date.
         TableScan scan = TableScan.of(table, new TableMapping(false, List.of("id")));
-        List<Object> types = table.toCatalogTable(TableMapping.DEFAULT).columns().stream()
+        List<Object> types = TableMapping.DEFAULT.map(table).columns().stream()
                 .<Object>map(column -> column.type())
                 .toList();
         return Fixtures.read(catalog.connection(), scan, KeyRange.ALL).stream()

@@ -104,7 +104,7 @@ class StatementWritesTest {
         List<StatementWrites> found = new ArrayList<>();
         try (BinlogAccess access = new BinlogAccess(Fixtures.settings(shop));
                 MySqlCatalog catalog = new MySqlCatalog(Fixtures.settings(shop))) {
-            Schemas schemas = Schemas.of(
+            MySqlSchemas schemas = MySqlSchemas.of(
                     catalog.traits(),
                     catalog.databaseCollations(),
                     catalog.findAll(List.of(orders, TableId.of(shop.databaseName(), "checksums")))

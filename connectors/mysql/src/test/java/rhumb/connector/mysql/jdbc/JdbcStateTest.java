@@ -12,7 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import rhumb.connector.mysql.range.KeyRange;
+import rhumb.cdc.state.KeyRange;
 
 class JdbcStateTest {
     @Test

@@ -16,7 +16,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rhumb.cdc.fetch.BackgroundFetcher;
+import rhumb.cdc.fetch.RowBatch;
+import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.log.KeyOrder;
+import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.schema.TableMapping;
 import rhumb.spi.error.OutageException;
 import rhumb.testing.Await;
@@ -114,11 +120,15 @@ class RangesTest {
         List<RowBatch> batches = new ArrayList<>();
         new RangeReader(scan, 100).read(connection, KeyRange.ALL, batches::add);
         for (int i = 0; i < inOrder.size(); i++) {
-            assertThat(Fixtures.read(connection, scan, batches.get(0).remainderAfter(i)).stream()
+            assertThat(Fixtures.read(
+                                    connection,
+                                    scan,
+                                    batches.get(0).remainderAfter().apply(i))
+                            .stream()
                             .map(row -> row[0]))
                     .containsExactlyElementsOf(inOrder.subList(i + 1, inOrder.size()));
-            assertThat(RangeLocator.indexOf(
-                            connection, scan, ranges, batches.get(0).row(i)))
+            KeyOrder order = new MySqlKeyOrder(connection, scan.key());
+            assertThat(order.indexOf(order.boundOf(batches.get(0).rows().get(i)), ranges))
                     .isEqualTo(i / 2);
         }
     }
@@ -177,11 +187,11 @@ class RangesTest {
         AtomicInteger put = new AtomicInteger();
         AtomicReference<Thread> worker = new AtomicReference<>();
         try (BackgroundFetcher<Integer> fetcher =
-                new BackgroundFetcher<>(Fixtures.settings(mysql)::open, Fixtures.settings(mysql), "test")) {
-            fetcher.submit("count", (own, output) -> {
+                new BackgroundFetcher<>(new Connections(Fixtures.settings(mysql)), Worker.thread("test"))) {
+            fetcher.submit("count", () -> {
                 worker.set(Thread.currentThread());
                 while (put.get() < 20) {
-                    output.put(put.get(), 1 << 20);
+                    fetcher.put(put.get(), 1 << 20);
                     put.incrementAndGet();
                 }
                 throw new SQLException("gone", "08S01");

@@ -1,7 +1,5 @@
 package rhumb.connector.mysql.value;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.ByteArrayEventData;
 import com.github.shyiko.mysql.binlog.event.EventType;
@@ -12,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.connector.mysql.schema.TableMapping;
+import rhumb.spi.error.JobException;
 import rhumb.testing.MySqlClient;
 
 /** The rows events that some statements wrote for one table, as the server's own bytes. */
@@ -74,13 +74,20 @@ record LoggedRows(byte[] types, byte[] metadata, List<RowsEvent> events, Charact
     }
 
     RowImageDecoder decoder(MySqlTable table) {
-        return new RowImageDecoder(table, table.toCatalogTable(TableMapping.DEFAULT), types, metadata, charsets);
+        return new RowImageDecoder(table, TableMapping.DEFAULT.map(table), column -> true, types, metadata, charsets);
     }
 
     /** Each inserted row, and each updated row as it became. */
     List<Object[]> rows(MySqlTable table) {
         RowImageDecoder decoder = decoder(table);
-        return events.stream().flatMap(event -> rows(decoder, event).stream()).toList();
+        List<Object[]> rows =
+                events.stream().flatMap(event -> rows(decoder, event).stream()).toList();
+        for (Object[] row : rows) {
+            if (Unreadable.columnIn(row) >= 0) {
+                throw new JobException(Unreadable.describe(TableMapping.DEFAULT.map(table), row));
+            }
+        }
+        return rows;
     }
 
     static List<Object[]> rows(RowImageDecoder decoder, RowsEvent event) {
@@ -90,18 +97,14 @@ record LoggedRows(byte[] types, byte[] metadata, List<RowsEvent> events, Charact
         List<Object[]> rows = new ArrayList<>();
         while (at < body.length) {
             Object[] row = decoder.read(body, at, body.length);
-            int skipped = decoder.skip(body, at, body.length);
+
             if (event.type() == EventType.PARTIAL_UPDATE_ROWS_EVENT) {
-                int second = skipped;
-                skipped = decoder.skipPartialAfter(body, second, body.length);
-                row = decoder.readPartialAfter(body, second, body.length, row);
+                row = decoder.readPartialAfter(body, decoder.position(), body.length, row);
             } else if (!insert) {
-                row = decoder.read(body, skipped, body.length);
-                skipped = decoder.position();
+                row = decoder.read(body, decoder.position(), body.length);
             }
             rows.add(row);
             at = decoder.position();
-            assertThat(skipped).isEqualTo(at);
         }
         return rows;
     }

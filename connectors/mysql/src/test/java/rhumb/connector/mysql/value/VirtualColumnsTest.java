@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.ddl.DdlStatement;
-import rhumb.connector.mysql.ddl.Schemas;
-import rhumb.connector.mysql.range.KeyRange;
+import rhumb.connector.mysql.ddl.MySqlSchemas;
 import rhumb.connector.mysql.range.TableScan;
 import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.connector.mysql.schema.MySqlColumn;
@@ -153,7 +153,7 @@ class VirtualColumnsTest {
         mysql.execute("SET sql_mode = 'PIPES_AS_CONCAT,ANSI_QUOTES'", sql);
         try (MySqlCatalog catalog = new MySqlCatalog(Fixtures.settings(mysql))) {
             List<MySqlTable> tables = new ArrayList<>(List.of(Fixtures.table(mysql, "t")));
-            tables.addAll(Schemas.of(catalog.traits(), catalog.databaseCollations(), List.of())
+            tables.addAll(MySqlSchemas.of(catalog.traits(), catalog.databaseCollations(), List.of())
                     .apply(new DdlStatement(sql, mysql.databaseName(), PIPES_AS_CONCAT_AND_ANSI_QUOTES, 0, null))
                     .schemas()
                     .tables());
@@ -175,7 +175,7 @@ class VirtualColumnsTest {
     }
 
     private static CatalogTable mapped(MySqlTable table) {
-        return table.toCatalogTable(TableMapping.DEFAULT);
+        return TableMapping.DEFAULT.map(table);
     }
 
     private static List<String> texts(List<Object[]> rows) {

@@ -2,31 +2,25 @@ package rhumb.connector.mysql.cdc.binlog;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import rhumb.connector.mysql.connection.ConnectionSettings;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.connection.Sockets;
 import rhumb.connector.mysql.value.CharacterSets;
 
-/** Opens one thread's binlog connections, and lets another thread end them all. */
-public final class BinlogAccess implements AutoCloseable {
+/** One thread's connections, some of which read the binlog. */
+public class BinlogAccess extends Connections {
     private final ConnectionSettings settings;
     private final CharacterSets characterSets;
-    private final List<Connection> opened = new ArrayList<>();
-    private boolean closed;
 
     public BinlogAccess(ConnectionSettings settings) {
+        super(settings);
         this.settings = settings;
         characterSets = new CharacterSets(settings);
     }
 
     public CharacterSets characterSets() {
         return characterSets;
-    }
-
-    /** A connection for queries, which ends with the others. */
-    public Connection connect() {
-        return register(settings.open());
     }
 
     /** A connection that waits for new events at the end of the binlog. */
@@ -70,28 +64,5 @@ public final class BinlogAccess implements AutoCloseable {
         try (connection) {
             return new BinlogQueries(connection).files();
         }
-    }
-
-    private synchronized Connection register(Connection connection) {
-        opened.removeIf(BinlogAccess::isClosed);
-        opened.add(connection);
-        if (closed) {
-            Sockets.abort(connection);
-        }
-        return connection;
-    }
-
-    private static boolean isClosed(Connection connection) {
-        try {
-            return connection.isClosed();
-        } catch (SQLException e) {
-            return true;
-        }
-    }
-
-    @Override
-    public synchronized void close() {
-        closed = true;
-        opened.forEach(Sockets::abort);
     }
 }

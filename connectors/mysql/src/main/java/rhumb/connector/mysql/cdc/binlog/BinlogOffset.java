@@ -1,9 +1,9 @@
 package rhumb.connector.mysql.cdc.binlog;
 
-import java.io.Serializable;
+import rhumb.cdc.state.LogOffset;
 
 /** A place in one server's binlog. It means nothing on another server. */
-public record BinlogOffset(String file, long position) implements Comparable<BinlogOffset>, Serializable {
+public record BinlogOffset(String file, long position) implements LogOffset {
     /** Where a file's first event starts, after the magic number. */
     public static final long FIRST_EVENT = 4;
 
@@ -17,12 +17,9 @@ public record BinlogOffset(String file, long position) implements Comparable<Bin
         return new BinlogOffset(text.substring(0, colon), Long.parseLong(text.substring(colon + 1)));
     }
 
-    public boolean isBefore(BinlogOffset other) {
-        return compareTo(other) < 0;
-    }
-
     @Override
-    public int compareTo(BinlogOffset other) {
+    public int compareTo(LogOffset offset) {
+        BinlogOffset other = (BinlogOffset) offset;
         if (file.equals(other.file)) {
             return Long.compare(position, other.position);
         }

@@ -3,7 +3,6 @@ package rhumb.connector.mysql.cdc.binlog;
 import java.sql.SQLException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.connector.mysql.value.CharacterSets;
 import rhumb.connector.mysql.value.RowImageDecoder;
@@ -23,7 +22,6 @@ public final class RowsDecoder {
     private final TableMap map;
     private final RowImageDecoder images;
 
-    /** Columns that are not wanted read as null, and a value that cannot travel as an {@link Unreadable}. */
     public RowsDecoder(
             MySqlTable schema,
             CatalogTable table,
@@ -31,7 +29,7 @@ public final class RowsDecoder {
             TableMap map,
             CharacterSets characterSets) {
         this.map = map;
-        images = new RowImageDecoder(schema, table, map.columnTypes(), map.metadata(), characterSets).leniently(wanted);
+        images = new RowImageDecoder(schema, table, wanted, map.columnTypes(), map.metadata(), characterSets);
     }
 
     public boolean fits(TableMap other) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlType;

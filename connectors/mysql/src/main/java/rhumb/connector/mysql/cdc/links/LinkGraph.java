@@ -10,7 +10,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 
 /**
- * The linked tables under one ledger. All go by their folded names.
+ * The linked tables under one state. All go by their folded names.
  *
  * @param members those whose schemas are known; none while the server logs cascades
  * @param unknown the tables whose schemas must still be found

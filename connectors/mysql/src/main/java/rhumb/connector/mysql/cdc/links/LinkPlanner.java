@@ -23,14 +23,17 @@ import org.jspecify.annotations.Nullable;
 import rhumb.cdc.links.KeptRows;
 import rhumb.cdc.links.KeptTable;
 import rhumb.cdc.links.Link;
+import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.links.LinkedTable;
 import rhumb.cdc.links.Reshaping;
 import rhumb.cdc.links.RowLayout;
 import rhumb.cdc.links.Seal;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.LinkState;
 import rhumb.connector.mysql.cdc.plan.CascadingKeys;
-import rhumb.connector.mysql.cdc.plan.CdcPlan;
-import rhumb.connector.mysql.cdc.state.Ledger;
-import rhumb.connector.mysql.cdc.state.LinkState;
+import rhumb.connector.mysql.cdc.plan.MySqlPlan;
+import rhumb.connector.mysql.ddl.MySqlSchemas;
 import rhumb.connector.mysql.ddl.TableChange;
 import rhumb.connector.mysql.schema.ForeignKey;
 import rhumb.connector.mysql.schema.MySqlColumn;
@@ -49,31 +52,33 @@ public final class LinkPlanner {
     private static final TableMapping UNCAPTURED = new TableMapping(false, List.of());
 
     private final CdcPlan plan;
+    private final MySqlPlan mysql;
     private final LinkStore store;
     private final KeyValues values;
-    private final Map<TableId, TableId> captured = new LinkedHashMap<>();
+    private final Map<TableId, TableId> capturedNames = new LinkedHashMap<>();
 
-    public LinkPlanner(CdcPlan plan, LinkStore store, Connection connection) {
+    public LinkPlanner(CdcPlan plan, MySqlPlan mysql, LinkStore store, Connection connection) {
         this.plan = plan;
+        this.mysql = mysql;
         this.store = store;
-        values = new KeyValues(connection, plan.connection());
-        plan.tables().keySet().forEach(id -> captured.put(fold(id), id));
+        values = new KeyValues(connection, mysql.connection());
+        plan.tables().keySet().forEach(id -> capturedNames.put(fold(id), id));
     }
 
     /**
-     * Makes the kept rows fit the ledger's schemas.
+     * Makes the kept rows fit the state's schemas.
      *
      * @param changes what has led to those schemas since the last call
      */
-    public Ledger reconcile(Ledger ledger, List<TableChange> changes) {
-        LinkState links = ledger.links();
-        CascadingKeys keys = keysOf(ledger);
+    public CapturedTables reconcile(CapturedTables captured, List<TableChange> changes) {
+        LinkState links = captured.links();
+        CascadingKeys keys = keysOf(captured);
         Map<TableId, KeptTable> kept = new LinkedHashMap<>();
         try {
             if (links.derive() != LinkState.Derive.NEVER) {
                 int number = links.nextNumber();
                 for (TableId id : keys.children().keySet()) {
-                    KeptTable table = carried(ledger, keys, id, TableHistory.of(id, changes, plan.traits()), number);
+                    KeptTable table = carried(captured, keys, id, TableHistory.of(id, changes, mysql.traits()), number);
                     number += table.number() == number ? 1 : 0;
                     kept.put(id, table);
                 }
@@ -83,21 +88,21 @@ public final class LinkPlanner {
             throw store.failure(e);
         }
         LinkState changed = links.keeping(kept);
-        Set<TableId> doubtful = new HashSet<>(unknownIn(ledger, keys));
+        Set<TableId> doubtful = new HashSet<>(unknownIn(captured, keys));
         kept.keySet().stream()
                 .filter(id -> !requireNonNull(kept.get(id)).exact())
                 .forEach(doubtful::add);
         // A cascade through rows that are not known leaves their descendants unknown too.
-        return ledger.with(changed.doubting(keys.descendantsOf(doubtful)));
+        return captured.with(changed.doubting(keys.descendantsOf(doubtful)));
     }
 
-    /** The same ledger with each inexact table under a new number, where it has no rows yet. */
-    public Ledger emptyingInexact(Ledger ledger) {
-        Map<TableId, KeptTable> kept = new HashMap<>(ledger.links().kept());
-        PrimitiveIterator.OfInt numbers = IntStream.iterate(ledger.links().nextNumber(), number -> number + 1)
+    /** The same state with each inexact table under a new number, where it has no rows yet. */
+    public CapturedTables emptyingInexact(CapturedTables captured) {
+        Map<TableId, KeptTable> kept = new HashMap<>(captured.links().kept());
+        PrimitiveIterator.OfInt numbers = IntStream.iterate(captured.links().nextNumber(), number -> number + 1)
                 .iterator();
         kept.replaceAll((id, table) -> table.exact() ? table : new KeptTable(numbers.nextInt(), table.layout(), false));
-        return ledger.with(ledger.links().keeping(kept));
+        return captured.with(captured.links().keeping(kept));
     }
 
     public void dropUnused(Collection<KeptTable> tables, Collection<KeptTable> used) throws IOException {
@@ -109,17 +114,17 @@ public final class LinkPlanner {
         }
     }
 
-    /** For a ledger that is {@linkplain #reconcile reconciled}. */
-    public LinkGraph graphOf(Ledger ledger) {
-        CascadingKeys keys = keysOf(ledger);
-        if (ledger.links().derive() == LinkState.Derive.NEVER) {
+    /** For a state that is {@linkplain #reconcile reconciled}. */
+    public LinkGraph graphOf(CapturedTables captured) {
+        CascadingKeys keys = keysOf(captured);
+        if (captured.links().derive() == LinkState.Derive.NEVER) {
             return new LinkGraph(keys, Map.of(), Set.of());
         }
         Map<TableId, LinkGraph.Member> members = new LinkedHashMap<>();
         Stream.concat(keys.children().keySet().stream(), keys.parents().stream())
                 .distinct()
                 .forEach(id ->
-                        schemaOf(ledger, id).ifPresent(schema -> members.put(id, memberOf(ledger, keys, schema))));
+                        schemaOf(captured, id).ifPresent(schema -> members.put(id, memberOf(captured, keys, schema))));
         members.forEach((id, parent) -> keys.referencesTo(id).stream()
                 .filter(reference -> fits(reference.key(), parent.schema()))
                 // InnoDB goes through the parent's indexes, the primary one first, and each one's keys by name.
@@ -131,14 +136,14 @@ public final class LinkPlanner {
                         parent,
                         requireNonNull(members.get(fold(reference.child().id()))),
                         reference.key())));
-        return new LinkGraph(keys, members, unknownIn(ledger, keys));
+        return new LinkGraph(keys, members, unknownIn(captured, keys));
     }
 
-    private KeptTable carried(Ledger ledger, CascadingKeys keys, TableId id, TableHistory history, int number)
+    private KeptTable carried(CapturedTables captured, CascadingKeys keys, TableId id, TableHistory history, int number)
             throws IOException {
-        MySqlTable schema = schemaOf(ledger, id).orElseThrow();
-        RowLayout layout = layoutOf(ledger, keys, schema);
-        Map<TableId, KeptTable> before = ledger.links().kept();
+        MySqlTable schema = schemaOf(captured, id).orElseThrow();
+        RowLayout layout = layoutOf(captured, keys, schema);
+        Map<TableId, KeptTable> before = captured.links().kept();
         KeptTable own = before.get(history.formerName());
         // A table that is swapped in mostly has the rows of the one that it replaces.
         KeptTable old = own != null ? own : before.get(id);
@@ -150,14 +155,14 @@ public final class LinkPlanner {
             return new KeptTable(old.number(), layout, exact);
         }
         KeptRows from = new KeptRows(
-                store::index, old, sealFor(ledger, old.layout().sealed()), column -> UnaryOperator.identity());
-        KeptRows to = rowsOf(ledger, schema, new KeptTable(number, layout, false));
+                store::index, old, sealFor(captured, old.layout().sealed()), column -> UnaryOperator.identity());
+        KeptRows to = rowsOf(captured, schema, new KeptTable(number, layout, false));
         boolean lossless = Reshaping.copy(from, to, history.renamedColumns(), catalogTable(schema));
         return new KeptTable(number, layout, exact && lossless);
     }
 
     /** Keys are kept in clear, as positions in a snapshot are. */
-    private RowLayout layoutOf(Ledger ledger, CascadingKeys keys, MySqlTable schema) {
+    private RowLayout layoutOf(CapturedTables captured, CascadingKeys keys, MySqlTable schema) {
         List<String> identity =
                 schema.identifyingIndex().map(MySqlIndex::columns).orElse(List.of());
         List<List<String>> links = schema.foreignKeys().stream()
@@ -169,7 +174,7 @@ public final class LinkPlanner {
         keyColumns.addAll(identity);
         links.forEach(keyColumns::addAll);
         CatalogTable mapped = catalogTable(schema);
-        boolean copied = captured.containsKey(fold(schema.id()));
+        boolean copied = capturedNames.containsKey(fold(schema.id()));
         Set<String> wanted = new HashSet<>(keyColumns);
         mapped.columnNames().stream()
                 .filter(name -> copied
@@ -188,7 +193,7 @@ public final class LinkPlanner {
                 .collect(Collectors.partitioningBy(name ->
                         keyColumns.contains(name) || (copied && plan.consumers().shows(schema.id(), name))));
         List<String> sealed = requireNonNull(byClarity.get(false));
-        Seal seal = sealFor(ledger, sealed);
+        Seal seal = sealFor(captured, sealed);
         List<Column> columns = mapped.columns().stream()
                 .map(column -> Column.of(column.name(), column.type())
                         .withOption(
@@ -210,8 +215,8 @@ public final class LinkPlanner {
                 seal == null ? "" : seal.name());
     }
 
-    private LinkGraph.Member memberOf(Ledger ledger, CascadingKeys keys, MySqlTable schema) {
-        Optional<KeptTable> kept = ledger.keptRowsOf(schema.id());
+    private LinkGraph.Member memberOf(CapturedTables captured, CascadingKeys keys, MySqlTable schema) {
+        Optional<KeptTable> kept = captured.keptRowsOf(schema.id());
         Set<String> needed = referencedIn(keys, schema);
         kept.ifPresent(table -> needed.addAll(table.layout().kept()));
         return new LinkGraph.Member(
@@ -220,7 +225,7 @@ public final class LinkPlanner {
                 needed,
                 new LinkedTable(
                         fold(schema.id()),
-                        kept.map(table -> rowsOf(ledger, schema, table)).orElse(null)));
+                        kept.map(table -> rowsOf(captured, schema, table)).orElse(null)));
     }
 
     private static void link(LinkGraph.Member parent, LinkGraph.Member child, ForeignKey key) {
@@ -235,50 +240,44 @@ public final class LinkPlanner {
                                 child.schema().columns().get(to[i]),
                                 child.table().columns().get(to[i]).type())))
                 .toList();
-        parent.linked()
-                .addChild(
-                        child.linked(),
-                        parts,
-                        Link.Action.valueOf(key.onDelete().name()),
-                        Link.Action.valueOf(key.onUpdate().name()));
+        parent.linked().addChild(child.linked(), parts, key.onDelete(), key.onUpdate());
     }
 
-    private KeptRows rowsOf(Ledger ledger, MySqlTable schema, KeptTable kept) {
+    private KeptRows rowsOf(CapturedTables captured, MySqlTable schema, KeptTable kept) {
         return new KeptRows(
                 store::index,
                 kept,
-                sealFor(ledger, kept.layout().sealed()),
+                sealFor(captured, kept.layout().sealed()),
                 name -> values.comparable(schema.column(name).orElseThrow()));
     }
 
-    private @Nullable Seal sealFor(Ledger ledger, List<String> sealed) {
+    private @Nullable Seal sealFor(CapturedTables captured, List<String> sealed) {
         return sealed.isEmpty()
                 ? null
-                : store.seal(plan.connection().password(), ledger.links().salt());
+                : store.seal(mysql.connection().password(), captured.links().salt());
     }
 
-    private CascadingKeys keysOf(Ledger ledger) {
-        return new CascadingKeys(
-                plan.traits(), captured.values(), ledger.schemas().get()::table);
+    private CascadingKeys keysOf(CapturedTables captured) {
+        return new CascadingKeys(mysql.traits(), capturedNames.values(), MySqlSchemas.in(captured)::table);
     }
 
-    private Set<TableId> unknownIn(Ledger ledger, CascadingKeys keys) {
+    private Set<TableId> unknownIn(CapturedTables captured, CascadingKeys keys) {
         return Stream.concat(
                         keys.parents().stream(),
-                        captured.values().stream()
+                        capturedNames.values().stream()
                                 .filter(id -> plan.planned(id).cascades())
                                 .map(this::fold))
-                .filter(id -> ledger.schemas().get().table(id).isEmpty()
-                        && !ledger.links().absent().contains(id))
+                .filter(id -> MySqlSchemas.in(captured).table(id).isEmpty()
+                        && !captured.links().absent().contains(id))
                 .collect(Collectors.toSet());
     }
 
-    private Optional<MySqlTable> schemaOf(Ledger ledger, TableId folded) {
-        return ledger.schemaOf(captured.getOrDefault(folded, folded));
+    private Optional<MySqlTable> schemaOf(CapturedTables captured, TableId folded) {
+        return MySqlSchemas.in(captured).schemaOf(capturedNames.getOrDefault(folded, folded));
     }
 
     private CatalogTable catalogTable(MySqlTable schema) {
-        return plan.captures(schema.id()) ? plan.catalogTable(schema) : schema.toCatalogTable(UNCAPTURED);
+        return plan.captures(schema.id()) ? plan.catalogTable(schema) : UNCAPTURED.map(schema);
     }
 
     private Set<String> referencedIn(CascadingKeys keys, MySqlTable parent) {
@@ -306,6 +305,6 @@ public final class LinkPlanner {
     }
 
     private TableId fold(TableId id) {
-        return plan.traits().fold(id);
+        return mysql.traits().fold(id);
     }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import rhumb.cdc.links.Link;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.ForeignKey;
@@ -109,11 +110,11 @@ public final class CascadingKeys {
 
     /** Whether what one key does to a table's rows can set off another that refers to them. */
     private static boolean passesOn(ForeignKey above, ForeignKey below) {
-        boolean deletes = above.onDelete() == ForeignKey.Action.CASCADE;
-        boolean updates = above.onDelete() == ForeignKey.Action.SET_NULL || above.onUpdate() != ForeignKey.Action.NONE;
-        return (deletes && below.onDelete() != ForeignKey.Action.NONE)
+        boolean deletes = above.onDelete() == Link.Action.CASCADE;
+        boolean updates = above.onDelete() == Link.Action.SET_NULL || above.onUpdate() != Link.Action.NONE;
+        return (deletes && below.onDelete() != Link.Action.NONE)
                 || (updates
-                        && below.onUpdate() != ForeignKey.Action.NONE
+                        && below.onUpdate() != Link.Action.NONE
                         && above.columns().stream()
                                 .anyMatch(
                                         column -> below.parentColumns().stream().anyMatch(column::equalsIgnoreCase)));

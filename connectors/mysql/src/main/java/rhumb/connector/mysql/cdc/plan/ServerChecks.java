@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import rhumb.cdc.plan.CdcPlan;
 import rhumb.connector.mysql.cdc.binlog.BinlogAccess;
 import rhumb.connector.mysql.cdc.binlog.BinlogOffset;
 import rhumb.connector.mysql.cdc.binlog.BinlogQueries;
@@ -44,7 +45,7 @@ final class ServerChecks {
     }
 
     /** Returns whether the server logs the rows that a cascade changes. */
-    boolean check(Map<TableId, CdcPlan.PlannedTable> tables, Bounds bounds) {
+    boolean check(Map<TableId, CdcPlan.PlannedTable> tables, BinlogBounds bounds) {
         boolean logsCascades = logsCascades();
         Set<TableId> followed = new LinkedHashSet<>(tables.keySet());
         List<TableId> children = followed.stream()
@@ -75,7 +76,7 @@ final class ServerChecks {
         }
     }
 
-    private void checkServer(Set<TableId> tables, Bounds bounds) {
+    private void checkServer(Set<TableId> tables, BinlogBounds bounds) {
         try (BinlogAccess access = new BinlogAccess(settings)) {
             if (queries.variable("version").contains("MariaDB")) {
                 refuse("It is MariaDB, whose binlog differs from MySQL's. Read it with the Jdbc source.");
@@ -105,7 +106,7 @@ final class ServerChecks {
         }
     }
 
-    private void checkSettings(Bounds bounds) throws SQLException {
+    private void checkSettings(BinlogBounds bounds) throws SQLException {
         if (queries.variable("log_bin").equals("0")) {
             refuse("The binlog is off. Remove skip-log-bin from the server's configuration, set log_bin there,"
                     + " and restart it.");

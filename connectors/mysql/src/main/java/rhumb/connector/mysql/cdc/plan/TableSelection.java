@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rhumb.cdc.plan.CdcPlan;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.ForeignKey;
@@ -36,7 +37,7 @@ final class TableSelection {
         this.faults = faults;
         this.options = options;
         this.catalog = catalog;
-        databases = options.find(CdcOptions.DATABASE_NAMES).orElse(List.of()).stream()
+        databases = options.find(MySqlCdcOptions.DATABASE_NAMES).orElse(List.of()).stream()
                 .map(catalog.traits()::fold)
                 .toList();
         defaultDatabase = databases.size() == 1 ? databases.get(0) : urlDatabase;
@@ -44,11 +45,11 @@ final class TableSelection {
 
     Map<TableId, CdcPlan.PlannedTable> tables() {
         List<MySqlTable> tables = faults.attempt(
-                        () -> options.has(CdcOptions.TABLE_NAMES) ? named() : catalog.tables(matching()))
+                        () -> options.has(MySqlCdcOptions.TABLE_NAMES) ? named() : catalog.tables(matching()))
                 .orElse(List.of());
         tables.forEach(table -> asked.add(table.id()));
         Map<TableId, List<String>> keys = new HashMap<>();
-        for (Options config : options.find(CdcOptions.TABLE_CONFIGS).orElse(List.of())) {
+        for (Options config : options.find(MySqlCdcOptions.TABLE_CONFIGS).orElse(List.of())) {
             faults.run(() -> addKey(config, keys));
         }
         Map<TableId, CdcPlan.PlannedTable> planned = new LinkedHashMap<>();
@@ -60,7 +61,7 @@ final class TableSelection {
             faults.run(() -> planned.put(
                     table.id(),
                     new CdcPlan.PlannedTable(
-                            table.toCatalogTable(mapping),
+                            mapping.map(table),
                             mapping,
                             table.foreignKeys().stream().anyMatch(ForeignKey::cascades))));
         }
@@ -68,15 +69,17 @@ final class TableSelection {
     }
 
     private List<MySqlTable> named() {
-        if (options.has(CdcOptions.TABLE_PATTERN)) {
+        if (options.has(MySqlCdcOptions.TABLE_PATTERN)) {
             throw options.refusal(
-                    CdcOptions.TABLE_PATTERN, "MySQL-CDC takes table-names or table-pattern, not both.\n  Remove one.");
+                    MySqlCdcOptions.TABLE_PATTERN,
+                    "MySQL-CDC takes table-names or table-pattern, not both.\n  Remove one.");
         }
-        List<String> names = options.get(CdcOptions.TABLE_NAMES);
+        List<String> names = options.get(MySqlCdcOptions.TABLE_NAMES);
         if (names.isEmpty()) {
-            throw options.refusal(CdcOptions.TABLE_NAMES, "table-names is empty.\n  Name a table as database.table.");
+            throw options.refusal(
+                    MySqlCdcOptions.TABLE_NAMES, "table-names is empty.\n  Name a table as database.table.");
         }
-        names.forEach(name -> faults.run(() -> asked.add(parse(name, CdcOptions.TABLE_NAMES))));
+        names.forEach(name -> faults.run(() -> asked.add(parse(name, MySqlCdcOptions.TABLE_NAMES))));
         Map<TableId, MySqlTable> found = catalog.findAll(asked);
         Set<TableId> baseTables = Set.copyOf(catalog.listTables());
         return asked.stream()
@@ -87,17 +90,18 @@ final class TableSelection {
     private MySqlTable followable(TableId id, Map<TableId, MySqlTable> found, Set<TableId> baseTables) {
         MySqlTable table = found.get(id);
         if (table == null) {
-            throw options.refusal(CdcOptions.TABLE_NAMES, catalog.missing(id).getMessage());
+            throw options.refusal(
+                    MySqlCdcOptions.TABLE_NAMES, catalog.missing(id).getMessage());
         }
         if (!baseTables.contains(table.id())) {
             throw options.refusal(
-                    CdcOptions.TABLE_NAMES,
+                    MySqlCdcOptions.TABLE_NAMES,
                     "cannot follow " + table.id() + ": it is a view or a system table.\n"
                             + "  Name the tables behind it, or read it with the Jdbc source.");
         }
         if (!inDatabases(table.id())) {
             throw options.refusal(
-                    CdcOptions.TABLE_NAMES,
+                    MySqlCdcOptions.TABLE_NAMES,
                     "table " + table.id() + " is not in a database that database-names or database-pattern takes.\n"
                             + "  Add its database, or remove that option: table-names is enough.");
         }
@@ -105,11 +109,12 @@ final class TableSelection {
     }
 
     private List<TableId> matching() {
-        Option<?> given = Stream.of(CdcOptions.TABLE_PATTERN, CdcOptions.DATABASE_PATTERN, CdcOptions.DATABASE_NAMES)
+        Option<?> given = Stream.of(
+                        MySqlCdcOptions.TABLE_PATTERN, MySqlCdcOptions.DATABASE_PATTERN, MySqlCdcOptions.DATABASE_NAMES)
                 .filter(options::has)
                 .findFirst()
                 .orElseThrow(() -> options.refusal(
-                        CdcOptions.TABLE_NAMES,
+                        MySqlCdcOptions.TABLE_NAMES,
                         "MySQL-CDC does not know which tables to read.\n"
                                 + "  Set table-names = [\"database.table\"], table-pattern or database-names."));
         List<TableId> all = catalog.listTables();
@@ -118,14 +123,14 @@ final class TableSelection {
         for (String database : databases) {
             if (!known.contains(database)) {
                 faults.add(options.refusal(
-                        CdcOptions.DATABASE_NAMES,
+                        MySqlCdcOptions.DATABASE_NAMES,
                         "MySQL has no database \"" + database + "\" with a table that this user may see."
                                 + Spelling.didYouMean(database, known)
                                 + "\n  Check the name, or have it granted: GRANT SELECT ON "
                                 + Identifiers.quote(database) + ".* TO <user>."));
             }
         }
-        Pattern pattern = options.find(CdcOptions.TABLE_PATTERN).orElse(Pattern.compile("(?s).*"));
+        Pattern pattern = options.find(MySqlCdcOptions.TABLE_PATTERN).orElse(Pattern.compile("(?s).*"));
         List<TableId> ids = all.stream()
                 .filter(id -> inDatabases(id) && pattern.matcher(id.toString()).matches())
                 .toList();
@@ -139,7 +144,7 @@ final class TableSelection {
     }
 
     private boolean inDatabases(TableId id) {
-        Optional<Pattern> pattern = options.find(CdcOptions.DATABASE_PATTERN);
+        Optional<Pattern> pattern = options.find(MySqlCdcOptions.DATABASE_PATTERN);
         return (databases.isEmpty() && pattern.isEmpty())
                 || databases.contains(catalog.traits().fold(id.database()))
                 || pattern.filter(given -> given.matcher(id.database()).matches())
@@ -148,17 +153,18 @@ final class TableSelection {
 
     private void addKey(Options config, Map<TableId, List<String>> keys) {
         List<TableId> ids = asked.stream().map(catalog.traits()::fold).toList();
-        TableId id = catalog.traits().fold(parse(config.get(CdcOptions.CONFIG_TABLE), CdcOptions.TABLE_CONFIGS));
+        TableId id =
+                catalog.traits().fold(parse(config.get(MySqlCdcOptions.CONFIG_TABLE), MySqlCdcOptions.TABLE_CONFIGS));
         if (!ids.isEmpty() && !ids.contains(id)) {
             throw config.refusal(
-                    CdcOptions.CONFIG_TABLE,
+                    MySqlCdcOptions.CONFIG_TABLE,
                     "table-names-config names " + id + ", which this source does not read."
                             + Spelling.didYouMean(
                                     id.toString(),
                                     ids.stream().map(TableId::toString).toList()));
         }
-        if (keys.put(id, config.find(CdcOptions.CONFIG_KEY).orElse(List.of())) != null) {
-            throw config.refusal(CdcOptions.CONFIG_TABLE, "table-names-config names " + id + " twice.");
+        if (keys.put(id, config.find(MySqlCdcOptions.CONFIG_KEY).orElse(List.of())) != null) {
+            throw config.refusal(MySqlCdcOptions.CONFIG_TABLE, "table-names-config names " + id + " twice.");
         }
     }
 

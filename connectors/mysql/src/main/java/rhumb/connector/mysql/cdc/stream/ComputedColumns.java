@@ -9,19 +9,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
 import rhumb.cdc.links.LinkedTable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
 import rhumb.connector.mysql.value.VirtualColumns;
 import rhumb.core.table.TableId;
 
 /** Has MySQL compute the virtual columns of a row whose foreign key a cascade has changed. */
 final class ComputedColumns {
-    private final StreamContext context;
+    private final BinlogContext context;
     private final LinkGraph graph;
     private final Map<TableId, VirtualColumns> byTable = new HashMap<>();
 
-    ComputedColumns(StreamContext context, LinkGraph graph) {
+    ComputedColumns(BinlogContext context, LinkGraph graph) {
         this.context = context;
         this.graph = graph;
     }
@@ -33,7 +33,7 @@ final class ComputedColumns {
                 columns.compute(context.connection(), List.<@Nullable Object[]>of(row));
             }
         } catch (SQLException e) {
-            throw context.plan().connection().failure("compute the virtual columns of " + table.id(), e);
+            throw context.access().failure("compute the virtual columns of " + table.id(), e);
         }
     }
 

@@ -6,33 +6,30 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import rhumb.cdc.links.KeptTable;
+import rhumb.cdc.log.EventBatcher;
+import rhumb.cdc.log.Resyncs;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.LinkState;
+import rhumb.cdc.state.PendingResync;
+import rhumb.cdc.state.SnapshotProgress;
+import rhumb.cdc.state.TableState;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
-import rhumb.connector.mysql.cdc.state.Coverage;
-import rhumb.connector.mysql.cdc.state.Ledger;
-import rhumb.connector.mysql.cdc.state.LinkState;
-import rhumb.connector.mysql.cdc.state.PendingResync;
-import rhumb.connector.mysql.cdc.state.StreamState;
-import rhumb.connector.mysql.cdc.state.TableState;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 
 /** Sends a linked table's kept rows as its snapshot. They are of the stream's very position, so no change comes twice. */
-record KeptRowsSnapshot(StreamContext context, Batcher batcher) {
-    /** A transaction that is partly sent must end first. */
-    static Optional<TableState> due(StreamState state) {
-        return state.sent().isEmpty() ? state.ledger().tableToSend() : Optional.empty();
-    }
+public record KeptRowsSnapshot(BinlogContext context, EventBatcher batcher) {
 
     /** Forgets a sending that cannot go on, because the job or what it keeps has changed while it was stopped. */
-    static Ledger resumable(Ledger ledger) {
-        LinkState.Sending sending = ledger.links().sending();
-        TableState table = sending == null ? null : ledger.tables().get(sending.table());
+    public static CapturedTables resumable(CapturedTables captured) {
+        LinkState.Sending sending = captured.links().sending();
+        TableState table = sending == null ? null : captured.tables().get(sending.table());
         if (table != null
-                && ledger.keptRowsOf(table.id()).filter(KeptTable::exact).isPresent()) {
-            return ledger;
+                && captured.keptRowsOf(table.id()).filter(KeptTable::exact).isPresent()) {
+            return captured;
         }
-        Ledger without = ledger.with(ledger.links().with((LinkState.Sending) null));
+        CapturedTables without = captured.with(captured.links().with((LinkState.Sending) null));
         PendingResync resync = table == null ? null : table.resync();
         return table == null || resync == null
                 ? without
@@ -40,29 +37,29 @@ record KeptRowsSnapshot(StreamContext context, Batcher batcher) {
                         table.withResync(new PendingResync(PendingResync.NOT_BEGUN, resync.cause(), resync.reread())));
     }
 
-    void sendAll() throws InterruptedException {
+    public void sendAll() throws InterruptedException {
         Resyncs resyncs = new Resyncs(context.plan(), batcher);
-        for (Optional<TableState> table = due(batcher.state()); table.isPresent(); table = due(batcher.state())) {
+        for (Optional<TableState> table = batcher.state().tableToSend();
+                table.isPresent();
+                table = batcher.state().tableToSend()) {
             batcher.leaveLog();
-            Ledger ledger = batcher.state().ledger();
-            if (ledger.links().sending() == null) {
+            CapturedTables captured = batcher.state().captured();
+            if (captured.links().sending() == null) {
                 TableState followed = table.get().beingRead(null);
-                batcher.moveTo(resyncs.begin(ledger.with(followed), followed)
-                        .with(ledger.links().with(new LinkState.Sending(followed.id(), 0))));
+                batcher.moveTo(resyncs.begin(captured.with(followed), followed)
+                        .with(captured.links().with(new LinkState.Sending(followed.id(), 0))));
             }
-            send(batcher.state().ledger());
+            send(batcher.state().captured());
             resyncs.endFinished(table.get().id()::equals);
         }
     }
 
-    private void send(Ledger ledger) throws InterruptedException {
-        LinkState.Sending sending = requireNonNull(ledger.links().sending());
+    private void send(CapturedTables captured) throws InterruptedException {
+        LinkState.Sending sending = requireNonNull(captured.links().sending());
         TableId id = sending.table();
-        TableState state = requireNonNull(ledger.tables().get(id));
-        LinkGraph.Member member = requireNonNull(context.links()
-                .graphOf(ledger)
-                .members()
-                .get(context.plan().traits().fold(id)));
+        TableState state = requireNonNull(captured.tables().get(id));
+        LinkGraph.Member member =
+                requireNonNull(context.links().graphOf(captured).members().get(captured.fold(id)));
         CatalogTable table = member.table();
         boolean reread = state.isRereading();
         context.status().unreadTables(Map.of(id, 0L));
@@ -78,7 +75,7 @@ record KeptRowsSnapshot(StreamContext context, Batcher batcher) {
             throw context.store().failure(e);
         }
         context.status().snapshotFinished();
-        batcher.moveTo(ledger.with(state.withProgress(Coverage.EVERYTHING))
-                .with(ledger.links().with((LinkState.Sending) null)));
+        batcher.moveTo(captured.with(state.withProgress(SnapshotProgress.EVERYTHING))
+                .with(captured.links().with((LinkState.Sending) null)));
     }
 }

@@ -14,7 +14,7 @@ import rhumb.connector.mysql.cdc.binlog.GtidSet;
 import rhumb.connector.mysql.cdc.binlog.TransactionListener;
 import rhumb.connector.mysql.ddl.Applied;
 import rhumb.connector.mysql.ddl.DdlStatement;
-import rhumb.connector.mysql.ddl.Schemas;
+import rhumb.connector.mysql.ddl.MySqlSchemas;
 import rhumb.connector.mysql.ddl.TableChange;
 import rhumb.connector.mysql.schema.ServerTraits;
 import rhumb.core.table.TableId;
@@ -28,11 +28,11 @@ final class LaterDdl implements TransactionListener {
     private final @Nullable BinlogOffset excepted;
     private final ServerTraits traits;
     private final Map<TableId, BinlogOffset> lastChanges = new HashMap<>();
-    private Schemas schemas;
+    private MySqlSchemas schemas;
     private BinlogOffset transaction;
 
     /** @param excepted a transaction to pass over */
-    LaterDdl(ServerTraits traits, Schemas schemas, BinlogPosition from, @Nullable BinlogOffset excepted) {
+    LaterDdl(ServerTraits traits, MySqlSchemas schemas, BinlogPosition from, @Nullable BinlogOffset excepted) {
         this.traits = traits;
         this.schemas = schemas;
         this.excepted = excepted;

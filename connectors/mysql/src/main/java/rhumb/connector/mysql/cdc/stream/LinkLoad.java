@@ -5,19 +5,22 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
 import rhumb.cdc.links.Cascades;
 import rhumb.cdc.links.KeptRows;
 import rhumb.cdc.links.KeptTable;
 import rhumb.cdc.links.LinkedTable;
 import rhumb.cdc.links.ViewWindow;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.KeyRange;
+import rhumb.cdc.value.Unreadable;
+import rhumb.cdc.value.UnreadableRows;
 import rhumb.connector.mysql.cdc.binlog.BinlogEvent;
 import rhumb.connector.mysql.cdc.binlog.BinlogOffset;
 import rhumb.connector.mysql.cdc.binlog.BinlogPosition;
@@ -26,12 +29,9 @@ import rhumb.connector.mysql.cdc.binlog.TableMap;
 import rhumb.connector.mysql.cdc.binlog.TransactionListener;
 import rhumb.connector.mysql.cdc.binlog.Visibility;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
-import rhumb.connector.mysql.cdc.plan.CdcPlan;
-import rhumb.connector.mysql.cdc.plan.UnreadableRows;
-import rhumb.connector.mysql.cdc.state.Ledger;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.connection.Sockets;
-import rhumb.connector.mysql.range.KeyRange;
 import rhumb.connector.mysql.range.RangeReader;
 import rhumb.connector.mysql.range.RangeSplitter;
 import rhumb.connector.mysql.range.SplitKey;
@@ -49,7 +49,7 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
     /** The table was rebuilt after the view was taken. */
     private static final int DEFINITION_CHANGED = 1412;
 
-    private final StreamContext context;
+    private final BinlogContext context;
     private final CdcPlan plan;
     private final Connection connection;
     private final BinlogQueries queries;
@@ -60,7 +60,7 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
     private long rowsRead;
     private @Nullable ComputedColumns replayed;
 
-    LinkLoad(StreamContext context, String server) throws SQLException, InterruptedException {
+    LinkLoad(BinlogContext context, String server) throws SQLException, InterruptedException {
         this.context = context;
         plan = context.plan();
         connection = context.access().connect();
@@ -73,7 +73,7 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
     /** Gives up any view before it. */
     void takeView() throws SQLException, InterruptedException {
         low = visibility.awaitEnd();
-        execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+        Connections.execute(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
         high = queries.end();
         window = new ViewWindow();
     }
@@ -93,9 +93,10 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
         return window.isSpoiled();
     }
 
-    /** The ledger in which the tables are exact; none if DDL has come between. */
-    Optional<Ledger> read(BinlogPosition position, Ledger ledger) throws SQLException, InterruptedException {
-        Ledger loading = context.links().emptyingInexact(ledger);
+    /** The state in which the tables are exact; none if DDL has come between. */
+    Optional<CapturedTables> read(BinlogPosition position, CapturedTables captured)
+            throws SQLException, InterruptedException {
+        CapturedTables loading = context.links().emptyingInexact(captured);
         LinkGraph graph = context.links().graphOf(loading);
         List<TableId> ids =
                 graph.inexact().stream().map(member -> member.schema().id()).toList();
@@ -106,23 +107,23 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
                 whole = readAll(graph, catalog.estimatedRows(ids));
             } catch (SQLException | RuntimeException e) {
                 // Values of another type may have been read as those of the old one.
-                if (catalog.laterDdl(position, ledger, ids).isEmpty()) {
+                if (catalog.laterDdl(position, captured, ids).isEmpty()) {
                     throw e;
                 }
                 whole = false;
             }
-            if (!whole || catalog.laterDdl(position, ledger, ids).isPresent()) {
+            if (!whole || catalog.laterDdl(position, captured, ids).isPresent()) {
                 context.links()
                         .dropUnused(
                                 loading.links().kept().values(),
-                                ledger.links().kept().values());
+                                captured.links().kept().values());
                 return Optional.empty();
             }
             replayed = new ComputedColumns(context, graph);
             context.access().scan(position.server(), low, high, new Replay(graph));
             context.links()
                     .dropUnused(
-                            ledger.links().kept().values(),
+                            captured.links().kept().values(),
                             loading.links().kept().values());
         } catch (IOException e) {
             throw context.store().failure(e);
@@ -136,12 +137,12 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
         long estimate = estimates.values().stream().mapToLong(Long::longValue).sum();
         context.status().unreadTables(estimates);
         keep(() -> context.store().index().expect(estimate));
-        execute("SAVEPOINT unlocked");
+        Connections.execute(connection, "SAVEPOINT unlocked");
         try {
             for (LinkGraph.Member member : graph.inexact()) {
                 read(member, estimate);
             }
-            execute("ROLLBACK");
+            Connections.execute(connection, "ROLLBACK");
             return true;
         } catch (SQLException e) {
             if (e.getErrorCode() == DEFINITION_CHANGED) {
@@ -182,18 +183,18 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
         do {
             range = RangeSplitter.next(connection, scan, range == null ? List.of() : range.upTo(), plan.splitRows());
             reader.read(connection, range, batch -> {
-                for (int next = 0; next < batch.size(); next++) {
+                for (int next = 0; next < batch.rows().size(); next++) {
                     for (int i = 0; i < places.length; i++) {
-                        row[places[i]] = batch.row(next)[i];
+                        row[places[i]] = batch.rows().get(next)[i];
                     }
                     requireReadable(table, row);
                     keep(() -> kept.add(row));
                 }
-                rowsRead += batch.size();
+                rowsRead += batch.rows().size();
                 context.status().snapshotProgress(rowsRead, Math.max(rowsRead, estimate));
             });
             // This lets go of the table's definition, so that DDL waits for one range at most.
-            execute("ROLLBACK TO unlocked");
+            Connections.execute(connection, "ROLLBACK TO unlocked");
         } while (!range.isLast());
     }
 
@@ -222,13 +223,13 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
 
         @Override
         public boolean wants(TableMap table) {
-            return graph.members().containsKey(plan.traits().fold(table.id()));
+            return graph.members().containsKey(context.mysql().traits().fold(table.id()));
         }
 
         @Override
         public void rows(TableMap map, BinlogEvent event) throws SQLException, InterruptedException {
             LinkGraph.Member member =
-                    requireNonNull(graph.members().get(plan.traits().fold(map.id())));
+                    requireNonNull(graph.members().get(context.mysql().traits().fold(map.id())));
             LinkedTable table = member.linked();
             new LoggedRows(context, member)
                     .read(
@@ -267,12 +268,6 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
             keeping.run();
         } catch (IOException e) {
             throw context.store().failure(e);
-        }
-    }
-
-    private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
         }
     }
 

@@ -16,42 +16,45 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.log.ChangeLog;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.LinkState;
+import rhumb.cdc.state.TableState;
 import rhumb.connector.mysql.cdc.binlog.BinlogAccess;
 import rhumb.connector.mysql.cdc.binlog.BinlogOffset;
 import rhumb.connector.mysql.cdc.binlog.BinlogPosition;
 import rhumb.connector.mysql.cdc.binlog.BinlogQueries;
 import rhumb.connector.mysql.cdc.binlog.Visibility;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
-import rhumb.connector.mysql.cdc.plan.CdcPlan;
-import rhumb.connector.mysql.cdc.snapshot.TableDefinition;
-import rhumb.connector.mysql.cdc.state.Ledger;
-import rhumb.connector.mysql.cdc.state.LinkState;
-import rhumb.connector.mysql.cdc.state.StreamState;
-import rhumb.connector.mysql.cdc.state.TableState;
-import rhumb.connector.mysql.ddl.Schemas;
+import rhumb.connector.mysql.cdc.plan.MySqlPlan;
+import rhumb.connector.mysql.ddl.MySqlSchemas;
 import rhumb.connector.mysql.schema.ForeignKey;
 import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.connector.mysql.schema.MySqlTable;
+import rhumb.connector.mysql.schema.TableDefinition;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 
 /** The server's catalog, used only for tables that no DDL has changed since the stream's position. */
-final class LiveCatalog {
-    /** @param retryAt where the stream should try again for the tables that could not be begun */
-    record Attempt(Ledger ledger, @Nullable BinlogOffset retryAt) {}
+public final class LiveCatalog {
+    /** @param retryAt where the stream should try again */
+    record Attempt(CapturedTables captured, @Nullable BinlogOffset retryAt) {}
 
     private final CdcPlan plan;
+    private final MySqlPlan mysql;
     private final BinlogAccess access;
 
-    LiveCatalog(StreamContext context) {
+    public LiveCatalog(BinlogContext context) {
+        mysql = context.mysql();
         plan = context.plan();
         access = context.access();
     }
 
     /** Every table's schema at the position. One that changed later is unknown. */
-    Schemas schemasAt(@Nullable BinlogPosition position) throws SQLException, InterruptedException {
+    public MySqlSchemas schemasAt(@Nullable BinlogPosition position) throws SQLException, InterruptedException {
         try (MySqlCatalog catalog = openAfter(position)) {
-            Schemas schemas = Schemas.load(catalog);
+            MySqlSchemas schemas = MySqlSchemas.load(catalog);
             if (position != null) {
                 for (TableId id : ddlSince(catalog, schemas, position, null).changedTables()) {
                     schemas = schemas.without(id);
@@ -66,12 +69,11 @@ final class LiveCatalog {
      *
      * @param why it is not known
      */
-    MySqlTable schemaAfter(BinlogPosition position, Ledger ledger, TableId id, String why)
+    MySqlTable schemaAfter(BinlogPosition position, CapturedTables captured, TableId id, String why)
             throws SQLException, InterruptedException {
         try (MySqlCatalog catalog = openAfter(position)) {
             Optional<MySqlTable> table = catalog.find(id);
-            Schemas known = table.map(ledger.schemas().get()::with)
-                    .orElse(ledger.schemas().get());
+            MySqlSchemas known = table.map(MySqlSchemas.in(captured)::with).orElse(MySqlSchemas.in(captured));
             Optional<BinlogOffset> later =
                     ddlSince(catalog, known, position, position.offset()).lastChangeOf(id);
             if (later.isPresent()) {
@@ -97,40 +99,40 @@ final class LiveCatalog {
     }
 
     /** For a state of the first format. */
-    Schemas withForeignKeys(Schemas schemas) throws SQLException, InterruptedException {
+    public MySqlSchemas withForeignKeys(MySqlSchemas schemas) throws SQLException, InterruptedException {
         try (MySqlCatalog catalog = openAfter(null)) {
             return schemas.withDetailsFrom(catalog);
         }
     }
 
     /** Where the stream will have passed all DDL that has changed any of the tables since the position, if some has. */
-    Optional<BinlogOffset> laterDdl(BinlogPosition position, Ledger ledger, Collection<TableId> ids)
+    Optional<BinlogOffset> laterDdl(BinlogPosition position, CapturedTables captured, Collection<TableId> ids)
             throws SQLException, InterruptedException {
         try (MySqlCatalog catalog = openAfter(position)) {
-            return ddlSince(catalog, ledger.schemas().get(), position, null).pastLastChangeOf(ids);
+            return ddlSince(catalog, MySqlSchemas.in(captured), position, null).pastLastChangeOf(ids);
         }
     }
 
     /** Finds the linked tables that the stream does not know, and holds the others' keys against the catalog's. */
-    Attempt findLinkedTables(BinlogPosition position, Ledger ledger, LinkGraph graph)
+    Attempt findLinkedTables(BinlogPosition position, CapturedTables captured, LinkGraph graph)
             throws SQLException, InterruptedException {
         List<TableId> ids = Stream.concat(graph.unknown().stream(), graph.members().keySet().stream())
                 .toList();
         try (MySqlCatalog catalog = openAfter(position)) {
             Map<TableId, MySqlTable> live = catalog.findAll(ids);
             Optional<BinlogOffset> later =
-                    ddlSince(catalog, ledger.schemas().get(), position, null).pastLastChangeOf(ids);
+                    ddlSince(catalog, MySqlSchemas.in(captured), position, null).pastLastChangeOf(ids);
             if (later.isPresent()) {
-                return new Attempt(ledger, later.get());
+                return new Attempt(captured, later.get());
             }
-            Schemas schemas = ledger.schemas().get();
-            Set<TableId> absent = new HashSet<>(ledger.links().absent());
+            MySqlSchemas schemas = MySqlSchemas.in(captured);
+            Set<TableId> absent = new HashSet<>(captured.links().absent());
             for (TableId id : ids) {
                 MySqlTable now = live.get(id);
                 Optional<MySqlTable> known = schemas.table(id);
                 if (known.isEmpty() || now == null) {
                     if (graph.keys().parents().contains(id)) {
-                        graph.keys().requireReadable(id, catalog, plan.connection());
+                        graph.keys().requireReadable(id, catalog, mysql.connection());
                     }
                     schemas = now == null ? schemas : schemas.with(now);
                     if (now == null) {
@@ -143,17 +145,16 @@ final class LiveCatalog {
                     }
                 }
             }
-            return new Attempt(ledger.with(schemas).with(ledger.links().withAbsent(absent)), null);
+            return new Attempt(captured.with(schemas).with(captured.links().withAbsent(absent)), null);
         }
     }
 
-    /** Begins the snapshot of each table that needs one and still has the schema of the position. */
-    Attempt beginSnapshot(StreamState state) throws SQLException, InterruptedException {
-        BinlogPosition position = state.position();
-        Ledger ledger = state.ledger();
+    /** See {@link ChangeLog#readable}. */
+    public ChangeLog.ReadableTables readable(@Nullable BinlogPosition position, CapturedTables captured)
+            throws SQLException, InterruptedException {
         try (MySqlCatalog catalog = openAfter(position)) {
             Map<TableId, String> definitions = new LinkedHashMap<>();
-            for (TableId id : ledger.tablesToRead()) {
+            for (TableId id : captured.tablesToRead()) {
                 definitions.put(id, TableDefinition.digest(catalog.connection(), id));
             }
             List<TableId> present = definitions.keySet().stream()
@@ -162,11 +163,10 @@ final class LiveCatalog {
             Map<TableId, MySqlTable> live = new HashMap<>();
             Iterator<MySqlTable> found = catalog.tables(present).iterator();
             present.forEach(id -> live.put(id, found.next().withId(id)));
-            LaterDdl later =
-                    position == null ? null : ddlSince(catalog, ledger.schemas().get(), position, null);
+            LaterDdl later = position == null ? null : ddlSince(catalog, MySqlSchemas.in(captured), position, null);
             Map<TableId, Long> estimates = catalog.estimatedRows(present);
 
-            Schemas schemas = ledger.schemas().get();
+            MySqlSchemas schemas = MySqlSchemas.in(captured);
             Map<TableId, TableState.Reading> readings = new HashMap<>();
             List<BinlogOffset> obstacles = new ArrayList<>();
             for (Map.Entry<TableId, String> definition : definitions.entrySet()) {
@@ -177,47 +177,37 @@ final class LiveCatalog {
                     continue;
                 }
                 MySqlTable table = live.containsKey(id) ? live.get(id) : catalog.table(id);
-                Optional<MySqlTable> known = ledger.schemaOf(id);
-                if (known.isPresent() && requireNonNull(ledger.tables().get(id)).followed()) {
+                Optional<MySqlTable> known = MySqlSchemas.in(captured).schemaOf(id);
+                if (known.isPresent()
+                        && requireNonNull(captured.tables().get(id)).followed()) {
                     requireSame(known.get(), table);
                 } else if (!known.equals(Optional.of(table))) {
                     schemas = schemas.with(table);
                 }
                 // A table that turns out to be linked is sent from its kept rows.
                 if (known.isPresent()
-                        || ledger.links().derive() == LinkState.Derive.NEVER
+                        || captured.links().derive() == LinkState.Derive.NEVER
                         || table.foreignKeys().stream().noneMatch(ForeignKey::cascades)) {
                     readings.put(id, new TableState.Reading(definition.getValue(), estimates.getOrDefault(id, 0L)));
                 }
             }
-            if (readings.isEmpty()) {
-                return new Attempt(
-                        ledger.with(schemas),
-                        obstacles.stream()
-                                .min(Comparator.naturalOrder())
-                                .map(LaterDdl::past)
-                                .orElse(null));
-            }
-            return new Attempt(
-                    ledger.with(schemas).inNextRound().withEach(table -> {
-                        TableState.Reading reading = readings.get(table.id());
-                        return reading == null ? table : table.beingRead(reading);
-                    }),
-                    null);
+            Optional<BinlogOffset> retryAt =
+                    obstacles.stream().min(Comparator.naturalOrder()).map(LaterDdl::past);
+            return new ChangeLog.ReadableTables(schemas, readings, readings.isEmpty() ? retryAt.orElse(null) : null);
         }
     }
 
     private void requireSame(MySqlTable known, MySqlTable live) {
         if (!known.sameLayoutAs(live)) {
             throw new JobException("cannot read " + live.id() + ": its columns have changed "
-                    + (plan.bounds().readsBinlog() ? "in a way that the binlog does not show" : "during the snapshot")
+                    + (plan.bounds().readsLog() ? "in a way that the binlog does not show" : "during the snapshot")
                     + ".\n  Run the job with --from-scratch.");
         }
     }
 
     /** Waits first until all DDL up to the position has taken effect. */
     private MySqlCatalog openAfter(@Nullable BinlogPosition position) throws SQLException, InterruptedException {
-        MySqlCatalog catalog = new MySqlCatalog(plan.connection());
+        MySqlCatalog catalog = new MySqlCatalog(mysql.connection());
         try {
             if (position != null) {
                 BinlogQueries queries = new BinlogQueries(catalog.connection());
@@ -233,9 +223,9 @@ final class LiveCatalog {
 
     /** Called after the catalog is read, so that it covers all DDL that the catalog showed. */
     private LaterDdl ddlSince(
-            MySqlCatalog catalog, Schemas schemas, BinlogPosition position, @Nullable BinlogOffset excepted)
+            MySqlCatalog catalog, MySqlSchemas schemas, BinlogPosition position, @Nullable BinlogOffset excepted)
             throws SQLException, InterruptedException {
-        LaterDdl later = new LaterDdl(plan.traits(), schemas, position, excepted);
+        LaterDdl later = new LaterDdl(mysql.traits(), schemas, position, excepted);
         access.scan(position.server(), position.offset(), new BinlogQueries(catalog.connection()).end(), later);
         return later;
     }

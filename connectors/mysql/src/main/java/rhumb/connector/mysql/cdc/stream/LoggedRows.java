@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.Unreadable;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.cdc.binlog.BinlogEvent;
 import rhumb.connector.mysql.cdc.binlog.RowsDecoder;
 import rhumb.connector.mysql.cdc.binlog.TableMap;
@@ -17,7 +17,7 @@ import rhumb.core.table.CatalogTable;
 
 /** Decodes the rows events of one table under one schema. */
 final class LoggedRows {
-    private final StreamContext context;
+    private final BinlogContext context;
     private final MySqlTable schema;
     private final CatalogTable table;
     private final Predicate<String> wanted;
@@ -26,7 +26,7 @@ final class LoggedRows {
 
     private @Nullable RowsDecoder decoder;
 
-    LoggedRows(StreamContext context, MySqlTable schema, CatalogTable table, Predicate<String> wanted) {
+    LoggedRows(BinlogContext context, MySqlTable schema, CatalogTable table, Predicate<String> wanted) {
         this.context = context;
         this.schema = schema;
         this.table = table;
@@ -35,7 +35,7 @@ final class LoggedRows {
         zoned = columns.isEmpty() || !context.plan().captures(schema.id()) ? null : columns;
     }
 
-    LoggedRows(StreamContext context, LinkGraph.Member member) {
+    LoggedRows(BinlogContext context, LinkGraph.Member member) {
         this(context, member.schema(), member.table(), member.needed()::contains);
     }
 

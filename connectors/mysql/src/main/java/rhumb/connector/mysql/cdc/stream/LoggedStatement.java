@@ -3,39 +3,38 @@ package rhumb.connector.mysql.cdc.stream;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.stream.Stream;
-import rhumb.connector.mysql.cdc.binlog.BinlogOffset;
+import rhumb.cdc.log.LogFollower;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.TableState;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
-import rhumb.connector.mysql.cdc.plan.CdcPlan;
-import rhumb.connector.mysql.cdc.state.Ledger;
-import rhumb.connector.mysql.cdc.state.TableState;
 import rhumb.connector.mysql.ddl.StatementWrites;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 
 /** A change that a session logged as a statement, without its rows. It holds the user's data, so it is never shown. */
-record LoggedStatement(CdcPlan plan, StatementWrites writes, BinlogOffset offset) {
+record LoggedStatement(BinlogContext context, StatementWrites writes, LogFollower follower) {
     private static final String CAUSE = "a session logged a change as a statement, without its rows";
 
-    void doubtWhatItChanged(Ledger ledger, LinkGraph graph, Doubts doubts) {
+    void markWhatItChanged(LinkGraph graph) {
+        CapturedTables captured = follower.captured();
         Set<TableId> changed = graph.keys()
-                .descendantsOf(Stream.concat(ledger.tables().keySet().stream(), graph.keys().parents().stream())
+                .descendantsOf(Stream.concat(captured.tables().keySet().stream(), graph.keys().parents().stream())
                         .filter(writes::mayWrite)
-                        .map(plan.traits()::fold)
+                        .map(captured::fold)
                         .toList());
-        if (!plan.resyncMendsAll() && !plan.ignoresStatements()) {
-            ledger.tables().values().stream()
-                    .filter(table ->
-                            table.followed() && changed.contains(plan.traits().fold(table.id())))
+        if (!context.plan().resyncMendsAll() && !context.mysql().ignoresStatements()) {
+            captured.tables().values().stream()
+                    .filter(table -> table.followed() && changed.contains(captured.fold(table.id())))
                     .map(TableState::id)
                     .min(Comparator.comparing(id -> !writes.surelyWrites(id)))
                     .ifPresent(this::stop);
         }
-        changed.forEach(id -> doubts.doubt(id, CAUSE));
+        changed.forEach(id -> follower.stale().mark(id, CAUSE));
     }
 
     private void stop(TableId id) {
         throw new JobException(
-                "cannot follow " + id + " past " + offset
+                "cannot follow " + id + " past " + follower.boundary()
                         + ": a change there is logged as a statement, without its rows"
                         + (writes.surelyWrites(id)
                                 ? ""

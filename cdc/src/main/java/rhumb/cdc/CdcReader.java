@@ -1,0 +1,168 @@
+package rhumb.cdc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.log.LogEmitter;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.snapshot.ChunkEmitter;
+import rhumb.cdc.snapshot.SnapshotEvents;
+import rhumb.cdc.state.CdcSplit;
+import rhumb.cdc.value.UnreadableRows;
+import rhumb.core.event.Event;
+import rhumb.core.event.Row;
+import rhumb.spi.SourceStatus;
+
+/** One subtask: it reads the chunks that it is given and, if it is the one, the log. Never both at once. */
+final class CdcReader implements SourceReader<Event, CdcSplit> {
+    private static final long NONE = -1;
+
+    private final CdcPlan plan;
+    private final CdcFlinkSource source;
+    private final UnreadableRows unreadable;
+    private final SourceReaderContext context;
+    private final SourceStatus status;
+    private final ChunkEmitter chunks;
+    private @Nullable LogEmitter log;
+    /** Completes when a call from Flink may have given the reader something new to wait for. */
+    private CompletableFuture<Void> news = new CompletableFuture<>();
+
+    private long completedCheckpoint = NONE;
+    private boolean ended;
+
+    CdcReader(CdcFlinkSource source, SourceReaderContext context) {
+        this.source = source;
+        plan = source.plan();
+        unreadable = new UnreadableRows(plan.consumers().deadLetters());
+        this.context = context;
+        status = SourceStatus.register(context.metricGroup());
+        chunks = new ChunkEmitter(plan, context, () -> source.database().openChunks(plan), source.workers());
+    }
+
+    @Override
+    public void start() {
+        chunks.start();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Event> output) {
+        if (completedCheckpoint != NONE) {
+            actOnCheckpoint();
+        }
+        Event event = log == null ? null : log.poll();
+        LogEmitter origin = event == null ? null : log;
+        if (event == null) {
+            event = chunks.poll();
+        }
+
+        if (event == null) {
+            return ended ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+        }
+        if (event instanceof Row row) {
+            if (plan.consumers().positions()) {
+                row.setPosition(origin == null ? "snapshot" : origin.positionOfLastEvent());
+            }
+            event = unreadable.screen(row);
+        }
+        if (event != null) {
+            output.collect(event);
+        }
+        return InputStatus.MORE_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        // Flink goes on waiting for an earlier future until that one completes.
+        if (news.isDone()) {
+            news = new CompletableFuture<>();
+        }
+        CompletableFuture<Void> wakeUp = news;
+        wakeUpAfter(chunks.available(), wakeUp);
+        wakeUpAfter(log == null ? null : log.available(), wakeUp);
+        if (ended || completedCheckpoint != NONE) {
+            wakeUp.complete(null);
+        }
+        return wakeUp;
+    }
+
+    private static void wakeUpAfter(@Nullable CompletableFuture<Void> cause, CompletableFuture<Void> wakeUp) {
+        if (cause != null) {
+            var unused = cause.whenComplete((nothing, failure) -> wakeUp.complete(null));
+        }
+    }
+
+    @Override
+    public void addSplits(List<CdcSplit> splits) {
+        for (CdcSplit split : splits) {
+            if (split instanceof CdcSplit.ChunkSplit chunk) {
+                chunks.add(chunk);
+            } else {
+                log = new LogEmitter(
+                        plan,
+                        context,
+                        status,
+                        source.folder(),
+                        store -> source.database().openLog(plan, store, status),
+                        source.workers(),
+                        (CdcSplit.LogSplit) split);
+            }
+        }
+        news.complete(null);
+    }
+
+    @Override
+    public void handleSourceEvents(SourceEvent event) {
+        if (event instanceof SnapshotEvents.ChunkNoted noted) {
+            chunks.noted(noted);
+        } else if (event instanceof SnapshotEvents.RoundDone done && log != null) {
+            log.roundDone(done);
+        }
+        news.complete(null);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        ended = true;
+        news.complete(null);
+    }
+
+    @Override
+    public List<CdcSplit> snapshotState(long checkpoint) {
+        unreadable.flush();
+        List<CdcSplit> splits = new ArrayList<>(chunks.snapshot(checkpoint));
+        if (log != null) {
+            splits.add(log.snapshot(checkpoint));
+        }
+        return splits;
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpoint) {
+        completedCheckpoint = checkpoint;
+        news.complete(null);
+    }
+
+    /** Done in a poll, since none follows the savepoint of a stop, when an answer would find the task gone. */
+    private void actOnCheckpoint() {
+        context.sendSourceEventToCoordinator(new SnapshotEvents.StillRunning(completedCheckpoint));
+        chunks.checkpointCompleted(completedCheckpoint);
+        if (log != null) {
+            log.checkpointCompleted(completedCheckpoint);
+        }
+        completedCheckpoint = NONE;
+    }
+
+    @Override
+    public void close() {
+        chunks.close();
+        if (log != null) {
+            log.close();
+        }
+    }
+}

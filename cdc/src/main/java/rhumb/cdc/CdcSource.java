@@ -1,0 +1,111 @@
+package rhumb.cdc;
+
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceSplit;
+import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.links.LinkStore;
+import rhumb.cdc.log.LogPositions;
+import rhumb.cdc.log.LogStart;
+import rhumb.cdc.plan.CdcOptions;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.snapshot.ChunkEmitter;
+import rhumb.cdc.state.CdcSplit;
+import rhumb.cdc.state.LogOffset;
+import rhumb.cdc.state.LogState;
+import rhumb.core.event.Event;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.TableId;
+import rhumb.spi.Changes;
+import rhumb.spi.SourceDemands;
+import rhumb.spi.SourceTableFactoryContext;
+import rhumb.spi.TableSink.Ability;
+import rhumb.spi.TableSource;
+import rhumb.spi.source.SourceRows;
+
+/** A planned source of changes. */
+public record CdcSource(
+        SourceTableFactoryContext context, CdcPlan plan, Database database, Map<String, String> stateIdentity)
+        implements TableSource {
+    @Override
+    public List<CatalogTable> getProducedCatalogTables() {
+        return plan.tables().values().stream().map(CdcPlan.PlannedTable::table).toList();
+    }
+
+    @Override
+    public Changes changes() {
+        if (!plan.bounds().readsLog()) {
+            return Changes.INSERTS;
+        }
+        Changes changes =
+                plan.followsSchemaChanges() ? Changes.CHANGELOG.with(Changes.Control.SCHEMA_CHANGE) : Changes.CHANGELOG;
+        return plan.onTruncate() == CdcOptions.OnTruncate.APPLY ? changes.with(Changes.Control.TRUNCATION) : changes;
+    }
+
+    @Override
+    public Set<Ability> abilities() {
+        Set<Ability> abilities = EnumSet.of(Ability.READ_ROWS);
+        if (plan.canResync()) {
+            abilities.add(Ability.RESYNC);
+        }
+        if (plan.resyncsAtStart()) {
+            abilities.add(Ability.RESYNC_AT_START);
+        }
+        return abilities;
+    }
+
+    @Override
+    public SourceRows openRows(TableId table) {
+        return database.openRows(plan.planned(table));
+    }
+
+    @Override
+    public Optional<Predicate<String>> markEndOfLog() {
+        if (!plan.bounds().readsLog()) {
+            return Optional.empty();
+        }
+        LogPositions positions = database.openPositions();
+        try (positions) {
+            LogOffset end = positions.end();
+            return Optional.of(position -> !database.codec().offset(position).isBefore(end));
+        } catch (SQLException e) {
+            throw positions.failure("find the end of the log", e);
+        }
+    }
+
+    @Override
+    public boolean resumesWithOtherTables() {
+        return true;
+    }
+
+    @Override
+    public Source<Event, ?, ?> createFlinkSource(SourceDemands demands) {
+        return new CdcFlinkSource(plan.meeting(demands), database, demands.folder(), Worker::thread);
+    }
+
+    @Override
+    public void checkStart(SourceDemands demands, List<? extends SourceSplit> saved) {
+        LogState state = null;
+        for (SourceSplit split : saved) {
+            if (split instanceof CdcSplit.ChunkSplit chunk) {
+                ChunkEmitter.requireResumable(plan.meeting(demands), chunk);
+            } else {
+                state = ((CdcSplit.LogSplit) split).state();
+            }
+        }
+        if (state != null && state.journal() != null) {
+            LinkStore.check(demands.folder(), state.journal());
+        }
+        if (saved.isEmpty() || state != null) {
+            try (LogPositions positions = database.openPositions()) {
+                new LogStart(plan, positions).check(state);
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package rhumb.cdc;
+
+import java.io.Serializable;
+import rhumb.cdc.links.LinkStore;
+import rhumb.cdc.log.ChangeLog;
+import rhumb.cdc.log.LogPositions;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.snapshot.ChunkSource;
+import rhumb.cdc.state.StateCodec;
+import rhumb.spi.SourceStatus;
+import rhumb.spi.TableSource;
+import rhumb.spi.source.SourceRows;
+
+/** What a connector supplies. It holds secrets, so it travels with the job and never goes into state. */
+public interface Database extends Serializable {
+    StateCodec codec();
+
+    ChunkSource openChunks(CdcPlan plan);
+
+    LogPositions openPositions();
+
+    /** The store and the status are for a database that must keep rows. */
+    ChangeLog openLog(CdcPlan plan, LinkStore store, SourceStatus status);
+
+    /** See {@link TableSource#openRows}. */
+    SourceRows openRows(CdcPlan.PlannedTable table);
+}

@@ -1,0 +1,144 @@
+package rhumb.cdc.links;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.index.JournalFolder;
+import rhumb.cdc.index.JournalMark;
+import rhumb.cdc.index.RowIndex;
+import rhumb.spi.StepFolder;
+import rhumb.spi.error.JobException;
+
+/**
+ * The kept rows of one run. They are opened when they are first needed, so a job with no cascading key has none. The
+ * log's thread uses them; {@link #sync}, {@link #completed} and {@link #close} are for the task's.
+ */
+public final class LinkStore implements AutoCloseable {
+    private final StepFolder folder;
+    private final JournalFolder journals;
+    private final Path scratch;
+    private final @Nullable JournalMark restored;
+    private final TreeMap<Long, JournalMark> marksByCheckpoint = new TreeMap<>();
+    private volatile @Nullable RowIndex index;
+    private @Nullable JournalMark synced;
+    private @Nullable Seal seal;
+
+    public LinkStore(StepFolder folder, Path scratch, @Nullable JournalMark restored) {
+        this.folder = folder;
+        this.scratch = scratch;
+        this.restored = restored;
+        journals = new JournalFolder(folder.path());
+        synced = restored;
+    }
+
+    /** Refuses a state whose checkpoint names files that it lacks. */
+    public static void check(StepFolder folder, JournalMark mark) {
+        try {
+            new JournalFolder(folder.path()).require(mark);
+        } catch (IOException e) {
+            throw unopenable(folder, e);
+        }
+    }
+
+    private static JobException unopenable(StepFolder folder, IOException cause) {
+        return new JobException(
+                "cannot open the rows that the job keeps for foreign keys, in " + folder.path() + ": "
+                        + cause.getMessage()
+                        + ".\n  Make room, or restore the state folder from a copy. Or run with --from-scratch.",
+                cause);
+    }
+
+    public RowIndex index() {
+        RowIndex open = index;
+        if (open == null) {
+            try {
+                open = RowIndex.open(journals, scratch, restored);
+            } catch (IOException e) {
+                throw unopenable(folder, e);
+            }
+            index = open;
+        }
+        return open;
+    }
+
+    public Seal seal(String password, String salt) {
+        if (seal == null) {
+            seal = new Seal(password, salt);
+        }
+        return seal;
+    }
+
+    public @Nullable JournalMark mark() {
+        RowIndex open = index;
+        return open == null ? restored : open.mark();
+    }
+
+    /** Before a mark leaves the log's thread. */
+    public void flush() {
+        RowIndex open = index;
+        try {
+            if (open != null) {
+                open.flush();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Between two transactions. */
+    public void compactIfDue() {
+        RowIndex open = index;
+        try {
+            if (open != null && open.isWasteful()) {
+                index = open.compacted();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Puts on the disk what a checkpoint is about to name. */
+    public void sync(long checkpoint, @Nullable JournalMark mark) {
+        if (mark == null) {
+            return;
+        }
+        try {
+            if (!mark.equals(synced)) {
+                journals.sync(mark);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        synced = mark;
+        marksByCheckpoint.put(checkpoint, mark);
+    }
+
+    public void completed(long checkpoint) {
+        JournalMark mark = marksByCheckpoint.get(checkpoint);
+        marksByCheckpoint.headMap(checkpoint, true).clear();
+        try {
+            if (mark != null) {
+                journals.deleteUnusedBefore(mark);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public JobException failure(IOException cause) {
+        return folder.failure(cause);
+    }
+
+    @Override
+    public void close() {
+        RowIndex open = index;
+        try {
+            if (open != null) {
+                open.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package rhumb.cdc.log;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.configuration.ConfigurationUtils;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.fetch.BackgroundFetcher;
+import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.links.LinkStore;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.snapshot.SnapshotEvents;
+import rhumb.cdc.state.CdcSplit;
+import rhumb.cdc.state.LogPosition;
+import rhumb.cdc.state.LogState;
+import rhumb.core.event.Event;
+import rhumb.spi.Backlog;
+import rhumb.spi.SourceStatus;
+import rhumb.spi.StepFolder;
+
+/** The log's split, on the task's thread: it emits what {@link LogTask} reads and sees it through each pause. */
+public final class LogEmitter implements AutoCloseable {
+    private static final long NO_CHECKPOINT = Long.MAX_VALUE;
+
+    private final CdcPlan plan;
+    private final SourceReaderContext context;
+    private final SourceStatus status;
+    private final Function<LinkStore, ChangeLog> logs;
+    private final Worker.Factory workers;
+    private final LinkStore store;
+    private @Nullable BackgroundFetcher<EventBatch> fetcher;
+    /** The state when there is no batch. */
+    private @Nullable LogState state;
+
+    private @Nullable EventBatch batch;
+    private List<Event> events = List.of();
+    private int next;
+    private @Nullable Runnable afterCheckpoint;
+    private long awaitedCheckpoint = NO_CHECKPOINT;
+    private boolean awaitsRound;
+
+    /** Every change before it has been emitted. Null while a snapshot is under way. */
+    private volatile @Nullable LogPosition emitted;
+
+    public LogEmitter(
+            CdcPlan plan,
+            SourceReaderContext context,
+            SourceStatus status,
+            StepFolder folder,
+            Function<LinkStore, ChangeLog> logs,
+            Worker.Factory workers,
+            CdcSplit.LogSplit split) {
+        this.plan = plan;
+        this.context = context;
+        this.status = status;
+        this.logs = logs;
+        this.workers = workers;
+        status.position(() -> Optional.ofNullable(emitted)
+                .map(position -> position.offset().toString())
+                .orElse(""));
+        LogState saved = split.state();
+        state = saved;
+        store = new LinkStore(
+                folder,
+                Path.of(ConfigurationUtils.parseTempDirectories(context.getConfiguration())[0]),
+                saved == null ? null : saved.journal());
+        if (plan.bounds().readsLog()) {
+            status.backlog().expect();
+        }
+        submit(saved == null ? LogTask::start : task -> task.resume(saved, LogTask.Origin.CHECKPOINT));
+    }
+
+    /** The next event, or null if none is ready. */
+    public @Nullable Event poll() {
+        while (next == events.size()) {
+            if (batch != null) {
+                finish(batch);
+            }
+            EventBatch more = fetcher == null ? null : fetcher.poll();
+            if (more == null) {
+                return null;
+            }
+            batch = more;
+            events = more.events();
+        }
+        return events.get(next++);
+    }
+
+    /** Where reading starts for the transaction of the event that {@link #poll} has just given. */
+    public String positionOfLastEvent() {
+        LogState before = requireNonNull(batch).stateBefore(next - 1);
+        return before.captured().links().sending() != null
+                ? "snapshot"
+                : requireNonNull(before.position()).offset().toString();
+    }
+
+    /** Null while the stream waits for a checkpoint or a snapshot. */
+    public @Nullable CompletableFuture<Void> available() {
+        return fetcher == null ? null : fetcher.available();
+    }
+
+    public CdcSplit snapshot(long checkpoint) {
+        if (afterCheckpoint != null) {
+            awaitedCheckpoint = Math.min(awaitedCheckpoint, checkpoint);
+        }
+        LogState now = batch == null ? state : batch.stateAt(next);
+        store.sync(checkpoint, now == null ? null : now.journal());
+        return new CdcSplit.LogSplit(now);
+    }
+
+    public void checkpointCompleted(long checkpoint) {
+        store.completed(checkpoint);
+        Runnable action = afterCheckpoint;
+        if (action != null && checkpoint >= awaitedCheckpoint) {
+            afterCheckpoint = null;
+            awaitedCheckpoint = NO_CHECKPOINT;
+            action.run();
+        }
+    }
+
+    public void roundDone(SnapshotEvents.RoundDone done) {
+        if (awaitsRound && state != null && state.captured().round() == done.round()) {
+            awaitsRound = false;
+            LogState resumed = state.afterRound(done.coverage());
+            state = resumed;
+            submit(task -> task.resume(resumed, LogTask.Origin.SNAPSHOT));
+        }
+    }
+
+    private void finish(EventBatch finished) {
+        LogState reached = finished.stateAt(next);
+        state = reached;
+        emitted = reached.captured().isAllRead() ? reached.position() : null;
+        if (finished.oldestMillis() != Backlog.NO_TIME) {
+            status.backlog().emitted();
+        }
+        batch = null;
+        events = List.of();
+        next = 0;
+        switch (finished.then()) {
+            case MORE -> {}
+            case CAUGHT_UP -> status.caughtUp();
+            case PAUSE -> pauseUntilCheckpoint(() -> goOn(reached));
+            case STOP ->
+                pauseUntilCheckpoint(() -> {
+                    throw requireNonNull(finished.failure());
+                });
+            case END -> pauseUntilCheckpoint(() -> context.sendSourceEventToCoordinator(new SnapshotEvents.Ended()));
+        }
+    }
+
+    private void pauseUntilCheckpoint(Runnable action) {
+        stopFetching();
+        afterCheckpoint = action;
+        status.requestCheckpoint();
+    }
+
+    private void goOn(LogState saved) {
+        if (saved.captured().isSnapshotUnderWay()) {
+            awaitsRound = true;
+            context.sendSourceEventToCoordinator(new SnapshotEvents.RoundWanted(saved.round()));
+        } else {
+            submit(task -> task.resume(saved, LogTask.Origin.CHECKPOINT));
+        }
+    }
+
+    private void submit(Function<LogTask, BackgroundFetcher.Task> work) {
+        ChangeLog log = logs.apply(store);
+        BackgroundFetcher<EventBatch> started = new BackgroundFetcher<>(log, workers.start("rhumb-log"));
+        fetcher = started;
+        started.submit("read the log", work.apply(new LogTask(plan, log, store, (fetched, bytes) -> {
+            report(fetched);
+            started.put(fetched, bytes);
+        })));
+    }
+
+    /** On the log's thread, so that lag grows while the task's is blocked. */
+    private void report(EventBatch fetched) {
+        if (fetched.oldestMillis() != Backlog.NO_TIME) {
+            status.backlog().fetched(fetched.oldestMillis());
+        }
+        if (fetched.committedMillis() != Backlog.NO_TIME) {
+            status.backlog()
+                    .readUpTo(
+                            fetched.committedMillis() == EventBatch.IDLE
+                                    ? System.currentTimeMillis()
+                                    : fetched.committedMillis());
+        }
+    }
+
+    private void stopFetching() {
+        if (fetcher != null) {
+            fetcher.close();
+            fetcher = null;
+        }
+    }
+
+    @Override
+    public void close() {
+
+        stopFetching();
+        store.close();
+    }
+}

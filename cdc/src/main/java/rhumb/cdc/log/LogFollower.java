@@ -1,0 +1,222 @@
+package rhumb.cdc.log;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.LogOffset;
+import rhumb.cdc.state.LogPosition;
+import rhumb.cdc.state.TableState;
+import rhumb.core.table.TableId;
+import rhumb.spi.error.UserLog;
+
+/** Follows the log until a table has to be read or the source ends. The database's {@link LogReader} reports to it. */
+public final class LogFollower implements AutoCloseable {
+    private static final int READS_PER_BATCH = 32;
+
+    private final CdcPlan plan;
+    private final ChangeLog log;
+    private final EventBatcher batcher;
+    private final Resyncs resyncs;
+    private final StaleTables stale;
+    private final LogOffset earliestStop;
+
+    /** The end of the log as this run, or its last snapshot, found it. */
+    private final LogOffset caughtUpAt;
+
+    private final @Nullable LogOffset stopAt;
+
+    /** A resync waits for this, so that one reading serves for every reason that the backlog holds. */
+    private final LogOffset backlogEnd;
+
+    private final LogReader reader;
+
+    /** Both by folded name. */
+    private final Map<TableId, TableState> followed = new HashMap<>();
+
+    private final Map<TableId, TableOutput> outputs = new HashMap<>();
+
+    /** Runs ahead of the batcher's within a transaction. */
+    private CapturedTables captured;
+
+    private LogOffset boundary;
+
+    /** Until here, DDL that is still to be read keeps the snapshot from beginning. */
+    private LogOffset snapshotAt;
+
+    private @Nullable LogOffset lastWatermark;
+    private boolean needsSnapshot;
+    private boolean onlyRereads;
+    private boolean hasFinishedResyncs;
+    private boolean allRead;
+    private boolean caughtUp;
+    private int reads;
+
+    /** @param earliestStop a snapshot may hold changes up to here */
+    public LogFollower(CdcPlan plan, ChangeLog log, EventBatcher batcher, LogOffset earliestStop) throws SQLException {
+        this.plan = plan;
+        this.log = log;
+        this.batcher = batcher;
+        this.earliestStop = earliestStop;
+        captured = batcher.state().captured();
+        resyncs = new Resyncs(plan, batcher);
+        stale = new StaleTables(plan, resyncs, captured::fold);
+        boundary = requireNonNull(batcher.state().position()).offset();
+        snapshotAt = boundary;
+        caughtUpAt = log.positions().end();
+        stopAt = plan.bounds().stopsAtLatest() ? caughtUpAt : plan.bounds().stopOffset();
+        backlogEnd = stopAt != null && stopAt.isBefore(caughtUpAt) ? stopAt : caughtUpAt;
+        noteNeeds();
+        reader = log.open(this);
+    }
+
+    /**
+     * Reads one event, and returns null; or returns why it has ended. After {@link EventBatch.Then#MORE}, kept rows have
+     * been read or are due to be sent, and another follower goes on.
+     */
+    public EventBatch.@Nullable Then step() throws SQLException, InterruptedException {
+        boolean between = !reader.isInTransaction();
+        EventBatch.Then end = between ? betweenTransactions() : null;
+        if (end == null) {
+            // While more is sure to come at once, batches may fill up.
+            if (!reader.hasBuffered() && ((between && hasReached(caughtUpAt)) || ++reads % READS_PER_BATCH == 0)) {
+                batcher.flush();
+            }
+            reader.advance();
+        }
+        return end;
+    }
+
+    private EventBatch.@Nullable Then betweenTransactions() throws SQLException, InterruptedException {
+        if (needsSnapshot && (!onlyRereads || hasReached(backlogEnd)) && tryToBeginSnapshot()) {
+            return EventBatch.Then.PAUSE;
+        }
+        // Until the log has passed all that a reading saw, a move to another server calls for a new one.
+        if (hasFinishedResyncs && hasReached(backlogEnd) && hasReached(earliestStop)) {
+            resyncs.endFinished(table -> true);
+            update(batcher.state().captured());
+        }
+        if (allRead && stopAt != null && hasReached(stopAt) && hasReached(earliestStop)) {
+            if (stopAt.isBefore(earliestStop)) {
+                UserLog.warn("the source ended at " + boundary + ", not at " + stopAt
+                        + ", because it had got further by the start of this run or the end of its snapshot.");
+            }
+            return EventBatch.Then.END;
+        }
+        if ((!allRead && batcher.state().tableToSend().isPresent()) || reader.loadKeptRows()) {
+            return EventBatch.Then.MORE;
+        }
+        if (!caughtUp && allRead && !reader.lacksKeptRows() && hasReached(caughtUpAt)) {
+            caughtUp = true;
+            batcher.send(EventBatch.Then.CAUGHT_UP, null);
+        }
+        return null;
+    }
+
+    private boolean tryToBeginSnapshot() throws SQLException, InterruptedException {
+        if (!hasReached(snapshotAt)) {
+            return false;
+        }
+        batcher.flush();
+        ChangeLog.ReadableTables readable = log.readable(batcher.state());
+        update(log.relinked(readable.begunIn(batcher.state().captured())));
+        resyncs.beginRound(captured);
+        snapshotAt = Objects.requireNonNullElse(readable.retryAt(), snapshotAt);
+        return captured.isSnapshotUnderWay();
+    }
+
+    public EventBatcher batcher() {
+        return batcher;
+    }
+
+    public StaleTables stale() {
+        return stale;
+    }
+
+    public CapturedTables captured() {
+        return captured;
+    }
+
+    /** Where the present transaction starts. */
+    public LogOffset boundary() {
+        return boundary;
+    }
+
+    public boolean hasReached(LogOffset offset) {
+        return !boundary.isBefore(offset);
+    }
+
+    /** Whether it stands between two transactions, with all the rows that it must keep. */
+    public boolean isReady() {
+        return !reader.isInTransaction() && !reader.lacksKeptRows();
+    }
+
+    /** The table of that folded name, if its changes are sent. */
+    public @Nullable TableState followed(TableId folded) {
+        return followed.get(folded);
+    }
+
+    /** Where the rows of a table go, until the next {@link #update}; null if they are not sent. Its schema must be known. */
+    public @Nullable TableOutput outputOf(TableId folded) {
+        TableOutput output = outputs.get(folded);
+        TableState state = output == null ? followed.get(folded) : null;
+        if (state != null) {
+            output = new TableOutput(plan, log, captured.schemaOf(state.id()).orElseThrow(), state, batcher, stale);
+            outputs.put(folded, output);
+        }
+        return output;
+    }
+
+    /** A transaction has ended, or an event outside any has gone by. */
+    public void passed(LogPosition position) {
+        boundary = position.offset();
+        if (lastWatermark != null && hasReached(lastWatermark)) {
+            update(captured.withEach(TableState::withoutWatermarks));
+        }
+        if (stale.any()) {
+            CapturedTables settled = stale.settle(captured);
+            if (!settled.equals(captured)) {
+                update(log.relinked(settled));
+            }
+        }
+        batcher.moveTo(position, captured);
+    }
+
+    /** The change is part of the state once the present transaction has {@linkplain #passed passed}. */
+    public void update(CapturedTables changed) {
+        CapturedTables before = captured;
+        Map<TableId, TableState> followedBefore = new HashMap<>(followed);
+        captured = changed;
+        noteNeeds();
+        // The others stay, as one may be counting a transaction's rows.
+        outputs.keySet()
+                .removeIf(id -> !Objects.equals(followedBefore.get(id), followed.get(id))
+                        || !before.schemaOf(id).equals(changed.schemaOf(id)));
+        reader.tablesChanged();
+    }
+
+    private void noteNeeds() {
+        followed.clear();
+        captured.tables().values().stream()
+                .filter(TableState::followed)
+                .forEach(table -> followed.put(captured.fold(table.id()), table));
+        List<TableId> toRead = captured.tablesToRead();
+        needsSnapshot = !toRead.isEmpty();
+        onlyRereads = toRead.stream()
+                .allMatch(id -> requireNonNull(captured.tables().get(id)).isRereading());
+        hasFinishedResyncs = captured.tables().values().stream().anyMatch(Resyncs::isFinished);
+        allRead = captured.isAllRead();
+        lastWatermark = captured.lastWatermark().orElse(null);
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+    }
+}

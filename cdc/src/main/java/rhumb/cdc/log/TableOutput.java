@@ -1,0 +1,132 @@
+package rhumb.cdc.log;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.state.LogOffset;
+import rhumb.cdc.state.SnapshotProgress;
+import rhumb.cdc.state.TableSchema;
+import rhumb.cdc.state.TableState;
+import rhumb.cdc.state.Watermarks;
+import rhumb.cdc.value.Unreadable;
+import rhumb.cdc.value.UnreadableRows;
+import rhumb.core.event.Row;
+import rhumb.core.table.CatalogTable;
+
+/** Sends the changes of one table, under one schema and coverage. */
+public final class TableOutput {
+    private static final int ROW_BYTES = 64;
+    private static final int VALUE_BYTES = 40;
+    /** In place of a logged row's number within its transaction. */
+    private static final long CASCADED = -1;
+
+    private final CdcPlan plan;
+    private final CatalogTable table;
+    private final int version;
+    private final int[] keyIndexes;
+    private final int overheadBytes;
+    private final @Nullable SnapshotFilter filter;
+    private final EventBatcher batcher;
+    private final StaleTables stale;
+    private @Nullable LogOffset transaction;
+    private long row;
+
+    TableOutput(
+            CdcPlan plan,
+            ChangeLog log,
+            TableSchema schema,
+            TableState state,
+            EventBatcher batcher,
+            StaleTables stale) {
+        this.batcher = batcher;
+        this.stale = stale;
+        this.plan = plan;
+        table = plan.catalogTable(schema);
+        version = state.version();
+        keyIndexes = table.indexesOf(table.primaryKeyColumns());
+        overheadBytes = ROW_BYTES + VALUE_BYTES * table.columns().size();
+        filter = state.exact() && !state.coverage().equals(SnapshotProgress.EVERYTHING)
+                ? new SnapshotFilter(state.coverage(), log.keyOrderOf(schema))
+                : null;
+    }
+
+    public CatalogTable table() {
+        return table;
+    }
+
+    /** An insert has no row before it, and a delete none after it. */
+    public void logged(
+            LogOffset ofTransaction,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after,
+            int imageBytes)
+            throws SQLException, InterruptedException {
+        if (filter != null && !ofTransaction.equals(transaction)) {
+            transaction = ofTransaction;
+            row = 0;
+        }
+        filtered(ofTransaction, row++, before, after, imageBytes);
+    }
+
+    public void cascaded(LogOffset ofTransaction, @Nullable Object[] before, @Nullable Object @Nullable [] after)
+            throws SQLException, InterruptedException {
+        long bytes = Row.delete(table, version, before).estimatedBytes();
+        filtered(ofTransaction, CASCADED, before, after, (int) Math.min(bytes, Integer.MAX_VALUE / 2));
+    }
+
+    private void filtered(
+            LogOffset ofTransaction,
+            long number,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after,
+            int bytes)
+            throws SQLException, InterruptedException {
+        if (filter == null) {
+            emit(before, after, bytes);
+            return;
+        }
+        UnreadableRows.requireKey(table, keyIndexes, before);
+        UnreadableRows.requireKey(table, keyIndexes, after);
+        Watermarks.Change change = new Watermarks.Change(ofTransaction, number);
+        boolean hadRow = before != null && SnapshotFilter.wasSent(filter.locate(ofTransaction, before), change);
+        boolean getsRow = after != null && filter.locate(ofTransaction, after).read();
+        emit(hadRow ? before : null, getsRow ? after : null, bytes);
+    }
+
+    private void emit(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, int imageBytes)
+            throws InterruptedException {
+        int bytes = imageBytes + overheadBytes;
+        if ((Unreadable.columnIn(before) >= 0 || Unreadable.columnIn(after) >= 0) && !passesUnreadable(before, after)) {
+            return;
+        }
+        if (before != null && after != null) {
+            batcher.add(table.id(), Row.update(table, version, before, after, keyIndexes), bytes + overheadBytes);
+        } else if (after != null) {
+            batcher.add(table.id(), Row.insert(table, version, after), bytes);
+        } else if (before != null) {
+            batcher.add(table.id(), Row.delete(table, version, before), bytes);
+        }
+    }
+
+    /** The log holds a bad value for ever, but the table only until it is corrected. So the table is asked. */
+    private boolean passesUnreadable(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
+        boolean badAfter = Unreadable.columnIn(after) >= 0;
+        boolean badKey = UnreadableRows.hasUnreadableKey(keyIndexes, before)
+                || UnreadableRows.hasUnreadableKey(keyIndexes, after);
+        if (plan.consumers().keepsDeadLetters() && !badKey) {
+            return true;
+        } else if (!plan.resyncMendsAll()) {
+            new UnreadableRows(plan.consumers().deadLetters())
+                    .refuseLogged(
+                            table,
+                            requireNonNull(
+                                    badAfter && !UnreadableRows.hasUnreadableKey(keyIndexes, before) ? after : before));
+        } else if (badAfter || badKey) {
+            stale.mark(table.id(), "a change holds a value that cannot be read");
+            return false;
+        }
+        return true;
+    }
+}

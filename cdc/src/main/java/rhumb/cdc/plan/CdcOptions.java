@@ -1,0 +1,46 @@
+package rhumb.cdc.plan;
+
+import java.util.Locale;
+import rhumb.spi.option.Option;
+import rhumb.spi.option.OptionType;
+
+/** The options that every source of changes has. */
+public final class CdcOptions {
+    public enum OnTruncate {
+        FAIL,
+        APPLY,
+        IGNORE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static final Option<Integer> SPLIT_SIZE = Option.of(
+                    "snapshot.split.size", OptionType.integerFrom(1), "The rows in one chunk of a snapshot.")
+            .withDefault(100_000);
+    public static final Option<Integer> FETCH_SIZE = Option.of(
+                    "snapshot.fetch.size",
+                    OptionType.integerFrom(1),
+                    "The most rows of a chunk that are fetched before they are passed on.")
+            .withDefault(1024);
+    public static final Option<Boolean> EXACTLY_ONCE = Option.of(
+                    "exactly_once",
+                    OptionType.BOOLEAN,
+                    "Keeps a change made during the snapshot from being sent both in its row and from the log."
+                            + " A sink that appends turns it on.")
+            .withDefault(false);
+    public static final Option<Boolean> SCHEMA_CHANGES = Option.of(
+                    "schema-changes.enabled",
+                    OptionType.BOOLEAN,
+                    "Whether changes to the tables' columns are passed on. Otherwise one stops the job.")
+            .withDefault(false);
+    public static final Option<OnTruncate> ON_TRUNCATE = Option.of(
+                    "on_truncate",
+                    OptionType.oneOf(OnTruncate.class),
+                    "Whether TRUNCATE stops the job, empties the target, or only gives a warning.")
+            .withDefault(OnTruncate.FAIL);
+
+    private CdcOptions() {}
+}

@@ -1,0 +1,104 @@
+package rhumb.cdc.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import rhumb.cdc.plan.CdcOptions.OnTruncate;
+import rhumb.cdc.state.TableSchema;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.TableId;
+import rhumb.spi.Delivery;
+import rhumb.spi.SourceDemands;
+import rhumb.spi.option.Options;
+
+/** All that the running source knows of its job, whatever the database. */
+public record CdcPlan(
+        Map<TableId, PlannedTable> tables,
+        Bounds bounds,
+        int splitRows,
+        int fetchRows,
+        boolean exactlyOnce,
+        boolean followsSchemaChanges,
+        OnTruncate onTruncate,
+        Consumers consumers)
+        implements Serializable {
+    /**
+     * A table as the catalog had it when the job was planned.
+     *
+     * @param cascades whether it has a foreign key by which a parent's changes reach it
+     */
+    public record PlannedTable(CatalogTable table, TableMapper mapper, boolean cascades) implements Serializable {}
+
+    public static CdcPlan of(Map<TableId, PlannedTable> tables, Bounds bounds, Options options) {
+        return new CdcPlan(
+                tables,
+                bounds,
+                options.get(CdcOptions.SPLIT_SIZE),
+                options.get(CdcOptions.FETCH_SIZE),
+                options.get(CdcOptions.EXACTLY_ONCE),
+                options.get(CdcOptions.SCHEMA_CHANGES),
+                options.get(CdcOptions.ON_TRUNCATE),
+                Consumers.UNKNOWN);
+    }
+
+    public CdcPlan meeting(SourceDemands demands) {
+        List<CatalogTable> kept = tables.values().stream()
+                .filter(PlannedTable::cascades)
+                .map(PlannedTable::table)
+                .toList();
+        return new CdcPlan(
+                tables,
+                bounds,
+                splitRows,
+                fetchRows,
+                exactlyOnce || demands.delivery() == Delivery.APPEND,
+                followsSchemaChanges,
+                onTruncate,
+                Consumers.of(demands, kept));
+    }
+
+    /** Whether chunks get watermarks. With no log after it, a snapshot sends nothing twice anyway. */
+    public boolean needsWatermarks() {
+        return exactlyOnce && bounds.readsLog();
+    }
+
+    public boolean feedsAppending() {
+        return consumers.downstream().appending();
+    }
+
+    /** A job that did not ask for the tables' rows is never sent them. */
+    public boolean canResync() {
+        return consumers.downstream().keyed() && bounds.readsTables() && bounds.readsLog();
+    }
+
+    /** Whether a resync makes up for changes that were not sent. */
+    public boolean resyncMendsAll() {
+        return canResync() && !feedsAppending();
+    }
+
+    /** Rows that an earlier run kept through a truncation look like any others that the table has lost. */
+    public boolean resyncsAtStart() {
+        return canResync() && onTruncate != OnTruncate.IGNORE;
+    }
+
+    /** A resumed run's state may name a table that the job has since dropped. */
+    public boolean captures(TableId id) {
+        return tables.containsKey(id);
+    }
+
+    public PlannedTable planned(TableId id) {
+        return requireNonNull(tables.get(id));
+    }
+
+    public CatalogTable catalogTable(TableSchema schema) {
+        return planned(schema.id()).mapper().map(schema);
+    }
+
+    /** The table under a schema that may not be known. */
+    public CatalogTable catalogTable(TableId id, Optional<? extends TableSchema> schema) {
+        return schema.map(this::catalogTable).orElse(planned(id).table());
+    }
+}

@@ -1,0 +1,14 @@
+package rhumb.cdc.plan;
+
+import java.io.Serializable;
+import java.util.List;
+import rhumb.cdc.state.TableSchema;
+import rhumb.core.table.CatalogTable;
+
+/** How a job makes one of Rhumb's tables of the database's. */
+public interface TableMapper extends Serializable {
+    CatalogTable map(TableSchema schema);
+
+    /** The columns that the job names as the primary key; none to take the table's own. */
+    List<String> configuredKey();
+}

@@ -1,0 +1,40 @@
+package rhumb.cdc.value;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Values;
+import rhumb.core.table.CatalogTable;
+
+/**
+ * Stands in a row for a value that cannot travel, until the source has decided what becomes of the row.
+ *
+ * @param problem follows the column's name in a message, and ends with any remedy
+ */
+public record Unreadable(String problem) {
+    /** The first column that holds one, or -1. */
+    public static int columnIn(@Nullable Object @Nullable [] row) {
+        for (int column = 0; row != null && column < row.length; column++) {
+            if (row[column] instanceof Unreadable) {
+                return column;
+            }
+        }
+        return -1;
+    }
+
+    /** A copy of the row with null for each. */
+    public static @Nullable Object[] blanked(@Nullable Object[] row) {
+        @Nullable Object[] copy = row.clone();
+        for (int column = 0; column < copy.length; column++) {
+            copy[column] = copy[column] instanceof Unreadable ? null : copy[column];
+        }
+        return copy;
+    }
+
+    /** Names the row, the column and the problem. The row must hold one. */
+    public static String describe(CatalogTable table, @Nullable Object[] row) {
+        int column = columnIn(row);
+        return "cannot read " + Values.describeRow(table, blanked(row)) + "\n  column \""
+                + table.columns().get(column).name() + "\" " + ((Unreadable) requireNonNull(row[column])).problem;
+    }
+}

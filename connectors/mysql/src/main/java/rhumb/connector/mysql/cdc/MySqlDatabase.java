@@ -1,0 +1,51 @@
+package rhumb.connector.mysql.cdc;
+
+import rhumb.cdc.Database;
+import rhumb.cdc.links.LinkStore;
+import rhumb.cdc.log.ChangeLog;
+import rhumb.cdc.log.LogPositions;
+import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.snapshot.ChunkSource;
+import rhumb.cdc.state.StateCodec;
+import rhumb.connector.mysql.cdc.plan.MySqlPlan;
+import rhumb.connector.mysql.range.ScanRows;
+import rhumb.connector.mysql.range.TableScan;
+import rhumb.connector.mysql.schema.MySqlCatalog;
+import rhumb.spi.SourceStatus;
+import rhumb.spi.error.JobException;
+import rhumb.spi.source.SourceRows;
+
+/** MySQL, as the shared source sees it. */
+record MySqlDatabase(MySqlPlan mysql) implements Database {
+    @Override
+    public StateCodec codec() {
+        return new MySqlStateCodec();
+    }
+
+    @Override
+    public ChunkSource openChunks(CdcPlan plan) {
+        return new MySqlChunks(plan, mysql);
+    }
+
+    @Override
+    public LogPositions openPositions() {
+        return new MySqlPositions(mysql);
+    }
+
+    @Override
+    public ChangeLog openLog(CdcPlan plan, LinkStore store, SourceStatus status) {
+        return new MySqlLog(plan, mysql, store, status);
+    }
+
+    @Override
+    public SourceRows openRows(CdcPlan.PlannedTable planned) {
+        try (MySqlCatalog catalog = new MySqlCatalog(mysql.connection())) {
+            TableScan scan = TableScan.of(catalog.table(planned.table().id()), planned.mapper());
+            if (!scan.table().columns().equals(planned.table().columns())) {
+                throw new JobException("cannot read " + planned.table().id()
+                        + ": its columns have changed since the job was planned.\n  Run the command again.");
+            }
+            return new ScanRows(mysql.connection(), scan, ScanRows.Zone.UTC);
+        }
+    }
+}
