@@ -68,6 +68,7 @@ record JobProgress(
 
         private final int checkpoints;
         private long reachedAt = NOT_YET;
+        private List<Object> reachedIn = List.of();
         private long lastCheckpoint = NOT_YET;
         private long restartsThen;
         private List<Object> progress = List.of();
@@ -85,8 +86,14 @@ record JobProgress(
             if (status == null || !status.phase().isLive()) {
                 return status == null || status.phase() == Phase.DETACHED ? State.STALLED : State.JOB_ENDED;
             }
-            // After an outage the job goes back, and the count starts again.
-            reachedAt = !hasEmitted(status) ? NOT_YET : reachedAt == NOT_YET ? status.checkpoints() : reachedAt;
+            // After an outage or a new start the job goes back, seen or not, and the count starts again.
+            List<Object> attempt = List.of(status.started(), status.restarts());
+            if (!hasEmitted(status)) {
+                reachedAt = NOT_YET;
+            } else if (reachedAt == NOT_YET || !attempt.equals(reachedIn)) {
+                reachedAt = status.checkpoints();
+                reachedIn = attempt;
+            }
             if (reachedAt != NOT_YET && status.checkpoints() >= reachedAt + checkpoints) {
                 return State.DONE;
             }
