@@ -1,7 +1,7 @@
 package rhumb.e2e.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static rhumb.e2e.search.DirectSink.json;
+import static rhumb.e2e.search.SearchJobs.json;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +18,7 @@ import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
+import rhumb.testing.SearchProxy;
 import rhumb.testing.TestServers;
 
 /** Whole jobs whose indexes end equal to MySQL's own answer, whatever happened to the tables or the indexes. */
@@ -153,8 +154,9 @@ class IndexResyncTest {
         mysql.execute(
                 "CREATE TABLE t WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 200) SELECT n % 7 AS v FROM s");
         AtomicInteger bulks = new AtomicInteger();
-        try (Front front = Front.before(search)) {
-            front.onBulk(bulk -> bulks.incrementAndGet() == 6 ? new Front.Response(503, "") : front.forward(bulk));
+        try (SearchProxy front = SearchProxy.before(search)) {
+            front.onBulk(
+                    bulk -> bulks.incrementAndGet() == 6 ? new SearchProxy.Response(503, "") : front.forward(bulk));
             Rhumb job = SearchJobs.batch(
                     folder,
                     mysql,

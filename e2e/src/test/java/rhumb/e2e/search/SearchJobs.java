@@ -1,12 +1,12 @@
 package rhumb.e2e.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import rhumb.e2e.Rhumb;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
-import rhumb.testing.TestServers;
 
 /** Job files that end in the sink. */
 final class SearchJobs {
@@ -41,10 +41,7 @@ final class SearchJobs {
         return "Elasticsearch { hosts = [\"%s\"], index = \"%s\"\n%s }\n".formatted(search.url(), index, options);
     }
 
-    /** A sink for each server, which gives each table the index {@code <prefix>-<table>}. */
-    static String sinksOnBothServers(String prefix) {
-        return TestServers.searchServers().stream()
-                .map(search -> sink(search, prefix + "-${table_name}", ""))
-                .collect(Collectors.joining());
+    static JsonNode json(String singleQuoted) {
+        return SearchClient.json(singleQuoted.replace('\'', '"'));
     }
 }

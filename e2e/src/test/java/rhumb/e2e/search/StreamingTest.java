@@ -1,7 +1,7 @@
 package rhumb.e2e.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static rhumb.e2e.search.DirectSink.json;
+import static rhumb.e2e.search.SearchJobs.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +19,7 @@ import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
+import rhumb.testing.SearchProxy;
 import rhumb.testing.TestServers;
 
 /** Changes in MySQL, followed all the way to the index. */
@@ -68,41 +69,48 @@ class StreamingTest {
             }
             expected.put(document.get("id").asText(), document);
         }
-        for (SearchClient search : TestServers.searchServers()) {
-            job.await(
-                    search + " has " + expected,
-                    () -> search.documents(index + "-t").equals(expected));
-        }
+        job.await("the index has " + expected, () -> openSearch.documents(index).equals(expected));
     }
 
     @Test
-    void eachSpatialTypeFollowsSnapshotInsertUpdateAndDeleteOnBothServers() {
+    void eachSpatialTypeFollowsEveryChangeThroughAnOutageAndOtherIdsCannotResume() throws IOException {
         mysql.execute(
                 "CREATE TABLE t (id INT PRIMARY KEY, %s)".formatted(eachType("`TYPE` TYPE SRID 4326")),
                 "INSERT INTO t SET id = 1, " + shapesAt(1),
                 "INSERT INTO t SET id = 2");
-        try (Running job = SearchJobs.streaming(folder, mysql, "", SearchJobs.sinksOnBothServers(index))
-                .start()) {
-            for (String change : List.of(
-                    "DO 0",
-                    "INSERT INTO t SET id = 3, " + shapesAt(3),
-                    "UPDATE t SET id = 4, %s WHERE id = 1".formatted(shapesAt(4)),
-                    "UPDATE t SET %s WHERE id = 2".formatted(shapesAt(-2)),
-                    "DELETE FROM t WHERE id = 3")) {
-                mysql.execute(change);
+
+        try (SearchProxy front = SearchProxy.before(openSearch)) {
+            String sink =
+                    "OpenSearch { hosts = \"%s\", index = \"%s\", max_retry_count = 1 }".formatted(front.url(), index);
+            Rhumb rhumb = SearchJobs.streaming(folder, mysql, "", sink);
+            try (Running job = rhumb.start()) {
                 awaitShapes(job);
+                // One more than the writer retries, so the job restarts.
+                AtomicInteger attempts = new AtomicInteger();
+                front.onBulk(bulk ->
+                        attempts.incrementAndGet() <= 2 ? new SearchProxy.Response(503, "") : front.forward(bulk));
+                for (String change : List.of(
+                        "INSERT INTO t SET id = 3, " + shapesAt(3),
+                        "UPDATE t SET id = 4, %s WHERE id = 1".formatted(shapesAt(4)),
+                        "UPDATE t SET %s WHERE id = 2".formatted(shapesAt(-2)),
+                        "DELETE FROM t WHERE id = 3")) {
+                    mysql.execute(change);
+                    awaitShapes(job);
+                }
+                assertThat(job.stop().assertDone().err()).contains("answers HTTP 503", "Trying again");
             }
-            job.stop().assertDone();
+            rhumb.edit(Files.readString(rhumb.file()).replace("max_retry_count = 1", "id_prefix = t"))
+                    .runUntilCaughtUp()
+                    .assertRefused("id_prefix");
         }
-        for (SearchClient search : TestServers.searchServers()) {
-            for (String type : SHAPES.keySet()) {
-                assertThat(search.mapping(index + "-t").get(type).get("type").asText())
-                        .isEqualTo(type.equals("point") ? "geo_point" : "geo_shape");
-                String box = "{'geo_bounding_box': {'%s': {'left': -3, 'right': 3.5, 'top': 2, 'bottom': 0}}}";
-                assertThat(search.ids(index + "-t", json(box.formatted(type))))
-                        .as(type)
-                        .containsExactly("2");
-            }
+
+        for (String type : SHAPES.keySet()) {
+            assertThat(openSearch.mapping(index).get(type).get("type").asText())
+                    .isEqualTo(type.equals("point") ? "geo_point" : "geo_shape");
+            String box = "{'geo_bounding_box': {'%s': {'left': -3, 'right': 3.5, 'top': 2, 'bottom': 0}}}";
+            assertThat(openSearch.ids(index, json(box.formatted(type))))
+                    .as(type)
+                    .containsExactly("2");
         }
     }
 
@@ -131,48 +139,5 @@ class StreamingTest {
         assertThat(openSearch.source(index, "5"))
                 .hasValue("{\"id\":5,\"day\":\"1000-01-01\",\"m\":5000000000,\"price\":1234567890123456789.01}");
         assertThat(openSearch.mapping(index).at("/m/type").asText()).isEqualTo("long");
-    }
-
-    @Test
-    void strictResumesPastAColumnThatWasAddedWhileTheJobWasDown() {
-        mysql.execute("CREATE TABLE t (id INT PRIMARY KEY)");
-        openSearch.put(
-                "/" + index, json("{'mappings': {'dynamic': 'strict', 'properties': {'id': {'type': 'integer'}}}}"));
-        Rhumb rhumb = SearchJobs.streaming(
-                folder,
-                mysql,
-                "schema-changes.enabled = true",
-                SearchJobs.sink(openSearch, index, "schema-validation-mode = strict"));
-        rhumb.runUntilCaughtUp().assertDone();
-        mysql.execute("INSERT INTO t VALUES (1)", "ALTER TABLE t ADD n INT", "INSERT INTO t VALUES (2, 7)");
-        rhumb.runUntilCaughtUp().assertDone();
-        assertThat(openSearch.ids(index, json("{'term': {'n': 7}}"))).containsExactly("2");
-        assertThat(openSearch.count(index)).isEqualTo(2);
-    }
-
-    @Test
-    void anOutageIsWarnedOfAndOutlastedAndOtherIdsCannotResume() throws IOException {
-        mysql.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
-        try (Front front = Front.before(openSearch)) {
-            String sink =
-                    "OpenSearch { hosts = \"%s\", index = \"%s\", max_retry_count = 1 }".formatted(front.url(), index);
-            Rhumb rhumb = SearchJobs.streaming(folder, mysql, "", sink);
-            try (Running job = rhumb.start()) {
-                job.await(
-                        "the snapshot is there",
-                        () -> openSearch.document(index, "1").isPresent());
-                AtomicInteger attempts = new AtomicInteger();
-                front.onBulk(
-                        bulk -> attempts.incrementAndGet() <= 2 ? new Front.Response(503, "") : front.forward(bulk));
-                mysql.execute("INSERT INTO t VALUES (2)");
-                job.await(
-                        "the row is there",
-                        () -> openSearch.document(index, "2").isPresent());
-                assertThat(job.stop().assertDone().err()).contains("answers HTTP 503", "Trying again");
-            }
-            rhumb.edit(Files.readString(rhumb.file()).replace("max_retry_count = 1", "id_prefix = t"))
-                    .runUntilCaughtUp()
-                    .assertRefused("id_prefix");
-        }
     }
 }

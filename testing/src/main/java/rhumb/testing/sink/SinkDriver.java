@@ -104,6 +104,11 @@ public final class SinkDriver implements AutoCloseable {
         return this;
     }
 
+    /** Runs what the writers have asked Flink to run on their threads, as it does while no row comes. */
+    public void readMail() {
+        subtasks.forEach(Subtask::readMail);
+    }
+
     /** A whole checkpoint, with its commit. */
     public SinkDriver checkpoint() {
         return snapshot().commit();
@@ -167,7 +172,8 @@ public final class SinkDriver implements AutoCloseable {
         }
     }
 
-    private static void prepare(Target target, SinkJob job) {
+    /** Checks or makes a target, as the engine does on a first start. */
+    public static void prepare(Target target, SinkJob job) {
         boolean exists = target.exists();
         if (exists) {
             target.checkSchema();

@@ -1,6 +1,7 @@
 package rhumb.connector.elasticsearch;
 
 import java.util.Set;
+import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.spi.Catalog;
 import rhumb.spi.CatalogFactory;
 import rhumb.spi.option.Options;

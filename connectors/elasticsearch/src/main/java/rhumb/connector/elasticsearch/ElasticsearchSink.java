@@ -1,6 +1,7 @@
 package rhumb.connector.elasticsearch;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,8 +10,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.sink2.Sink;
+import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
+import rhumb.connector.elasticsearch.lifecycle.IndexReplacements;
+import rhumb.connector.elasticsearch.lifecycle.IndexTarget;
+import rhumb.connector.elasticsearch.plan.Destination;
+import rhumb.connector.elasticsearch.plan.SharedIndexRules;
+import rhumb.connector.elasticsearch.plan.SinkOptions;
+import rhumb.connector.elasticsearch.plan.SinkPlan;
+import rhumb.connector.elasticsearch.verify.DocumentCheck;
+import rhumb.connector.elasticsearch.write.FlinkSink;
 import rhumb.core.event.Event;
-import rhumb.core.event.RowKind;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Catalogs;
 import rhumb.spi.Changes;
@@ -19,6 +28,7 @@ import rhumb.spi.InputTable;
 import rhumb.spi.SaveModes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
@@ -68,9 +78,9 @@ final class ElasticsearchSink implements TableSink {
         }
         catalog = opened.orElseThrow();
         for (List<Destination> sharing : byIndex.values()) {
-            faults.run(() -> SharedIndex.checkIds(sharing));
+            faults.run(() -> SharedIndexRules.checkIds(sharing));
             if (sharing.get(0).index().dependsOnRow()) {
-                faults.run(this::checkSaveModesNeedNoName);
+                faults.run(() -> SaveModes.requireNoneActsOn("indexes whose names depend on the rows", options));
             } else {
                 faults.run(() -> targets.add(new IndexTarget(catalog, plan, sharing)));
             }
@@ -152,7 +162,7 @@ final class ElasticsearchSink implements TableSink {
     }
 
     private static void checkKey(Destination destination, Changes changes) {
-        if (destination.ids().areGenerated() && !changes.rowKinds().equals(Set.of(RowKind.INSERT))) {
+        if (destination.ids().areGenerated() && changes.hasUpdatesOrDeletes()) {
             throw new JobException(destination.cannotWrite()
                     + "\n  The table has no primary key, so an update or a delete could not find its document."
                     + "\n  Give the table a key, or name columns that tell its rows apart in primary_keys.");
@@ -162,18 +172,9 @@ final class ElasticsearchSink implements TableSink {
     private void checkTableIndexes() {
         List<String> tables =
                 context.tables().stream().map(table -> table.id().toString()).toList();
-        for (String name : context.options()
-                .find(SinkOptions.TABLE_INDEXES)
-                .orElse(Map.of())
-                .keySet()) {
-            if (!tables.contains(name)) {
-                throw context.options()
-                        .refusal(
-                                SinkOptions.TABLE_INDEXES,
-                                "table_indexes names \"" + name + "\", which is not one of the sink's tables."
-                                        + Spelling.didYouMean(name, tables));
-            }
-        }
+        Map<String, String> indexes =
+                context.options().find(SinkOptions.TABLE_INDEXES).orElse(Map.of());
+        checkKnown(SinkOptions.TABLE_INDEXES, indexes.keySet(), tables, "one");
     }
 
     private void checkMappings() {
@@ -200,14 +201,17 @@ final class ElasticsearchSink implements TableSink {
     }
 
     private void checkColumnsExist(Option<?> option, List<String> names) {
-        Set<String> columns = allColumns();
+        checkKnown(option, names, allColumns(), "a column");
+    }
+
+    private void checkKnown(Option<?> option, Collection<String> names, Collection<String> known, String kind) {
         for (String name : names) {
-            if (!columns.contains(name)) {
+            if (!known.contains(name)) {
                 throw context.options()
                         .refusal(
                                 option,
-                                option.name() + " names \"" + name + "\", which is not a column of the sink's tables."
-                                        + Spelling.didYouMean(name, columns));
+                                option.name() + " names \"" + name + "\", which is not " + kind
+                                        + " of the sink's tables." + Spelling.didYouMean(name, known));
             }
         }
     }
@@ -216,18 +220,5 @@ final class ElasticsearchSink implements TableSink {
         return context.tables().stream()
                 .flatMap(table -> table.columnNames().stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-    }
-
-    private void checkSaveModesNeedNoName() {
-        Options options = context.options();
-        boolean recreates = options.get(SaveModes.SCHEMA) == SaveModes.Schema.RECREATE_SCHEMA;
-        if (recreates || options.get(SaveModes.DATA) != SaveModes.Data.APPEND_DATA) {
-            Option<?> option = recreates ? SaveModes.SCHEMA : SaveModes.DATA;
-            throw options.refusal(
-                    option,
-                    option.name() + " = " + options.get(option)
-                            + " cannot act on indexes whose names depend on the rows."
-                            + "\n  Remove the option, or use a fixed name.");
-        }
     }
 }

@@ -3,6 +3,7 @@ package rhumb.connector.elasticsearch;
 import java.util.List;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
+import rhumb.connector.elasticsearch.plan.SinkOptions;
 import rhumb.core.type.SqlType;
 import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
@@ -14,7 +15,7 @@ import rhumb.spi.option.Options;
 
 /** The {@code Elasticsearch} sink, which writes to OpenSearch as well. */
 public final class ElasticsearchSinkFactory implements TableSinkFactory {
-    static final String NAME = "Elasticsearch";
+    public static final String NAME = "Elasticsearch";
 
     @Override
     public String name() {

@@ -5,7 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import rhumb.connector.elasticsearch.catalog.IndexIdentity;
+import rhumb.connector.elasticsearch.layout.Reindexing;
+import rhumb.connector.elasticsearch.ownership.ResyncMark;
+import rhumb.connector.elasticsearch.plan.SinkPlan;
+import rhumb.connector.elasticsearch.write.GeneratedIds;
 import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
 
@@ -16,8 +23,7 @@ class SavedNotesTest {
         StepFolder folder = new StepFolder(
                 Path.of(SavedNotesTest.class.getResource("notes-v1").toURI()));
 
-        assertThat(folder.identityOf("index \"cities\"").map(IndexIdentity::parse))
-                .contains(new IndexIdentity(List.of("Zk3", "Ab1")));
+        assertThat(IndexIdentity.notedIn(folder, "cities")).contains(new IndexIdentity(List.of("Zk3", "Ab1")));
         ResyncMark mark = ResyncMark.read(folder, TableId.of("world", "cities")).orElseThrow();
         assertThat(mark.resync()).isEqualTo(77);
         assertThat(List.of(mark.endOf("Zk3", 1).seqNo(), mark.endOf("Zk3", 1).primaryTerm()))
@@ -25,6 +31,7 @@ class SavedNotesTest {
         assertThat(GeneratedIds.read(folder, 0))
                 .contains(new GeneratedIds.Series("0123456789abcdef0123456789abcdef", 12));
         assertThat(Reindexing.isDue(folder, "Zk3")).isTrue();
-        assertThat(SinkPlan.hasNeighbour(folder, "cities")).isTrue();
+        assertThat(new SinkPlan(null, Map.of(), Set.of(), "", folder).hasNeighbour("cities"))
+                .isTrue();
     }
 }

@@ -2,13 +2,9 @@ package rhumb.connector.elasticsearch.bulk;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -18,6 +14,10 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import rhumb.connector.elasticsearch.client.ElasticsearchClient;
+import rhumb.connector.elasticsearch.client.Json;
+import rhumb.connector.elasticsearch.client.Reply;
+import rhumb.connector.elasticsearch.document.DocumentVersions;
 import rhumb.core.event.Row;
 
 /** The body of one bulk request. It keeps rows only for dead letters: what a message needs is read back from the bytes. */
@@ -27,17 +27,17 @@ final class Bulk {
 
     private byte[] bytes = new byte[0];
     private int[] ends = new int[64];
-    private BulkRoute[] routes = new BulkRoute[64];
+    private ActionLine[] actions = new ActionLine[64];
     private @Nullable Row[] rows = new Row[64];
     private long rowBytes;
     private int count;
     private int size;
 
     /** A document of no length is a delete. */
-    void add(BulkRoute route, String id, byte[] document, int length, @Nullable Row row) {
-        byte[] action = route.action(length);
-        reserve(action.length + MOST_BYTES_OF_A_CHAR * id.length() + END_OF_ACTION.length + length + 1);
-        put(action, 0, action.length);
+    void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
+        byte[] start = action.start(length);
+        reserve(start.length + MOST_BYTES_OF_A_CHAR * id.length() + END_OF_ACTION.length + length + 1);
+        put(start, 0, start.length);
         putId(id);
         put(END_OF_ACTION, 0, END_OF_ACTION.length);
         if (length > 0) {
@@ -45,7 +45,7 @@ final class Bulk {
             bytes[size++] = '\n';
         }
         rowBytes += row == null ? 0 : row.estimatedBytes();
-        endItem(route, row);
+        endItem(action, row);
     }
 
     int count() {
@@ -60,8 +60,8 @@ final class Bulk {
         return bytes.length;
     }
 
-    BulkRoute route(int item) {
-        return routes[item];
+    ActionLine action(int item) {
+        return actions[item];
     }
 
     @Nullable
@@ -85,23 +85,24 @@ final class Bulk {
         setVersion(count - 1, digits(version));
     }
 
-    /**
-     * Gives the items the version of the tick, or the least one if that is higher. Returns the array, of which
-     * {@link #size()} bytes count.
-     */
-    byte[] stamped(long tick, long least) {
-        BulkRoute last = null;
+    /** Gives the items the version of the tick, or the least one if that is higher. */
+    void stamp(long tick, long least) {
+        ActionLine last = null;
         byte[] digits = {};
         for (int item = 0; item < count; item++) {
-            if (routes[item].isStamped()) {
-                if (last == null || last.tag() != routes[item].tag()) {
-                    last = routes[item];
+            if (actions[item].isStamped()) {
+                if (last == null || last.tag() != actions[item].tag()) {
+                    last = actions[item];
                     digits = digits(Math.max(least, DocumentVersions.of(tick, last.tag())));
                 }
                 setVersion(item, digits);
             }
         }
-        return bytes;
+    }
+
+    Reply sendTo(ElasticsearchClient client) {
+        // Each item keeps its status, and with it its position.
+        return client.postLines("/_bulk?filter_path=error,items.*.status,items.*.error", bytes, size);
     }
 
     /** A copy with only the chosen items. */
@@ -111,7 +112,7 @@ final class Bulk {
             if (chosen.test(item)) {
                 copy.reserve(ends[item] - start(item));
                 copy.put(bytes, start(item), ends[item] - start(item));
-                copy.endItem(routes[item], rows[item]);
+                copy.endItem(actions[item], rows[item]);
             }
         }
         return copy;
@@ -122,7 +123,7 @@ final class Bulk {
         Set<ByteBuffer> failedDocuments = new HashSet<>();
         return select(item -> {
             // What follows the version in the action line names the index and the id.
-            int from = start(item) + BulkRoute.VERSION_OFFSET + BulkRoute.VERSION_WIDTH;
+            int from = start(item) + ActionLine.VERSION_OFFSET + ActionLine.VERSION_WIDTH;
             int to = from;
             while (bytes[to] != '\n') {
                 to++;
@@ -135,31 +136,22 @@ final class Bulk {
         });
     }
 
-    /** Starts a message: {@code cannot write world.cities, key id=7 to index "cities"}. */
     String cannotWrite(int item) {
-        JsonFactory lenient = JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxStringLength(Integer.MAX_VALUE)
-                        .build())
-                .build();
-        ObjectMapper mapper = new ObjectMapper(lenient).enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
         try (MappingIterator<JsonNode> lines =
-                mapper.readerFor(JsonNode.class).readValues(bytes, start(item), ends[item] - start(item))) {
+                Json.MAPPER.readerFor(JsonNode.class).readValues(bytes, start(item), ends[item] - start(item))) {
             String id = lines.nextValue().findValue("_id").asText();
-            JsonNode document = lines.hasNextValue() ? lines.nextValue() : mapper.missingNode();
-            return "cannot write " + routes[item].origin().describe(id, document) + " to index \""
-                    + routes[item].index() + "\"";
+            return actions[item].cannotWrite(id, lines.hasNextValue() ? lines.nextValue() : Json.MAPPER.missingNode());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     private void setVersion(int item, byte[] digits) {
-        System.arraycopy(digits, 0, bytes, start(item) + BulkRoute.VERSION_OFFSET, digits.length);
+        System.arraycopy(digits, 0, bytes, start(item) + ActionLine.VERSION_OFFSET, digits.length);
     }
 
     private static byte[] digits(long version) {
-        byte[] digits = new byte[BulkRoute.VERSION_WIDTH];
+        byte[] digits = new byte[ActionLine.VERSION_WIDTH];
         Arrays.fill(digits, (byte) ' ');
         byte[] text = Long.toString(version).getBytes(US_ASCII);
         System.arraycopy(text, 0, digits, 0, text.length);
@@ -193,13 +185,13 @@ final class Bulk {
         }
     }
 
-    private void endItem(BulkRoute route, @Nullable Row row) {
+    private void endItem(ActionLine action, @Nullable Row row) {
         if (count == ends.length) {
             ends = Arrays.copyOf(ends, 2 * count);
-            routes = Arrays.copyOf(routes, 2 * count);
+            actions = Arrays.copyOf(actions, 2 * count);
             rows = Arrays.copyOf(rows, 2 * count);
         }
-        routes[count] = route;
+        actions[count] = action;
         rows[count] = row;
         ends[count++] = size;
     }

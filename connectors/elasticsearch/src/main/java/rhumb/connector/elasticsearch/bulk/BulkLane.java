@@ -3,6 +3,7 @@ package rhumb.connector.elasticsearch.bulk;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import rhumb.connector.elasticsearch.client.Waits;
 import rhumb.core.event.Row;
 import rhumb.spi.SinkStatus;
 
@@ -36,26 +37,22 @@ final class BulkLane {
         thread = new Thread(this::run, "elasticsearch-bulk");
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((ended, failure) -> onFailure.accept(failure));
-    }
-
-    void start() {
         thread.start();
     }
 
     /** Waits while the lane is full. Once it has stopped, nothing is added. */
-    synchronized void add(BulkRoute route, String id, byte[] document, int length, @Nullable Row row)
-            throws InterruptedException {
-        int needed = route.action(length).length + id.length() + length + 5;
+    synchronized void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
+        int needed = action.start(length).length + id.length() + length + 5;
         while (!stopped
                 && filling.count() > 0
                 && (filling.count() == maxItems
                         || filling.size() + needed > maxBytes
                         || filling.rowBytes() > (long) ROW_BYTES_PER_BYTE * maxBytes)) {
             hurry();
-            wait();
+            Waits.await(this::wait);
         }
         if (!stopped) {
-            filling.add(route, id, document, length, row);
+            filling.add(action, id, document, length, row);
             if (filling.count() == 1) {
                 fillingSince = System.currentTimeMillis();
                 notifyAll();
@@ -63,8 +60,8 @@ final class BulkLane {
         }
     }
 
-    synchronized void addPinned(BulkRoute route, String id, byte[] document, long version) throws InterruptedException {
-        add(route, id, document, document.length, null);
+    synchronized void addPinned(ActionLine action, String id, byte[] document, long version) {
+        add(action, id, document, document.length, null);
         if (!stopped) {
             filling.pin(version);
         }
@@ -80,9 +77,9 @@ final class BulkLane {
         notifyAll();
     }
 
-    synchronized void awaitAcknowledged() throws InterruptedException {
+    synchronized void awaitAcknowledged() {
         while (!stopped && (sending || filling.count() > 0)) {
-            wait();
+            Waits.await(this::wait);
         }
     }
 

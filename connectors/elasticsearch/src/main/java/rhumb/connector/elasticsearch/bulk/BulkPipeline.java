@@ -2,6 +2,7 @@ package rhumb.connector.elasticsearch.bulk;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.core.event.Row;
@@ -38,22 +39,26 @@ public final class BulkPipeline implements AutoCloseable {
     private static final byte[] NO_DOCUMENT = new byte[0];
 
     private final BulkLane[] lanes;
-    private final Runnable onFailure;
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Consumer<RuntimeException> onFailure;
+    private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     private volatile boolean closed;
 
     /** For work outside a running job. */
     public BulkPipeline(ElasticsearchClient client, Options options) {
-        this(client, options, DeadLetters.NONE.open(), () -> {}, () -> {});
+        this(client, options, DeadLetters.NONE.open(), () -> {}, failure -> {});
     }
 
     /**
      * @param letters take each row whose document the server refuses
      * @param fence runs before each request, and throws once another writer has taken this one's place
-     * @param onFailure runs on another thread after a failure, which every method then throws
+     * @param onFailure gets a failure on another thread, which every method then throws
      */
     public BulkPipeline(
-            ElasticsearchClient client, Options options, LetterWriter letters, Runnable fence, Runnable onFailure) {
+            ElasticsearchClient client,
+            Options options,
+            LetterWriter letters,
+            Runnable fence,
+            Consumer<RuntimeException> onFailure) {
         this.onFailure = onFailure;
         VersionClock versions = new VersionClock(fence);
         lanes = new BulkLane[options.get(CONCURRENT_REQUESTS)];
@@ -63,23 +68,22 @@ public final class BulkPipeline implements AutoCloseable {
                     options.get(MAX_BATCH_BYTES),
                     options.find(MAX_BATCH_SIZE).orElse(Integer.MAX_VALUE),
                     this::fail);
-            lanes[i].start();
         }
     }
 
     /** Replaces the whole document. The buffer is free again on return. Without its row, a refusal is a failure. */
-    public void index(BulkRoute route, String id, JsonBuffer document, @Nullable Row row) throws InterruptedException {
-        laneOf(id).add(route, id, document.array(), document.size(), row);
+    public void index(ActionLine action, String id, JsonBuffer document, @Nullable Row row) {
+        laneOf(id).add(action, id, document.array(), document.size(), row);
         throwIfFailed();
     }
 
-    public void delete(BulkRoute route, String id) throws InterruptedException {
-        laneOf(id).add(route, id, NO_DOCUMENT, 0, null);
+    public void delete(ActionLine action, String id) {
+        laneOf(id).add(action, id, NO_DOCUMENT, 0, null);
         throwIfFailed();
     }
 
     /** Deletes a document that was found with that version, unless it has a newer one by now. */
-    public void deleteUnchanged(BulkRoute found, String id, long version) throws InterruptedException {
+    public void deleteUnchanged(ActionLine found, String id, long version) {
         laneOf(id).addPinned(found, id, NO_DOCUMENT, version);
         throwIfFailed();
     }
@@ -90,7 +94,7 @@ public final class BulkPipeline implements AutoCloseable {
     }
 
     /** Returns once the server has acknowledged everything so far. */
-    public void flush() throws InterruptedException {
+    public void flush() {
         Arrays.stream(lanes).forEach(BulkLane::hurry);
         for (BulkLane lane : lanes) {
             lane.awaitAcknowledged();
@@ -99,11 +103,9 @@ public final class BulkPipeline implements AutoCloseable {
     }
 
     public void throwIfFailed() {
-        Throwable thrown = failure.get();
-        if (thrown instanceof RuntimeException exception) {
-            throw exception;
-        } else if (thrown != null) {
-            throw new IllegalStateException("a bulk request failed", thrown);
+        RuntimeException thrown = failure.get();
+        if (thrown != null) {
+            throw thrown;
         }
     }
 
@@ -120,10 +122,13 @@ public final class BulkPipeline implements AutoCloseable {
         return lanes[(int) ((scrambled * lanes.length) >>> Integer.SIZE)];
     }
 
-    private void fail(Throwable thrown) {
+    private void fail(Throwable cause) {
+        RuntimeException thrown = cause instanceof RuntimeException known
+                ? known
+                : new IllegalStateException("a bulk request failed", cause);
         if (!closed && failure.compareAndSet(null, thrown)) {
             Arrays.stream(lanes).forEach(BulkLane::stop);
-            onFailure.run();
+            onFailure.accept(thrown);
         }
     }
 }

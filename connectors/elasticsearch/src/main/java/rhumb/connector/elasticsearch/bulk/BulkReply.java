@@ -3,29 +3,26 @@ package rhumb.connector.elasticsearch.bulk;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.spi.error.OutageException;
 
 /** Reads the outcome of every item of a bulk, and builds nothing for those that passed. */
 final class BulkReply {
-    /** Each item keeps its status, and with it its position. */
-    static final String FILTER = "filter_path=error,items.*.status,items.*.error";
-
-    private static final ObjectMapper MAPPER = new ObjectMapper();
-
-    record Failure(int item, int status, JsonNode error) {}
 
     private BulkReply() {}
 
     /** A reply that does not account for every item is an {@link OutageException}, since the outcome is unknown. */
-    static List<Failure> failures(Reply reply, int items) {
-        List<Failure> failures = new ArrayList<>();
+    static List<FailedItem> failures(Reply reply, int items, String doing) {
+        if (reply.status() != 200) {
+            throw reply.failure(doing);
+        }
+        List<FailedItem> failures = new ArrayList<>();
         int seen = 0;
-        try (JsonParser json = MAPPER.createParser(reply.body())) {
+        try (JsonParser json = Json.MAPPER.createParser(reply.body())) {
             json.nextToken();
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 if (json.nextToken() == JsonToken.START_ARRAY && name.equals("items")) {
@@ -45,23 +42,23 @@ final class BulkReply {
         return failures;
     }
 
-    private static void readItem(JsonParser json, int item, List<Failure> failures) throws IOException {
+    private static void readItem(JsonParser json, int item, List<FailedItem> failures) throws IOException {
         String action = json.nextFieldName();
         json.nextToken();
         int status = 0;
-        JsonNode error = MAPPER.missingNode();
+        JsonNode error = Json.MAPPER.missingNode();
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             json.nextToken();
             switch (name) {
                 case "status" -> status = json.getIntValue();
-                case "error" -> error = MAPPER.readTree(json);
+                case "error" -> error = Json.MAPPER.readTree(json);
                 default -> json.skipChildren();
             }
         }
         json.nextToken();
         boolean alreadyGone = status == 404 && "delete".equals(action);
         if (!error.isMissingNode() || (status / 100 != 2 && !alreadyGone)) {
-            failures.add(new Failure(item, status, error));
+            failures.add(new FailedItem(item, status, error));
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.connector.elasticsearch.client.Retries;
+import rhumb.connector.elasticsearch.document.DocumentVersions;
 import rhumb.core.event.Row;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -52,26 +53,22 @@ final class BulkSender {
                 deliverInHalves(left, retries);
                 return;
             }
-            Reply reply;
-            List<BulkReply.Failure> failures;
+            List<FailedItem> failures;
             long tick = versions.next();
             try {
-                reply = client.send(
-                        "POST",
-                        "/_bulk?" + BulkReply.FILTER,
-                        "application/x-ndjson",
-                        left.stamped(tick, highestMet),
-                        left.size());
+                left.stamp(tick, highestMet);
+                Reply reply = left.sendTo(client);
                 if (reply.status() == 413 && left.count() == 1) {
                     setAside(left, 0, tooLarge(left, reply));
                     return;
                 } else if (reply.status() == 413) {
                     noteTooLarge(left, reply);
                     continue;
-                } else if (reply.status() != 200) {
-                    throw reply.failure("write to index \"" + left.route(0).index() + "\"");
                 }
-                failures = BulkReply.failures(reply, left.count());
+                failures = BulkReply.failures(
+                        reply,
+                        left.count(),
+                        "write to index \"" + left.action(0).index() + "\"");
             } catch (OutageException e) {
                 versions.pass(tick);
                 retries.pause(e);
@@ -114,25 +111,30 @@ final class BulkSender {
     }
 
     /** Returns what has to be sent again, after a pause where the server needs one. */
-    private Bulk settle(Bulk bulk, List<BulkReply.Failure> failures, Retries retries) throws InterruptedException {
+    private Bulk settle(Bulk bulk, List<FailedItem> failures, Retries retries) {
         if (failures.isEmpty()) {
             retries.progressed();
             return new Bulk();
         }
         BitSet failed = new BitSet();
-        BulkReply.Failure outage = null;
-        for (BulkReply.Failure failure : failures) {
-            if (RowFaults.isOfTheDocument(failure)) {
+        FailedItem outage = null;
+        for (FailedItem failure : failures) {
+            if (failure.isOfTheDocument()) {
                 setAside(bulk, failure.item(), refusal(bulk, failure));
                 continue;
-            } else if (failure.status() == 409 && !bulk.route(failure.item()).isStamped()) {
+            } else if (failure.status() == 409 && !bulk.action(failure.item()).isStamped()) {
                 // It has been written since it was found, and so stays.
                 continue;
             }
             failed.set(failure.item());
-            if (Reply.mayPassLater(failure.status(), failure.error())) {
+            if (failure.mayPassLater()) {
                 outage = failure;
-            } else if (failure.status() != 409 || !overtake(failure)) {
+            } else if (failure.versionMet() >= 0) {
+                // A live attempt is always the newest change, so an earlier writer's clock was ahead, or its tag
+                // higher.
+                highestMet = Math.max(highestMet, failure.versionMet());
+                versions.pass(DocumentVersions.tickOf(failure.versionMet()));
+            } else {
                 throw refusal(bulk, failure);
             }
         }
@@ -141,36 +143,21 @@ final class BulkSender {
             retries.progressed();
         }
         if (outage != null) {
-            retries.pause(outage(bulk.route(outage.item()).index(), outage));
+            retries.pause(outage(bulk.action(outage.item()).index(), outage));
         }
         return left;
     }
 
-    /**
-     * A live attempt is always the newest change, so a conflict means that an earlier writer's clock was ahead of this
-     * one, or its tag higher. Moves past that version, and says whether the error named one.
-     */
-    private boolean overtake(BulkReply.Failure conflict) {
-        long met = DocumentVersions.metIn(conflict.error().path("reason").asText());
-        if (met >= 0) {
-            highestMet = Math.max(highestMet, met);
-            versions.pass(DocumentVersions.tickOf(met));
-        }
-        return met >= 0;
-    }
-
-    private static OutageException outage(String index, BulkReply.Failure failure) {
+    private static OutageException outage(String index, FailedItem failure) {
         String type = failure.error().path("type").asText();
         // The words for a full queue hold counters, and would make each warning a new one.
-        String words = type.endsWith("rejected_execution_exception")
-                ? type + ": it is overloaded"
-                : Reply.words(failure.error());
+        String words = type.endsWith("rejected_execution_exception") ? type + ": it is overloaded" : failure.words();
         return new OutageException(
                 "index \"" + index + "\" does not take writes now (status " + failure.status() + ")\n  " + words);
     }
 
-    private static JobException refusal(Bulk bulk, BulkReply.Failure failure) {
-        String words = Reply.words(failure.error());
+    private static JobException refusal(Bulk bulk, FailedItem failure) {
+        String words = failure.words();
         Matcher field = FIELD.matcher(words);
         String subject = !field.find()
                 ? "the row"

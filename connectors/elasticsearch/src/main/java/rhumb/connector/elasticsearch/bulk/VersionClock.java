@@ -1,6 +1,7 @@
 package rhumb.connector.elasticsearch.bulk;
 
 import java.util.concurrent.atomic.AtomicLong;
+import rhumb.connector.elasticsearch.document.DocumentVersions;
 
 /**
  * The time in the versions of each attempt to send a bulk, never going back. A request that timed out, or whose process

@@ -1,4 +1,4 @@
-/** Pipelined bulk requests that keep the order of each document's changes. */
+/** Bulk requests: a pipeline that keeps the order of each document's changes, and conditional repairs. */
 @NullMarked
 package rhumb.connector.elasticsearch.bulk;
 

@@ -1,88 +1,89 @@
 package rhumb.connector.elasticsearch.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpRetryException;
-import java.net.HttpURLConnection;
+import java.net.ProxySelector;
 import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Iterator;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import javax.net.ssl.HttpsURLConnection;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.SSLSocketFactory;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
+import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
-import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
-/**
- * Sends requests to a cluster, from any thread. It stands on the JDK's blocking client, which starts no thread pool
- * and sets up TLS only for an https host.
- */
+/** Sends requests to a cluster, from any thread. Each is sent once: only the caller knows whether it is safe to repeat. */
 public final class ElasticsearchClient implements AutoCloseable {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
-    private static final long AVOID_FAILED_HOST_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final ContentType JSON = ContentType.create("application/json");
+    private static final ContentType JSON_LINES = ContentType.create("application/x-ndjson");
 
-    private final List<String> hosts;
+    private final Hosts hosts;
     private final Optional<String> authorization;
-    private final @Nullable SSLSocketFactory tls;
-    private final boolean verifiesHostname;
     private final int timeoutMillis;
     private final int maxRetries;
-    private final AtomicInteger turn = new AtomicInteger();
-    private final Map<String, Long> failedAt = new ConcurrentHashMap<>();
-    private final Set<HttpURLConnection> open = ConcurrentHashMap.newKeySet();
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {
-        Thread thread = new Thread(task, "elasticsearch-timeouts");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final CloseableHttpClient http;
 
     /** Checks the options, and touches no server. */
     public ElasticsearchClient(Options options) {
-        hosts = options.get(ClientOptions.HOSTS).stream()
-                .map(host -> baseUrl(host.strip(), options))
-                .toList();
-        if (hosts.isEmpty()) {
-            throw options.refusal(ClientOptions.HOSTS, "option \"hosts\" names no host.");
-        }
+        hosts = new Hosts(options);
         authorization = Credentials.header(options);
-        tls = hosts.stream().anyMatch(host -> host.startsWith("https:")) ? Tls.sockets(options) : null;
-        for (Option<String> store : List.of(ClientOptions.KEYSTORE_PATH, ClientOptions.TRUSTSTORE_PATH)) {
-            if (tls == null && options.has(store)) {
-                throw options.refusal(store, store.name() + " is set, but no host starts with https://.");
-            }
-        }
-        verifiesHostname = options.get(ClientOptions.VERIFY_HOSTNAME);
         timeoutMillis = options.get(ClientOptions.REQUEST_TIMEOUT);
         maxRetries = options.get(ClientOptions.MAX_RETRY_COUNT);
-        timer.setRemoveOnCancelPolicy(true);
+        ConnectionConfig connections = ConnectionConfig.custom()
+                .setConnectTimeout(Math.min(CONNECT_TIMEOUT_MILLIS, timeoutMillis), MILLISECONDS)
+                .setSocketTimeout(timeoutMillis, MILLISECONDS)
+                // The check for a closed connection takes a millisecond, which a busy one is spared.
+                .setValidateAfterInactivity(100, MILLISECONDS)
+                .build();
+        RequestConfig requests = RequestConfig.custom()
+                // A firewall may forget an idle connection without a word.
+                .setConnectionKeepAlive(TimeValue.ofSeconds(5))
+                // Some proxies refuse a request that offers to switch to TLS.
+                .setProtocolUpgradeEnabled(false)
+                .setAuthenticationEnabled(false)
+                .build();
+        http = HttpClients.custom()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .setTlsSocketStrategy(hosts.useTls() ? Tls.of(options) : Tls.none(options))
+                        .setDefaultConnectionConfig(connections)
+                        // The callers' threads bound the connections, so none waits for one.
+                        .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
+                        .setMaxConnPerRoute(Integer.MAX_VALUE)
+                        .build())
+                .setDefaultRequestConfig(requests)
+                .setProxySelector(ProxySelector.getDefault())
+                .disableAutomaticRetries()
+                .disableRedirectHandling()
+                .disableContentCompression()
+                .disableCookieManagement()
+                .disableConnectionState()
+                .build();
     }
 
     /** The path of an index, to which {@code /_mapping} and its like are added. */
-    public static String path(String index) {
+    public static String pathOf(String index) {
         return "/" + URLEncoder.encode(index, UTF_8).replace("+", "%20");
     }
 
@@ -96,111 +97,61 @@ public final class ElasticsearchClient implements AutoCloseable {
      * @throws OutageException when no answer came; the server may still carry the request out
      */
     public Reply send(String method, String path, @Nullable JsonNode body) {
-        byte[] bytes = body == null ? new byte[0] : body.toString().getBytes(UTF_8);
-        return send(method, path, "application/json", bytes, bytes.length);
+        return request(
+                method,
+                path,
+                body == null ? null : new ByteArrayEntity(body.toString().getBytes(UTF_8), JSON));
     }
 
-    /** Like the other {@code send}, with the first {@code length} bytes of the array as the body. */
-    public Reply send(String method, String path, String contentType, byte[] body, int length) {
-        List<String> candidates = new ArrayList<>(hosts);
-        Collections.rotate(candidates, turn.getAndIncrement() % hosts.size());
-        long now = System.nanoTime();
-        failedAt.values().removeIf(time -> now - time > AVOID_FAILED_HOST_NANOS);
-        Set<String> avoided = Set.copyOf(failedAt.keySet());
-        candidates.sort(Comparator.comparing(avoided::contains));
-        for (int i = 0; ; i++) {
-            String host = candidates.get(i);
-            boolean connected = false;
-            try {
-                HttpURLConnection connection = connect(method, host + path, contentType, length);
-                connected = true;
-                return exchange(host, connection, body, length);
-            } catch (IOException e) {
-                failedAt.put(host, System.nanoTime());
-                if (connected || i == candidates.size() - 1) {
-                    throw failure(host, e);
-                }
-            }
-        }
+    /** Posts the first {@code length} bytes of the array, which go to the socket without a copy. */
+    public Reply postLines(String path, byte[] body, int length) {
+        return request("POST", path, new ByteArrayEntity(body, 0, length, JSON_LINES));
+    }
+
+    /** Lets searches see every acknowledged write. */
+    public Reply refresh(String index) {
+        return send("POST", pathOf(index) + "/_refresh", null);
     }
 
     /** Breaks off the requests under way. */
     @Override
     public void close() {
-        if (!timer.isShutdown()) {
-            // Closing a TLS socket can wait for its writer, so the caller's thread does not do it.
-            open.forEach(connection -> timer.execute(connection::disconnect));
-            timer.shutdown();
+        http.close(CloseMode.IMMEDIATE);
+    }
+
+    private Reply request(String method, String path, @Nullable HttpEntity body) {
+        for (Iterator<String> candidates = hosts.next().iterator(); ; ) {
+            String host = candidates.next();
+            HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(host + path));
+            request.setHeader("Accept", JSON);
+            authorization.ifPresent(header -> request.setHeader("Authorization", header));
+            request.setEntity(body);
+            HttpClientContext context = HttpClientContext.create();
+            // A socket's time-out does not cover writes.
+            CompletableFuture<Boolean> answered = new CompletableFuture<>();
+            var unused = answered.orTimeout(timeoutMillis, MILLISECONDS).exceptionally(late -> request.cancel());
+            try {
+                return http.execute(request, context, response -> {
+                    HttpEntity answer = response.getEntity();
+                    return new Reply(
+                            host,
+                            response.getCode(),
+                            answer == null ? new byte[0] : answer.getContent().readAllBytes());
+                });
+            } catch (IOException | IllegalStateException e) {
+                // The second kind comes of a request that was broken off between two of its steps.
+                hosts.failed(host);
+                boolean connected = context.getEndpointDetails() != null;
+                if (connected || !candidates.hasNext()) {
+                    throw failure(host, request.isCancelled() ? new SocketTimeoutException() : e);
+                }
+            } finally {
+                answered.complete(true);
+            }
         }
     }
 
-    private HttpURLConnection connect(String method, String url, String contentType, int length) throws IOException {
-        HttpURLConnection connection =
-                (HttpURLConnection) URI.create(url).toURL().openConnection();
-        if (connection instanceof HttpsURLConnection secure) {
-            secure.setSSLSocketFactory(tls);
-            if (!verifiesHostname) {
-                secure.setHostnameVerifier((name, session) -> true);
-            }
-        }
-        connection.setRequestMethod(method);
-        connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout(Math.min(CONNECT_TIMEOUT_MILLIS, timeoutMillis));
-        connection.setReadTimeout(timeoutMillis);
-        connection.setRequestProperty("Accept", "application/json");
-        authorization.ifPresent(header -> connection.setRequestProperty("Authorization", header));
-        if (length > 0 || method.equals("POST")) {
-            connection.setRequestProperty("Content-Type", contentType);
-            connection.setDoOutput(true);
-            // Streaming spares a copy of the body, and keeps Java from sending a request twice on its own.
-            connection.setFixedLengthStreamingMode(length);
-        }
-        connection.connect();
-        return connection;
-    }
-
-    private Reply exchange(String host, HttpURLConnection connection, byte[] body, int length) throws IOException {
-        open.add(connection);
-        try {
-            if (connection.getDoOutput()) {
-                write(connection, body, length);
-            }
-            int status = connection.getResponseCode();
-            try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-                return new Reply(host, status, in == null ? new byte[0] : in.readAllBytes());
-            }
-        } catch (HttpRetryException e) {
-            return new Reply(host, e.responseCode(), new byte[0]);
-        } catch (IOException e) {
-            connection.disconnect();
-            throw e;
-        } finally {
-            open.remove(connection);
-        }
-    }
-
-    /** A socket's time-out does not cover writes. */
-    private void write(HttpURLConnection connection, byte[] body, int length) throws IOException {
-        AtomicBoolean over = new AtomicBoolean();
-        Runnable breakOff = () -> {
-            if (!over.getAndSet(true)) {
-                connection.disconnect();
-            }
-        };
-        Future<?> alarm = timer.schedule(breakOff, timeoutMillis, TimeUnit.MILLISECONDS);
-        try (OutputStream out = connection.getOutputStream()) {
-            out.write(body, 0, length);
-        } catch (IOException e) {
-            throw over.get() ? new SocketTimeoutException() : e;
-        } finally {
-            alarm.cancel(false);
-        }
-        if (over.getAndSet(true)) {
-            throw new SocketTimeoutException();
-        }
-    }
-
-    private RuntimeException failure(String host, IOException failure) {
+    private static RuntimeException failure(String host, Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException) {
                 return new JobException(
@@ -210,7 +161,7 @@ public final class ElasticsearchClient implements AutoCloseable {
                         failure);
             }
         }
-        String reason = failure.getMessage();
+        String reason = String.valueOf(failure.getMessage()).replaceFirst("^Connect to .* failed: ", "");
         if (failure instanceof SocketTimeoutException) {
             reason = "it did not answer in time";
         } else if (failure instanceof UnknownHostException) {
@@ -222,34 +173,5 @@ public final class ElasticsearchClient implements AutoCloseable {
                 "cannot reach " + host + ": " + reason
                         + "\n  Check that the server runs, and hosts: the address, and http or https.",
                 failure);
-    }
-
-    private static String baseUrl(String host, Options options) {
-        if (host.contains("@")) {
-            throw options.refusal(
-                    ClientOptions.HOSTS, "a host holds a user or a password.\n  Move them to username and password.");
-        }
-        try {
-            URI url = new URI(host.contains("://") ? host : "http://" + host);
-            String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
-            // Not getHost(), which is null for a name with an underscore, as containers often have.
-            if (scheme.matches("https?")
-                    && url.getRawAuthority() != null
-                    && url.toURL().getPort() <= 0xFFFF
-                    && url.getRawQuery() == null
-                    && url.getRawFragment() == null) {
-                return scheme + "://" + url.getRawAuthority() + url.getRawPath().replaceAll("/+$", "");
-            }
-        } catch (URISyntaxException | IOException e) {
-            throw notAHost(host, options);
-        }
-        throw notAHost(host, options);
-    }
-
-    private static JobException notAHost(String host, Options options) {
-        return options.refusal(
-                ClientOptions.HOSTS,
-                "\"" + host.replaceAll("\\?.*", "?...")
-                        + "\" is not a host.\n  Write it as http://name:9200 or https://name:9200.");
     }
 }

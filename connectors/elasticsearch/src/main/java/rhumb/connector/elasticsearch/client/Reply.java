@@ -3,7 +3,6 @@ package rhumb.connector.elasticsearch.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,35 +11,13 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
 /** A server's answer to one request. */
-public final class Reply {
-    private static final ObjectMapper MAPPER = new ObjectMapper();
+@SuppressWarnings("ArrayRecordComponent") // The bytes are never compared through the record.
+public record Reply(String host, int status, byte[] body) {
+
     private static final int LONGEST_REASON = 500;
 
     /** What Amazon's service says, with status 403 and no JSON around it, when a request would fill the heap. */
     private static final String THROTTLED = "Request throttled due to too many requests";
-
-    private final String host;
-    private final int status;
-    private final byte[] body;
-
-    Reply(String host, int status, byte[] body) {
-        this.host = host;
-        this.status = status;
-        this.body = body;
-    }
-
-    public String host() {
-        return host;
-    }
-
-    public int status() {
-        return status;
-    }
-
-    /** Not a copy. */
-    public byte[] body() {
-        return body;
-    }
 
     /** Whether a request, or one item of a bulk, may pass when it is sent again. */
     public static boolean mayPassLater(int status, JsonNode error) {
@@ -64,9 +41,9 @@ public final class Reply {
     /** The body, or a missing node where it is not JSON. */
     public JsonNode json() {
         try {
-            return MAPPER.readTree(body);
+            return Json.MAPPER.readTree(body);
         } catch (IOException e) {
-            return MAPPER.missingNode();
+            return Json.MAPPER.missingNode();
         }
     }
 
@@ -88,7 +65,7 @@ public final class Reply {
         JsonNode error = error();
         String message = "cannot " + doing + ": " + host + " answers HTTP " + status
                 + (error.isMissingNode() ? "" : "\n  " + words(error));
-        if (isThrottled()) {
+        if (status == 403 && new String(body, UTF_8).contains(THROTTLED)) {
             return new OutageException(message + "\n  " + THROTTLED + ".");
         } else if (mayPassLater(status, error)) {
             return new OutageException(message);
@@ -102,8 +79,13 @@ public final class Reply {
         return new JobException(message);
     }
 
-    private boolean isThrottled() {
-        return status == 403 && new String(body, UTF_8).contains(THROTTLED);
+    public boolean isError(String type) {
+        return status >= 400 && error().path("type").asText().equals(type);
+    }
+
+    /** A search or a refresh that missed a shard still has status 200. */
+    public static OutageException lackOfShards(String doing) {
+        return new OutageException("cannot " + doing + ": not all of its shards answered");
     }
 
     private static String shortened(String reason) {

@@ -17,7 +17,7 @@ public final class Retries {
     }
 
     /** Does the work, and again after each {@link OutageException}. */
-    public <T> T call(Supplier<T> work) throws InterruptedException {
+    public <T> T call(Supplier<T> work) {
         while (true) {
             try {
                 return work.get();
@@ -28,14 +28,14 @@ public final class Retries {
     }
 
     /** Warns and waits, or throws the outage when no retry is left. */
-    public void pause(OutageException outage) throws InterruptedException {
+    public void pause(OutageException outage) {
         if (done >= most) {
             throw outage;
         }
         if (done == 0) {
             UserLog.warn(outage.getMessage() + "\n  Trying again.");
         }
-        Thread.sleep(Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(done, 16)));
+        Waits.await(() -> Thread.sleep(Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(done, 16))));
         done++;
     }
 

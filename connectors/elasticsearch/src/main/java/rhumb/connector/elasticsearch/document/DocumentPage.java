@@ -1,51 +1,77 @@
 package rhumb.connector.elasticsearch.document;
 
+import static rhumb.connector.elasticsearch.client.ElasticsearchClient.pathOf;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
+import rhumb.connector.elasticsearch.client.ElasticsearchClient;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.spi.error.OutageException;
-import rhumb.spi.verify.StoredRow;
 
-/** The answer to a search or a multi-get. Each source is cut out of it as the bytes that were written. */
+/** The answer to a search or a multi-get. One that lacks a shard is an {@link OutageException}. */
 final class DocumentPage {
-    private final byte[] body;
-    private final Set<String> aliasRoutings;
-    private final List<StoredRow> documents = new ArrayList<>();
-    private String scrollId = "";
-    private String fault = "";
+    static final int MOST_DOCUMENTS = 5000;
 
-    /** A document that got its routing from an alias is keyed by its id alone. */
-    DocumentPage(Reply reply, Set<String> aliasRoutings, String doing) {
-        if (reply.status() != 200) {
-            throw reply.failure(doing);
+    private static final String KEEP_ALIVE = "10m";
+    private static final byte[] NO_SOURCE = {};
+
+    private final byte[] body;
+    private final String doing;
+    private final List<Document> documents = new ArrayList<>();
+    private String scrollId = "";
+
+    private DocumentPage(Reply reply, String doing) {
+        if (reply.status() == 404 && reply.error().toString().contains("search_context_missing")) {
+            throw Reply.lackOfShards(doing);
         }
         body = reply.body();
-        this.aliasRoutings = aliasRoutings;
-        try (JsonParser json = DocumentComparison.MAPPER.createParser(body)) {
-            if (json.nextToken() != JsonToken.START_OBJECT) {
+        this.doing = doing;
+        try (JsonParser json = Json.MAPPER.createParser(body)) {
+            if (reply.status() != 200 || json.nextToken() != JsonToken.START_OBJECT) {
                 throw reply.failure(doing);
             }
             readObject(json);
         } catch (IOException e) {
             throw new OutageException("cannot " + doing + ": the answer of " + reply.host() + " is not JSON", e);
         }
-        if (!fault.isEmpty()) {
-            throw new OutageException("cannot " + doing + ": " + fault);
+    }
+
+    static List<Document> of(Reply reply, String doing) {
+        return new DocumentPage(reply, doing).documents;
+    }
+
+    /**
+     * Shows the visitor every hit, until it says false. No filter_path is used, since the server would then write each
+     * source anew.
+     *
+     * @param path ends in a query
+     */
+    static void scroll(
+            ElasticsearchClient client, String path, ObjectNode search, String doing, Predicate<Document> visitor) {
+        search.put("version", true).putArray("sort").add("_doc");
+        DocumentPage page = new DocumentPage(client.send("POST", path + "&scroll=" + KEEP_ALIVE, search), doing);
+        while (!page.documents.isEmpty() && page.documents.stream().allMatch(visitor)) {
+            // A page is never asked for twice: the server may have moved on, and one would be skipped.
+            page = new DocumentPage(
+                    client.send("POST", "/_search/scroll", page.cursor().put("scroll", KEEP_ALIVE)), doing);
         }
+        client.send("DELETE", "/_search/scroll", page.cursor());
     }
 
-    List<StoredRow> documents() {
-        return documents;
+    static String searchPath(String name) {
+        return pathOf(name) + "/_search?allow_partial_search_results=false";
     }
 
-    String scrollId() {
-        return scrollId;
+    private ObjectNode cursor() {
+        return Json.object().put("scroll_id", scrollId);
     }
 
     private void readObject(JsonParser json) throws IOException {
@@ -61,11 +87,13 @@ final class DocumentPage {
             } else if (name.equals("_scroll_id")) {
                 scrollId = json.getText();
             } else if (name.equals("_shards") || name.equals("timed_out")) {
-                JsonNode value = DocumentComparison.MAPPER.readTree(json);
+                JsonNode value = Json.MAPPER.readTree(json);
+                // A shard that has no copy is not counted as failed.
                 if (value.asBoolean()
+                        || value.path("failed").asInt() > 0
                         || value.path("successful").asInt()
                                 < value.path("total").asInt()) {
-                    fault = "not all of its shards answered";
+                    throw Reply.lackOfShards(doing);
                 }
             } else {
                 json.skipChildren();
@@ -78,26 +106,31 @@ final class DocumentPage {
         String index = "";
         String routing = null;
         long version = 0;
-        byte[] source = null;
+        // Later than any mark, so that a resync spares a document whose position is not known.
+        long seqNo = Long.MAX_VALUE;
+        long primaryTerm = 0;
+        byte[] source = NO_SOURCE;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             json.nextToken();
             switch (name) {
                 case "_id" -> id = json.getText();
                 case "_index" -> index = json.getText();
-                case "_routing" -> routing = aliasRoutings.contains(json.getText()) ? null : json.getText();
+                case "_routing" -> routing = json.getText();
                 case "_version" -> version = json.getLongValue();
+                case "_seq_no" -> seqNo = json.getLongValue();
+                case "_primary_term" -> primaryTerm = json.getLongValue();
                 case "_source" -> {
                     int start = (int) json.currentTokenLocation().getByteOffset();
                     json.skipChildren();
                     source = Arrays.copyOfRange(
                             body, start, (int) json.currentLocation().getByteOffset());
                 }
-                case "error" -> fault = Reply.words(DocumentComparison.MAPPER.readTree(json));
+                case "error" ->
+                    throw new OutageException("cannot " + doing + ": " + Reply.words(Json.MAPPER.readTree(json)));
                 default -> json.skipChildren();
             }
         }
-        if (source != null) {
-            documents.add(new StoredRow(new DocumentKey(id, routing).text(), source, version, index));
-        }
+        documents.add(new Document(
+                index, new Document.Key(id, routing), version, new Document.Position(seqNo, primaryTerm), source));
     }
 }

@@ -1,8 +1,8 @@
 package rhumb.connector.elasticsearch.document;
 
+import static rhumb.connector.elasticsearch.client.ElasticsearchClient.pathOf;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,18 +11,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
-import rhumb.connector.elasticsearch.client.Reply;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.mapping.IndexState;
-import rhumb.spi.error.JobException;
 import rhumb.spi.verify.StoredRow;
 
-/** Reads the documents of an index, or of all behind an alias. */
+/** Reads the documents of an index, or of all behind an alias, with their content. */
 public final class DocumentReader {
-    private static final String KEEP_ALIVE = "10m";
     private static final int PAGE_BYTES = 4 << 20;
-    private static final int LARGEST_PAGE = 5000;
     private static final List<Integer> SAMPLES = List.of(3, 200);
     private static final int GETS_AT_ONCE = 2000;
 
@@ -37,24 +33,17 @@ public final class DocumentReader {
         this.name = name;
         this.indexes = indexes;
         doing = "read index \"" + name + "\"";
-        indexes.forEach(index -> aliasRouting(index, name).ifPresent(aliasRoutings::add));
+        indexes.forEach(index -> index.routingOf(name).ifPresent(aliasRoutings::add));
     }
 
-    /** Streams every document. No filter_path is used, since the server would then write each source anew. */
-    public void scan(Consumer<StoredRow> documents) {
-        String path = ElasticsearchClient.path(name);
+    public void scan(Consumer<StoredRow> rows) {
         // A user who may not refresh gets the documents of a moment ago.
-        client.send("POST", path + "/_refresh", null);
-        ObjectNode search =
-                JsonNodeFactory.instance.objectNode().put("size", pageSize()).put("version", true);
-        search.putArray("sort").add("_doc");
-        DocumentPage page = page(client.send("POST", path + "/_search?scroll=" + KEEP_ALIVE, search));
-        while (!page.documents().isEmpty()) {
-            page.documents().forEach(documents);
-            // A page is never asked for twice: the server may have moved on, and one would be skipped.
-            page = page(client.send("POST", "/_search/scroll", cursor(page).put("scroll", KEEP_ALIVE)));
-        }
-        client.send("DELETE", "/_search/scroll", cursor(page));
+        client.refresh(name);
+        DocumentPage.scroll(
+                client, DocumentPage.searchPath(name), Json.object().put("size", pageSize()), doing, document -> {
+                    rowOf(document, document.index()).ifPresent(rows);
+                    return true;
+                });
     }
 
     /** With each document's version. A get sees writes that no refresh has followed. */
@@ -70,82 +59,56 @@ public final class DocumentReader {
     }
 
     private List<StoredRow> get(IndexState index, List<String> keys) {
-        ObjectNode request = JsonNodeFactory.instance.objectNode();
-        ArrayNode wanted = request.putArray("docs");
-        for (String key : keys) {
-            // The user's privileges may be on the alias alone.
-            ObjectNode address = DocumentKey.parse(key).in(indexes.size() == 1 ? name : index.name());
-            aliasRouting(index, name).ifPresent(routing -> address.putIfAbsent("routing", address.textNode(routing)));
-            wanted.add(address);
+        // The user's privileges may be on the alias alone.
+        String place = indexes.size() == 1 ? name : index.name();
+        ObjectNode request = Json.object();
+        for (String text : keys) {
+            Document.Key key = Document.Key.parse(text);
+            ObjectNode address =
+                    request.withArray("docs").addObject().put("_index", place).put("_id", key.id());
+            Optional.ofNullable(key.routing())
+                    .or(() -> index.routingOf(name))
+                    .ifPresent(routing -> address.put("routing", routing));
         }
         Set<String> asked = new HashSet<>(keys);
-        return patiently(client, () -> page(client.send("POST", "/_mget", request))).documents().stream()
-                .filter(document -> asked.contains(document.key()))
-                .map(document -> indexes.size() > 1
-                        ? document
-                        : new StoredRow(document.key(), document.content(), document.version(), name))
+        return client.newRetries().call(() -> DocumentPage.of(client.send("POST", "/_mget", request), doing)).stream()
+                .flatMap(document -> rowOf(document, place).stream())
+                .filter(row -> asked.contains(row.key()))
                 .toList();
     }
 
-    /** Tries again through an outage, as the sink does. */
-    static <T> T patiently(ElasticsearchClient client, Supplier<T> work) {
-        try {
-            return client.newRetries().call(work);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new JobException("stopped while waiting for the server.", e);
-        }
+    /** A document that got its routing from an alias is keyed by its id alone. One that a get missed has no source. */
+    private Optional<StoredRow> rowOf(Document document, String place) {
+        Document.Key key = document.key();
+        String text = aliasRoutings.contains(key.routing()) ? key.id() : key.text();
+        return document.source().length == 0
+                ? Optional.empty()
+                : Optional.of(new StoredRow(text, document.source(), document.version(), place));
     }
 
     /** The mean size on disk misses what compresses well, and a sample misses what is rare, so both count. */
-    private int pageSize() {
-        long fitting = indexes.stream()
-                .mapToLong(index -> index.description()
-                        .at("/settings/index/max_result_window")
-                        .asLong(LARGEST_PAGE))
-                .reduce(LARGEST_PAGE, Math::min);
+    private long pageSize() {
+        long size = indexes.stream().mapToInt(IndexState::largestPage).reduce(DocumentPage.MOST_DOCUMENTS, Math::min);
         // Not every user may ask for these.
-        JsonNode stats = client.send("GET", ElasticsearchClient.path(name) + "/_stats/docs,store", null)
+        JsonNode stats = client.send("GET", pathOf(name) + "/_stats/docs,store", null)
                 .json()
                 .at("/_all/primaries");
-        fitting = fitting(
-                fitting,
+        size = fitting(
+                size,
                 stats.at("/docs/count").asLong(),
                 stats.at("/store/size_in_bytes").asLong());
         for (int wanted : SAMPLES) {
-            ObjectNode search = JsonNodeFactory.instance.objectNode().put("size", Math.min(wanted, fitting));
+            ObjectNode search = Json.object().put("size", Math.min(wanted, size));
             search.putObject("query").putObject("function_score").putObject("random_score");
-            List<StoredRow> sample = page(client.send("POST", ElasticsearchClient.path(name) + "/_search", search))
-                    .documents();
-            fitting = fitting(
-                    fitting,
-                    sample.size(),
-                    sample.stream()
-                            .mapToLong(document -> document.content().length)
-                            .sum());
+            List<Document> sample = DocumentPage.of(client.send("POST", DocumentPage.searchPath(name), search), doing);
+            long bytes = sample.stream().mapToLong(each -> each.source().length).sum();
+            size = fitting(size, sample.size(), bytes);
         }
-        return (int) fitting;
+        return size;
     }
 
     /** How many documents like these fill a page. */
     private static long fitting(long most, long documents, long bytes) {
         return documents == 0 || bytes == 0 ? most : Math.max(1, Math.min(most, PAGE_BYTES * documents / bytes));
-    }
-
-    /** The routing that the alias gives each write to the index. */
-    public static Optional<String> aliasRouting(IndexState index, String alias) {
-        return Optional.ofNullable(index.description()
-                .path("aliases")
-                .path(alias)
-                .path("index_routing")
-                .textValue());
-    }
-
-    private DocumentPage page(Reply reply) {
-        return new DocumentPage(reply, aliasRoutings, doing);
-    }
-
-    private static ObjectNode cursor(DocumentPage page) {
-        return JsonNodeFactory.instance.objectNode().put("scroll_id", page.scrollId());
     }
 }

@@ -1,4 +1,4 @@
-/** Reads an index's documents back, compares them, and mends single ones. */
+/** Reads an index's documents back, with the versions that tell who wrote them. */
 @NullMarked
 package rhumb.connector.elasticsearch.document;
 

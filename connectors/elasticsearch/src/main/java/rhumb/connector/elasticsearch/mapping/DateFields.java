@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.spi.schema.Fit;
 
@@ -119,7 +120,7 @@ final class DateFields {
         return (value, json) -> {
             Instant instant = instant(value);
             if (!cut(instant, format.digits()).equals(instant)) {
-                throw new IllegalArgumentException(value + " does not fit the field's format, " + format.name()
+                throw new RefusedValueException(value + " does not fit the field's format, " + format.name()
                         + ". Write to an index with a finer one, or round the column in a transform");
             }
             format.instants().write(instant, json);

@@ -1,11 +1,9 @@
 package rhumb.connector.elasticsearch.mapping;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,8 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * The fields of embedded JSON. The server maps each by the first value that it sees, so left to itself it would take
@@ -24,8 +24,6 @@ import rhumb.core.json.ValueWriter;
 public final class EmbeddedFields {
     /** What the names of the dynamic templates made here start with. */
     static final String TEMPLATE = "rhumb ";
-
-    private static final JsonFactory PARSERS = new JsonFactory();
 
     private EmbeddedFields() {}
 
@@ -52,7 +50,7 @@ public final class EmbeddedFields {
 
     /** Says which of these fields of whole numbers a document has a fraction for, if any. */
     public static Optional<String> cutFraction(byte[] document, Set<String> whole) {
-        try (JsonParser parser = PARSERS.createParser(document)) {
+        try (JsonParser parser = Json.MAPPER.createParser(document)) {
             return cutFraction("", parser, whole);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -68,9 +66,9 @@ public final class EmbeddedFields {
         }
         return (value, json) -> {
             embedded.write(value, json);
-            try (JsonParser parser = PARSERS.createParser((String) value)) {
+            try (JsonParser parser = Json.MAPPER.createParser((String) value)) {
                 cutFraction(column, parser, whole).ifPresent(fault -> {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             fault + ". Run rhumb rebuild, whose index holds any number unless mappings says otherwise");
                 });
             }
@@ -82,7 +80,7 @@ public final class EmbeddedFields {
     }
 
     private static ObjectNode template(String detectedType, String path, ObjectNode mapping) {
-        ObjectNode named = JsonNodeFactory.instance.objectNode();
+        ObjectNode named = Json.object();
         named.putObject(templateName(detectedType, path))
                 .put("path_match", path)
                 .put("match_mapping_type", detectedType)

@@ -16,6 +16,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.spi.schema.Fit;
@@ -124,7 +125,7 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
             return new FieldFit(fit, (value, json) -> {
                 Shape shape = MapShapes.of((Geometry) value);
                 if (!(shape instanceof Shape.Point point)) {
-                    throw new IllegalArgumentException("the column is a POINT, and the value a " + shape.kind());
+                    throw new RefusedValueException("the column is a POINT, and the value a " + shape.kind());
                 }
                 GeoJson.writeLonLat(point, json);
             });
@@ -135,7 +136,7 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
             Shape shape = MapShapes.of((Geometry) value);
             // Elasticsearch and OpenSearch read such a polygon in opposite ways, so no form of it is safe.
             if (clockwise && MapShapes.dependsOnDirection(shape)) {
-                throw new IllegalArgumentException("a polygon wider than 180 degrees needs a field whose orientation is"
+                throw new RefusedValueException("a polygon wider than 180 degrees needs a field whose orientation is"
                         + " counterclockwise, the default. Write to a new index");
             }
             GeoJson.write(shape, json);

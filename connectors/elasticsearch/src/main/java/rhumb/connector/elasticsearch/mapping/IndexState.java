@@ -2,7 +2,6 @@ package rhumb.connector.elasticsearch.mapping;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rhumb.connector.elasticsearch.client.Json;
 
 /**
  * One concrete index, as the server describes it.
@@ -30,7 +30,7 @@ public record IndexState(String name, JsonNode description) {
 
     /** An index as it would be created. Its description is the body of that request. */
     public static IndexState planned(String name, Map<String, ObjectNode> fields, ObjectNode settings) {
-        ObjectNode description = JsonNodeFactory.instance.objectNode();
+        ObjectNode description = Json.object();
         ObjectNode mappings = description.putObject("mappings");
         mappings.putObject("_meta").put(MARK, 1);
         int count = mappings.putObject("properties")
@@ -61,7 +61,25 @@ public record IndexState(String name, JsonNode description) {
     }
 
     public boolean isWriteIndexOf(String alias) {
-        return description.path("aliases").path(alias).path("is_write_index").asBoolean();
+        return aliases().path(alias).path("is_write_index").asBoolean();
+    }
+
+    /** The routing that the alias gives each write to this index. */
+    public Optional<String> routingOf(String alias) {
+        return Optional.ofNullable(aliases().path(alias).path("index_routing").textValue());
+    }
+
+    /** Why changes could not reach this index, once it is no longer the one that takes the alias's writes. */
+    public Optional<String> faultAsOlderOf(String alias) {
+        return writeBlock()
+                .map(block -> "cannot write to alias \"" + alias + "\": its older index \"" + name
+                        + "\" is read-only, so an update or a delete could not remove a document there.\n  Remove its setting "
+                        + block + ", or take it out of the alias and run with --from-scratch.");
+    }
+
+    /** The most hits that one answer may have. */
+    public int largestPage() {
+        return settings().path("max_result_window").asInt(Integer.MAX_VALUE);
     }
 
     public boolean isDynamic() {
@@ -93,7 +111,7 @@ public record IndexState(String name, JsonNode description) {
 
     /** An index with this one's mappings and settings, as it would be created. These settings replace its own. */
     public IndexState copy(String newName, Map<String, JsonNode> otherSettings) {
-        ObjectNode copy = JsonNodeFactory.instance.objectNode();
+        ObjectNode copy = Json.object();
         copy.set("mappings", mappings().deepCopy());
         ObjectNode copied = copy.putObject("settings");
         Leaves.ofSettings(settings()).forEach((setting, value) -> {
@@ -150,11 +168,15 @@ public record IndexState(String name, JsonNode description) {
         });
     }
 
-    private JsonNode mappings() {
+    public JsonNode mappings() {
         return description.path("mappings");
     }
 
-    private JsonNode settings() {
+    public JsonNode settings() {
         return description.path("settings").path("index");
+    }
+
+    public JsonNode aliases() {
+        return description.path("aliases");
     }
 }

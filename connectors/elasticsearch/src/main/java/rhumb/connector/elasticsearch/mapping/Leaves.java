@@ -33,11 +33,11 @@ public final class Leaves {
     }
 
     /** A value in a message. */
-    static String spell(JsonNode value) {
+    public static String spell(JsonNode value) {
         return value.isMissingNode() ? "not set" : String.join(", ", texts(value));
     }
 
-    static String dotted(JsonPointer place) {
+    public static String dotted(JsonPointer place) {
         return place.getMatchingProperty() + (place.tail().matches() ? "" : "." + dotted(place.tail()));
     }
 

@@ -1,9 +1,9 @@
 package rhumb.connector.elasticsearch.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
@@ -112,6 +112,6 @@ public final class NewFields {
     }
 
     private static ObjectNode field(String type) {
-        return JsonNodeFactory.instance.objectNode().put("type", type);
+        return Json.object().put("type", type);
     }
 }

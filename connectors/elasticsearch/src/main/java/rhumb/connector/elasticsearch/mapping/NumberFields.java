@@ -1,118 +1,98 @@
 package rhumb.connector.elasticsearch.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
+import rhumb.core.type.BasicType;
+import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
-import rhumb.core.type.SqlType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.schema.Fit;
 
-/** How columns fit the fields for numbers. */
+/** How columns fit the fields for numbers: by {@link ExactNumbers}, but a field with fractions rounds only for searches. */
 final class NumberFields {
-    /** For each type, the digits of which it holds every number. */
-    private static final Map<String, Integer> WHOLE =
-            Map.of("byte", 2, "short", 4, "integer", 9, "long", NewFields.LONG_DIGITS, "unsigned_long", 0);
-
-    private static final Map<String, Integer> APPROXIMATE =
-            Map.of("half_float", 3, "float", 6, "double", NewFields.DOUBLE_DIGITS, "scaled_float", 0);
-
-    private static final Map<SqlType, String> COUNTERPARTS = Map.of(
-            SqlType.TINYINT, "byte",
-            SqlType.SMALLINT, "short",
-            SqlType.INT, "integer",
-            SqlType.BIGINT, "long",
-            SqlType.FLOAT, "float",
-            SqlType.DOUBLE, "double");
+    private static final String UNSIGNED = "unsigned_long";
+    private static final Set<String> APPROXIMATE = Set.of("half_float", "float", "double", "scaled_float");
+    private static final Map<String, DataType> COUNTERPARTS = Map.of(
+            "byte", BasicType.TINYINT,
+            "short", BasicType.SMALLINT,
+            "integer", BasicType.INT,
+            "long", BasicType.BIGINT,
+            "unsigned_long", new DecimalType(20, 0),
+            "float", BasicType.FLOAT,
+            "double", BasicType.DOUBLE);
 
     private NumberFields() {}
 
     static boolean isNumber(String type) {
-        return WHOLE.containsKey(type) || APPROXIMATE.containsKey(type);
+        return COUNTERPARTS.containsKey(type) || APPROXIMATE.contains(type);
     }
 
     static boolean isWhole(String type) {
-        return WHOLE.containsKey(type);
+        return isNumber(type) && !APPROXIMATE.contains(type);
     }
 
     static FieldFit fit(Column column, JsonNode field) {
         String type = NewFields.typeOf(field);
-        SqlType family = column.type().sqlType();
-        ValueWriter plain = JsonValues.writerOf(column.type());
-        String counterpart = COUNTERPARTS.getOrDefault(family, "");
-        if (type.equals(counterpart)) {
+        DataType from = column.type();
+        ValueWriter plain = JsonValues.writerOf(from);
+        if (from.equals(COUNTERPARTS.get(type))) {
             return new FieldFit(Fit.SAME, plain);
-        } else if (family == SqlType.BOOLEAN) {
+        } else if (from == BasicType.BOOLEAN) {
             return new FieldFit(Fit.WIDER, (value, json) -> json.writeNumber((Boolean) value ? 1 : 0));
-        } else if (APPROXIMATE.containsKey(counterpart)) {
-            return type.equals("double") ? new FieldFit(Fit.WIDER, plain) : narrower(field, plain);
-        }
-        DecimalType digits;
-        if (column.type() instanceof DecimalType decimal) {
-            digits = decimal;
-        } else if (WHOLE.containsKey(counterpart)) {
-            digits = new DecimalType(WHOLE.get(counterpart) + 1, 0);
-        } else {
+        } else if (!ExactNumbers.isNumber(from)) {
             return new FieldFit(Fit.NONE, plain);
+        } else if (holds(field, from)) {
+            boolean usual = from instanceof DecimalType && type.equals(NewFields.typeOf(NewFields.of(column)));
+            return new FieldFit(usual ? Fit.SAME : Fit.WIDER, plain);
         }
-        if (!holds(field, digits)) {
-            boolean unsigned = type.equals("unsigned_long") && digits.equals(new DecimalType(20, 0));
-            return unsigned ? new FieldFit(Fit.SAME, plain) : narrower(field, plain);
-        }
-        boolean usual = family == SqlType.DECIMAL && type.equals(NewFields.typeOf(NewFields.of(column)));
-        return new FieldFit(usual ? Fit.SAME : Fit.WIDER, plain);
+        return isWhole(type) ? new FieldFit(Fit.NARROWER, checked(type)) : new FieldFit(Fit.NARROWER, plain, true);
     }
 
-    private static boolean holds(JsonNode field, DecimalType digits) {
+    private static boolean holds(JsonNode field, DataType from) {
         String type = NewFields.typeOf(field);
-        if (WHOLE.containsKey(type)) {
-            return digits.scale() == 0 && digits.precision() <= WHOLE.get(type);
-        } else if (type.equals("scaled_float")) {
-            double places = Math.log10(field.path("scaling_factor").asDouble());
-            return places == Math.rint(places)
-                    && places >= digits.scale()
-                    && digits.precision() - digits.scale() + places <= NewFields.DOUBLE_DIGITS;
-        }
-        return digits.precision() <= APPROXIMATE.getOrDefault(type, 0)
-                || (type.equals("double") && FieldFit.hasExactTwin(field));
-    }
-
-    private static FieldFit narrower(JsonNode field, ValueWriter plain) {
-        String type = NewFields.typeOf(field);
-        if (APPROXIMATE.containsKey(type)) {
-            return new FieldFit(Fit.NARROWER, plain, true);
-        }
-        int bits = switch (type) {
-            case "byte" -> Byte.SIZE;
-            case "short" -> Short.SIZE;
-            case "integer" -> Integer.SIZE;
-            default -> Long.SIZE;
+        double places = Math.log10(field.path("scaling_factor").asDouble());
+        return switch (type) {
+            case UNSIGNED -> false;
+            case "half_float" ->
+                from == BasicType.TINYINT || (from instanceof DecimalType decimal && decimal.precision() <= 3);
+            case "scaled_float" ->
+                places == Math.rint(places)
+                        && places >= 0
+                        && places <= NewFields.DOUBLE_DIGITS
+                        && ExactNumbers.alwaysFits(from, new DecimalType(NewFields.DOUBLE_DIGITS, (int) places));
+            default ->
+                ExactNumbers.alwaysFits(from, requireNonNull(COUNTERPARTS.get(type)))
+                        || (type.equals("double") && FieldFit.hasExactTwin(field));
         };
-        boolean unsigned = type.equals("unsigned_long");
-        // The server would cut a fraction off without a word, and with ignore_malformed skip a number out of range.
-        return new FieldFit(Fit.NARROWER, (value, json) -> {
-            BigInteger whole = wholeNumber(value);
-            if (whole == null
-                    || (unsigned ? whole.signum() < 0 || whole.bitLength() > bits : whole.bitLength() >= bits)) {
-                throw new IllegalArgumentException(Values.describe(value) + " does not fit the field's type, " + type
-                        + ". A field cannot be widened, so run rhumb rebuild");
-            }
-            json.writeNumber(whole);
-        });
     }
 
-    private static @Nullable BigInteger wholeNumber(Object value) {
-        if (!Double.isFinite(((Number) value).doubleValue())) {
-            return null;
-        }
-        BigDecimal number = value instanceof Float || value instanceof Double
-                ? new BigDecimal(((Number) value).doubleValue())
-                : new BigDecimal(value.toString());
-        return number.stripTrailingZeros().scale() <= 0 ? number.toBigInteger() : null;
+    /** The server would cut a fraction off without a word, and with ignore_malformed skip a number out of range. */
+    private static ValueWriter checked(String type) {
+        DataType counterpart = requireNonNull(COUNTERPARTS.get(type));
+        ValueWriter writer = JsonValues.writerOf(counterpart);
+        return (value, json) -> {
+            try {
+                Number whole = ExactNumbers.convert((Number) value, counterpart);
+                if (whole instanceof BigDecimal wide
+                        && (wide.signum() < 0 || wide.toBigInteger().bitLength() > Long.SIZE)) {
+                    throw ExactNumbers.doesNotFit(value, type);
+                }
+                writer.write(whole, json);
+            } catch (RefusedValueException e) {
+                throw new RefusedValueException(
+                        Values.describe(value) + " does not fit the field's type, " + type
+                                + ". A field cannot be widened, so run rhumb rebuild",
+                        e);
+            }
+        };
     }
 }

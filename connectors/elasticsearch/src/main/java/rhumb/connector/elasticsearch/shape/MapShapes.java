@@ -10,6 +10,7 @@ import rhumb.core.geometry.Shape.Point;
 import rhumb.core.geometry.Vertices;
 import rhumb.core.geometry.WkbReader;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 
 /** Gives a shape the form in which the index holds the same place as MySQL. No vertex moves. */
 public final class MapShapes {
@@ -17,12 +18,11 @@ public final class MapShapes {
 
     private MapShapes() {}
 
-    /** Refuses, with an {@link IllegalArgumentException}, what an index would misplace or drop in silence. */
+    /** Refuses, with a {@link RefusedValueException}, what an index would misplace or drop in silence. */
     public static Shape of(Geometry geometry) {
         if (geometry.srid() != SRID) {
-            throw new IllegalArgumentException(
-                    "the value has SRID " + geometry.srid() + ", and the index takes only SRID " + SRID
-                            + ". In a Sql transform, convert it with ST_Transform or label it with ST_SetSRID");
+            throw new RefusedValueException("the value has SRID " + geometry.srid() + ", and the index takes only SRID "
+                    + SRID + ". In a Sql transform, convert it with ST_Transform or label it with ST_SetSRID");
         }
         return redraw(WkbReader.read(geometry));
     }
@@ -131,14 +131,14 @@ public final class MapShapes {
         if (Math.abs(point.x()) <= 180 && Math.abs(point.y()) <= 90) {
             return point;
         }
-        throw new IllegalArgumentException("longitude " + point.x() + ", latitude " + point.y()
+        throw new RefusedValueException("longitude " + point.x() + ", latitude " + point.y()
                 + " is out of range. Longitude runs from -180 to 180, and latitude from -90 to 90."
                 + " If the coordinates are projected, label them with ST_SetSRID and convert them with ST_Transform");
     }
 
     private static void requireSome(int count, GeometryKind kind) {
         if (count == 0) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "the value is or holds an empty " + kind + ", which an index cannot hold. Store NULL instead,"
                             + " or make it NULL in a Sql transform with ST_IsEmpty");
         }

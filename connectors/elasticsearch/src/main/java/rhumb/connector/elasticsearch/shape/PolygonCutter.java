@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Shape.Point;
 import rhumb.core.geometry.Vertices;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * Turns a polygon on the globe into polygons on the map. Its rings fall into arcs that start and end on the map's
@@ -196,12 +197,12 @@ final class PolygonCutter {
         return inside;
     }
 
-    static IllegalArgumentException crossing() {
+    static RefusedValueException crossing() {
         return uncuttable("its rings cross, or a hole lies outside its shell");
     }
 
-    private static IllegalArgumentException uncuttable(String reason) {
-        return new IllegalArgumentException("the polygon cannot be laid on the index's map, because " + reason
+    private static RefusedValueException uncuttable(String reason) {
+        return new RefusedValueException("the polygon cannot be laid on the index's map, because " + reason
                 + ". Look for it with ST_IsValid, or mend it in a Sql transform with ST_MakeValid");
     }
 }

@@ -1,0 +1,215 @@
+package rhumb.connector.elasticsearch.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rhumb.connector.elasticsearch.mapping.FieldFit;
+import rhumb.connector.elasticsearch.mapping.IndexState;
+import rhumb.connector.elasticsearch.mapping.Leaves;
+import rhumb.connector.elasticsearch.mapping.NewFields;
+import rhumb.connector.elasticsearch.shape.MapShapes;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.DataType;
+import rhumb.core.type.MapType;
+import rhumb.core.type.RowType;
+import rhumb.core.type.SqlType;
+import rhumb.spi.error.JobException;
+import rhumb.spi.option.Option;
+import rhumb.spi.option.Options;
+
+/** What the job file says of one schema of one table: its index, its ids and its fields. It touches no server. */
+public final class Destination {
+    private static final Set<String> METADATA_FIELDS = Set.of(
+            "_id",
+            "_index",
+            "_source",
+            "_routing",
+            "_version",
+            "_seq_no",
+            "_ignored",
+            "_field_names",
+            "_doc_count",
+            "_nested_path",
+            "_data_stream_timestamp");
+
+    private final CatalogTable table;
+    private final Options options;
+    private final IndexName index;
+    private final DocumentIds ids;
+    private final List<String> embedded;
+    private final ObjectNode ownMappings;
+
+    /** Refuses a table that no index could take. */
+    public Destination(Options sinkOptions, CatalogTable table) {
+        this(sinkOptions, table, fault -> {
+            throw fault;
+        });
+    }
+
+    /** Hands over each fault that further checks can do without. */
+    public Destination(Options sinkOptions, CatalogTable table, Consumer<JobException> refuse) {
+        this.table = table;
+        options = sinkOptions.forTable(table);
+        index = new IndexName(options, table);
+        index.fault()
+                .ifPresent(reason -> refuse.accept(options.refusal(
+                        SinkOptions.INDEX,
+                        "cannot write " + table.id() + ": " + reason
+                                + ".\n  Change index, or give this table its own in table_indexes.")));
+        ids = new DocumentIds(options, table);
+        embedded = options.find(SinkOptions.EMBED_JSON).orElse(List.of());
+        ownMappings = SinkOptions.json(options, SinkOptions.MAPPINGS);
+        List<String> faults = table.columns().stream()
+                .flatMap(column -> fault(column).stream())
+                .toList();
+        if (!faults.isEmpty()) {
+            refuse.accept(new JobException(cannotWrite() + "\n  " + String.join("\n  ", faults)));
+        }
+    }
+
+    public CatalogTable table() {
+        return table;
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    public IndexName index() {
+        return index;
+    }
+
+    public DocumentIds ids() {
+        return ids;
+    }
+
+    public String cannotWrite() {
+        return "cannot write " + table.id() + " to index \"" + index + "\"";
+    }
+
+    /** The mapping that the column gets where the index has none. */
+    public ObjectNode newField(Column column) {
+        ObjectNode made = embeds(column) ? NewFields.ofEmbeddedJson() : NewFields.of(column);
+        return NewFields.overlaid(made, ownMapping(column));
+    }
+
+    /** Embedded JSON may be an object, a list or a number, and only its values tell. A dynamic index sees to it. */
+    public boolean isLeftToServer(Column column) {
+        return embeds(column) && !hasOwnMapping(column);
+    }
+
+    public Map<String, ObjectNode> newFields(List<Column> columns) {
+        Map<String, ObjectNode> fields = new LinkedHashMap<>();
+        columns.forEach(column -> fields.put(column.name(), newField(column)));
+        return fields;
+    }
+
+    public IndexState newIndex(String name) {
+        return newIndex(name, newFields(table.columns()));
+    }
+
+    public IndexState newIndex(String name, Map<String, ObjectNode> fields) {
+        Map<String, ObjectNode> explicit = new LinkedHashMap<>(fields);
+        table.columns().stream().filter(this::isLeftToServer).map(Column::name).forEach(explicit::remove);
+        return IndexState.planned(name, explicit, SinkOptions.json(options, SinkOptions.INDEX_SETTINGS));
+    }
+
+    public FieldFit fit(Column column, JsonNode field) {
+        return embeds(column) ? FieldFit.ofEmbeddedJson(column, field) : FieldFit.of(column, field);
+    }
+
+    /** The {@code index_settings} by their full names. */
+    public Map<String, JsonNode> settings() {
+        return Leaves.ofSettings(SinkOptions.json(options, SinkOptions.INDEX_SETTINGS));
+    }
+
+    public boolean embeds(Column column) {
+        return embedded.contains(column.name());
+    }
+
+    /** Whether {@code embed_json} or {@code mappings} names the column. */
+    public boolean names(Option<?> option, String column) {
+        return option.equals(SinkOptions.EMBED_JSON)
+                ? embedded.contains(column)
+                : !ownMapping(column).isMissingNode();
+    }
+
+    public boolean hasOwnMapping(Column column) {
+        return !ownMapping(column).isMissingNode();
+    }
+
+    public JsonNode ownMapping(Column column) {
+        return ownMapping(column.name());
+    }
+
+    private JsonNode ownMapping(String column) {
+        JsonNode own = ownMappings;
+        for (String step : column.split("\\.", -1)) {
+            own = own.path(step);
+        }
+        return own;
+    }
+
+    private Optional<String> fault(Column column) {
+        String subject = "column \"" + column.name() + "\" ";
+        SqlType type = column.type().sqlType();
+        if (METADATA_FIELDS.contains(column.name())) {
+            return Optional.of(
+                    subject + "has the name of one of the index's own fields.\n  Rename it with a transform.");
+        } else if (!isPath(column.name())) {
+            String better = Stream.of(column.name().split("\\.", -1))
+                    .filter(step -> !step.isBlank())
+                    .collect(Collectors.joining("_", "", "_"));
+            String quoted = "`" + column.name().replace("`", "``") + "`";
+            return Optional.of(subject
+                    + "cannot keep its name: an index reads a dot as a step into an object, and needs"
+                    + " a name on both sides of it.\n  Rename it in a Sql transform: SELECT * EXCEPT (" + quoted + "), "
+                    + quoted + " AS `" + better.replace("`", "``") + "` FROM `"
+                    + table.id().table().replace("`", "``") + "`");
+        } else if (embeds(column) && type != SqlType.STRING) {
+            return Optional.of(subject + "is " + column.type() + ", and embed_json takes only JSON and text.");
+        } else if (!type.isSpatial()) {
+            return holdsShapes(column.type())
+                    ? Optional.of(subject + "is " + column.type() + ", and a shape must be a column of its own.")
+                    : Optional.empty();
+        } else if (column.srid().orElse(MapShapes.SRID) != MapShapes.SRID) {
+            long srid = column.srid().getAsLong();
+            return Optional.of(
+                    subject + "is " + column.type() + " with SRID " + srid + ", and the index takes only SRID "
+                            + MapShapes.SRID + ".\n  "
+                            + (srid == 0
+                                    ? "If it holds longitude and latitude, label it in a Sql transform: ST_SetSRID("
+                                    : "Convert it in a Sql transform: ST_Transform(")
+                            + column.name() + ", " + MapShapes.SRID + "), or leave it out.");
+        } else if (index.dependsOnRow()) {
+            return Optional.of(
+                    subject + "is " + column.type() + ", and an index whose name depends on a row's values cannot"
+                            + " be checked first.\n  Use a fixed name, or ${table_name}.");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isPath(String name) {
+        return Stream.of(name.split("\\.", -1)).noneMatch(String::isBlank);
+    }
+
+    private static boolean holdsShapes(DataType type) {
+        if (type instanceof ArrayType array) {
+            return holdsShapes(array.element());
+        } else if (type instanceof MapType map) {
+            return holdsShapes(map.key()) || holdsShapes(map.value());
+        } else if (type instanceof RowType row) {
+            return row.fields().stream().anyMatch(field -> holdsShapes(field.type()));
+        }
+        return type.sqlType().isSpatial();
+    }
+}

@@ -1,0 +1,92 @@
+package rhumb.connector.elasticsearch.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import rhumb.core.table.Column;
+import rhumb.spi.error.JobException;
+import rhumb.spi.schema.Fit;
+
+/** The rules for tables that go to one index. */
+public final class SharedIndexRules {
+    private SharedIndexRules() {}
+
+    /** Refuses tables whose documents could overwrite each other. */
+    public static void checkIds(List<Destination> destinations) {
+        List<Destination> keyed =
+                destinations.stream().filter(each -> !each.ids().areGenerated()).toList();
+        for (int i = 0; i < keyed.size(); i++) {
+            Destination one = keyed.get(i);
+            for (Destination other : keyed.subList(i + 1, keyed.size())) {
+                if (mayMeet(one.ids(), other.ids()) && !one.options().get(SinkOptions.DISJOINT_KEYS)) {
+                    throw one.options()
+                            .refusal(
+                                    SinkOptions.INDEX,
+                                    both(one, other)
+                                            + "\n  Their documents could get the same id, and overwrite each other."
+                                            + "\n  Give each its own index with \"${table_name}\", tell them apart with id_prefix ="
+                                            + " \"${table_full_name}:\", or set disjoint_keys = true if their keys never meet.");
+                }
+            }
+        }
+    }
+
+    /** Whether two of the tables could make the same id. */
+    public static boolean mayMeet(List<Destination> destinations) {
+        return IntStream.range(0, destinations.size())
+                .anyMatch(i -> destinations.subList(0, i).stream()
+                        .anyMatch(other -> mayMeet(destinations.get(i).ids(), other.ids())));
+    }
+
+    /** One mapping for each column name, which holds that column of every table. */
+    public static Map<String, ObjectNode> fields(List<Destination> destinations) {
+        Map<String, List<Destination>> owners = new LinkedHashMap<>();
+        for (Destination destination : destinations) {
+            destination
+                    .table()
+                    .columnNames()
+                    .forEach(name -> owners.computeIfAbsent(name, key -> new ArrayList<>())
+                            .add(destination));
+        }
+        Map<String, ObjectNode> fields = new LinkedHashMap<>();
+        owners.forEach((name, tables) -> fields.put(name, field(name, tables)));
+        return fields;
+    }
+
+    private static ObjectNode field(String name, List<Destination> owners) {
+        Map<ObjectNode, Destination> candidates = new LinkedHashMap<>();
+        owners.forEach(owner -> candidates.putIfAbsent(owner.newField(column(owner, name)), owner));
+        for (ObjectNode candidate : candidates.keySet()) {
+            if (candidates.size() == 1
+                    || owners.stream()
+                            .allMatch(owner -> owner.fit(column(owner, name), candidate)
+                                            .fit()
+                                            .compareTo(Fit.WIDER)
+                                    <= 0)) {
+                return candidate;
+            }
+        }
+        List<Destination> rivals = List.copyOf(candidates.values());
+        throw new JobException(
+                both(rivals.get(0), rivals.get(1)) + "\n  Column \"" + name + "\" is "
+                        + column(rivals.get(0), name).type() + " in one and "
+                        + column(rivals.get(1), name).type()
+                        + " in the other, and one field cannot hold both.\n  Give each table its own index, or rename the column.");
+    }
+
+    private static boolean mayMeet(DocumentIds one, DocumentIds other) {
+        return one.mayStartWith(other.prefix()) && other.mayStartWith(one.prefix());
+    }
+
+    private static Column column(Destination destination, String name) {
+        return destination.table().column(name).orElseThrow();
+    }
+
+    private static String both(Destination one, Destination other) {
+        return "cannot write both " + one.table().id() + " and " + other.table().id() + " to index \"" + one.index()
+                + "\"";
+    }
+}
