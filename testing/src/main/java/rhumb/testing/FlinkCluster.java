@@ -6,8 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rhumb.servers.ChildProcess;
@@ -34,8 +34,8 @@ public final class FlinkCluster implements AutoCloseable {
             taskmanager.bind-host: 127.0.0.1
             io.tmp.dirs: 'FOLDER'
             web.tmpdir: 'FOLDER'
-            metrics.fetcher.update-interval: 500 ms
-            web.timeout: 20 s
+            web.refresh-interval: 200 ms
+            taskmanager.load-balance.mode: SLOTS
             heartbeat.interval: 1 s
             taskmanager.numberOfTaskSlots: 2
             taskmanager.cpu.cores: 1
@@ -70,7 +70,7 @@ public final class FlinkCluster implements AutoCloseable {
 
     private FlinkCluster() {}
 
-    /** Each TaskManager has two slots. */
+    /** Each TaskManager has two slots, and a job is spread over them all. */
     public static FlinkCluster start(int taskManagers) throws IOException {
         FlinkCluster cluster = new FlinkCluster();
         try {
@@ -139,52 +139,21 @@ public final class FlinkCluster implements AutoCloseable {
                 "flink " + arguments[0], command("org.apache.flink.client.cli.CliFrontend", arguments), TIMEOUT);
     }
 
-    /** The id of the job of that name that is running. */
-    public Optional<String> runningJob(String name) {
+    /** The id of the latest job of that name. */
+    public String job(String name) {
         return get("/jobs/overview")
                 .path("jobs")
                 .valueStream()
-                .filter(job -> job.path("name").asText().equals(name)
-                        && job.path("state").asText().equals("RUNNING"))
-                .map(job -> job.path("jid").asText())
-                .findFirst();
+                .filter(job -> job.path("name").asText().equals(name))
+                .max(Comparator.comparingLong(job -> job.path("start-time").asLong()))
+                .orElseThrow()
+                .path("jid")
+                .asText();
     }
 
-    /** Ends a TaskManager that runs a part of the job with SIGKILL, and starts another in its place. */
-    public void killATaskManagerOf(String jobId) {
-        replace(aTaskManagerOf(jobId));
-    }
-
-    /** The same, but it first hangs until it owes the JobManager its metrics, which stops them for web.timeout. */
-    public void hangAndKillATaskManagerOf(String jobId) throws InterruptedException {
-        ChildProcess taskManager = aTaskManagerOf(jobId);
-        ChildProcess.run("kill", new ProcessBuilder("sh", "-c", "kill -STOP " + taskManager.pid()), TIMEOUT);
-        for (int request = 0; request < 4; request++) {
-            get("/jobs/" + jobId + "/metrics");
-            Thread.sleep(600);
-        }
-        replace(taskManager);
-    }
-
-    private void replace(ChildProcess taskManager) {
-        taskManager.kill();
-        addTaskManager(processes.size() - 1);
-    }
-
-    private ChildProcess aTaskManagerOf(String jobId) {
-        // Flink answers from a cache, which may still hold the job as it was before it had tasks.
-        Await.await("Flink says where the job runs", () -> taskManagerOf(jobId).isPresent());
-        return processes.get(1 + taskManagerOf(jobId).orElseThrow());
-    }
-
-    private Optional<Integer> taskManagerOf(String jobId) {
-        return Optional.of(get("/jobs/" + jobId).at("/vertices/0/id").asText())
-                .filter(vertex -> !vertex.isEmpty())
-                .map(vertex -> get("/jobs/" + jobId + "/vertices/" + vertex)
-                        .at("/subtasks/0/taskmanager-id")
-                        .asText())
-                .filter(id -> id.matches("\\d+"))
-                .map(Integer::valueOf);
+    /** Ends the TaskManager that was started last with SIGKILL. */
+    public void killATaskManager() {
+        processes.remove(processes.size() - 1).kill();
     }
 
     @Override

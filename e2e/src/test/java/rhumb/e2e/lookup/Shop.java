@@ -11,7 +11,7 @@ public final class Shop {
     /** {@code -Drhumb.lookup.full=true} gives the tests their full sizes. */
     static final boolean FULL = Boolean.getBoolean("rhumb.lookup.full");
 
-    final MySqlClient mysql = TestServers.mysql().newDatabase();
+    public final MySqlClient mysql = TestServers.mysql().newDatabase();
     public final KafkaClient kafka = TestServers.kafka();
     final String orders = kafka.newTopic(4);
 

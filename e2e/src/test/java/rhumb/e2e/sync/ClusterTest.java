@@ -12,9 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Forked;
 import rhumb.e2e.Rhumb;
@@ -22,17 +26,16 @@ import rhumb.e2e.Running;
 import rhumb.e2e.lookup.Shop;
 import rhumb.servers.Loopback;
 import rhumb.servers.ServerException;
+import rhumb.testing.Await;
 import rhumb.testing.FlinkCluster;
-import rhumb.testing.MySqlClient;
+import rhumb.testing.KafkaClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
 
+@Order(1)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
-    private static final String FAKE_JOB = """
-            env { parallelism = 2 }
-            source { FakeSource { row.num = 50, schema.fields { site = "GEOMETRY(4326)" } } }
-            sink { Assert { parallelism = 1, rules.row_rules = [{ rule_type = MIN_ROW, rule_value = ${least:100} }] } }
-            """;
+    private static final int STORES = 60;
 
     private static FlinkCluster cluster;
 
@@ -49,30 +52,50 @@ class ClusterTest {
         cluster.close();
     }
 
+    /** First, so that the others load their classes into one TaskManager only. */
     @Test
-    void theMainJobOutlivesATaskManagerAndItsClientAndMovesIntoThisProcess() throws Exception {
-        MySqlClient mysql = TestServers.mysql().newDatabase();
+    @Order(1)
+    void aJobOutlivesATaskManagerAndItsClientAndEndsWithinTwoCheckpointsOfCatchingUp() throws Exception {
+        Shop shop = new Shop(STORES, 0);
         SearchClient search = TestServers.openSearch();
-        String prefix = search.newIndexName();
-        Depots depots = new Depots(mysql, "depots", search, prefix + "depots").create(4000);
-        // Three subtasks span both TaskManagers, and the sink's two make rows cross between them.
+        Depots stores = new Depots(shop.mysql, "stores", search, search.newIndexName());
+        String topic = shop.kafka.newTopic(1);
+        // Two subtasks span both TaskManagers, and rows cross between them.
         Rhumb job = Rhumb.job(
                 folder,
-                Depots.job(
-                                mysql,
-                                search,
-                                prefix,
-                                "job.name = main, parallelism = 3, checkpoint.interval = 500, read_limit.rows_per_second = 300",
-                                "snapshot.split.size = 200")
-                        .replace("hosts =", "parallelism = 2, hosts ="));
+                shop.job(
+                        "job.name = shop, parallelism = 2, checkpoint.interval = 1500, read_limit.rows_per_second = 50",
+                        "",
+                        """
+                        Kafka { %s, topic = %s, semantics = EXACTLY_ONCE }
+                        OpenSearch { plugin_input = stores, hosts = ["%s"], index = %s }
+                        """.formatted(shop.kafka.connection(), topic, search.url(), stores.index())));
+
+        int orders = 600;
+        shop.order(orders, order -> 1 + order % 50);
+        try (Running client = job.start("--cluster", cluster.address(), "--until-caught-up")) {
+            client.await(
+                    "some results are committed",
+                    () -> !shop.kafka.values(topic).isEmpty());
+            cluster.killATaskManager();
+            // The table's source had caught up, and now has not.
+            shop.mysql.execute("DELETE FROM stores WHERE id = 51", "UPDATE stores SET id = -id WHERE id = 52");
+            assertThat(shop.kafka.values(topic)).hasSizeLessThan(orders);
+            assertThat(client.awaitEnd().assertDone().err()).contains("outage: ", "Caught up");
+        }
+        assertThat(checkpointsAfterTheLastOf(shop.kafka, topic, orders)).isBetween(1L, 2L);
+        assertThat(stores.differences()).isEmpty();
+        assertThat(shop.kafka.values(topic).stream()
+                        .map(SearchClient::json)
+                        .map(result -> result.get("order_id") + " "
+                                + result.get("store").asText() + " "
+                                + result.at("/location/coordinates/0").intValue()))
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, orders)
+                        .mapToObj(order -> order + " store " + (1 + order % 50) + " " + (1 + order % 50))
+                        .toList());
 
         try (Forked client = job.fork("--cluster", cluster.address())) {
-            client.await("part of the snapshot is indexed", () -> search.count(depots.index()) > 0);
-            cluster.hangAndKillATaskManagerOf(cluster.runningJob("main").orElseThrow());
-            mysql.execute("DELETE FROM depots WHERE id % 100 = 1", "UPDATE depots SET id = -id WHERE id % 100 = 2");
-            client.await("the loss is reported", () -> client.err().contains("outage: "));
-            client.await(
-                    "the index equals the table", () -> depots.differences().isEmpty());
+            client.await("the job is submitted", () -> client.err().contains("Submitted to"));
             client.kill();
         }
         job.run().assertRefused("still runs from it on " + cluster.address());
@@ -86,69 +109,61 @@ class ClusterTest {
                     .doesNotContain("without a last checkpoint");
         }
 
-        mysql.execute("UPDATE depots SET location = " + Depots.SOMEWHERE + " WHERE id = 3");
+        shop.mysql.execute("UPDATE stores SET name = 'in this process' WHERE id = 53");
         assertThat(job.runUntilCaughtUp().assertDone().err()).contains("Caught up: 1 row ");
-        mysql.execute("DELETE FROM depots WHERE id = 3");
+        shop.mysql.execute("DELETE FROM stores WHERE id = 53");
+        shop.order(20, order -> 1);
         assertThat(job.run("--cluster", cluster.address(), "--until-caught-up")
                         .assertDone()
                         .err())
-                .contains("Resuming from", "Caught up");
-        assertThat(depots.differences()).isEmpty();
+                .contains("Resuming from", "Caught up: 21 rows ");
+        assertThat(checkpointsAfterTheLastOf(shop.kafka, topic, orders + 20)).isBetween(1L, 2L);
+        assertThat(stores.differences()).isEmpty();
+    }
+
+    /** By Flink's own list, which has the stop's savepoint too. The last result was written as the job caught up. */
+    private static long checkpointsAfterTheLastOf(KafkaClient kafka, String topic, int results) {
+        Await.await("the last commit shows", () -> kafka.values(topic).size() >= results);
+        long caughtUp = kafka.records(topic).stream()
+                .mapToLong(ConsumerRecord::timestamp)
+                .max()
+                .orElseThrow();
+        return cluster.get("/jobs/" + cluster.job("shop") + "/checkpoints")
+                .path("history")
+                .valueStream()
+                .filter(checkpoint -> checkpoint.path("trigger_timestamp").asLong() >= caughtUp)
+                .count();
     }
 
     @Test
-    void aLookupOutlivesATaskManagerAndGivesEachFactOnceWithItsShape() {
-        int stores = 500;
-        int orders = 6000;
-        Shop shop = new Shop(stores, 0);
-        shop.order(orders, order -> 1 + order % stores);
-        String topic = shop.kafka.newTopic(1);
-        Rhumb job = Rhumb.job(
-                folder,
-                shop.job(
-                        "job.name = lookup, parallelism = 3, checkpoint.interval = 500, read_limit.rows_per_second = 200",
-                        "",
-                        "Kafka { " + shop.kafka.connection() + ", topic = " + topic + ", semantics = EXACTLY_ONCE }"));
-
-        try (Running client = job.start("--cluster", cluster.address())) {
-            client.await(
-                    "some results are committed",
-                    () -> !shop.kafka.values(topic).isEmpty());
-            cluster.killATaskManagerOf(cluster.runningJob("lookup").orElseThrow());
-            assertThat(shop.kafka.values(topic)).hasSizeLessThan(orders);
-            client.await(
-                    "all results are committed", () -> shop.kafka.values(topic).size() >= orders);
-            assertThat(client.stop().assertDone().err()).contains("outage: ");
-        }
-
-        assertThat(shop.kafka.values(topic).stream()
-                        .map(SearchClient::json)
-                        .map(result -> result.get("order_id") + " "
-                                + result.get("store").asText() + " "
-                                + result.at("/location/coordinates/0").intValue())
-                        .sorted()
-                        .toList())
-                .isEqualTo(IntStream.range(0, orders)
-                        .mapToObj(order -> order + " store " + (1 + order % stores) + " " + (1 + order % stores) % 180)
-                        .sorted()
-                        .toList());
-    }
-
-    @Test
-    void aTransformFeedsFilesAndIcebergAndKeepsItsDeadLetters() throws IOException {
+    void theJobJarServesFlinkRunWithFilesIcebergDeadLettersAndASinkThatJudgesTheRun() throws IOException {
         Path input = Files.writeString(folder.resolve("in.csv"), "id,lon,lat\n1,10,59\n2,11,60\n3,12,61\n");
         Rhumb job = Rhumb.job(folder, """
-            env { job.name = lake, dead_letter.path = "HERE/letters" }
-            source { LocalFile { path = "%s", plugin_output = places } }
-            transform { Sql { plugin_input = places, query = "SELECT id, 6 / (id - 2) AS share, geometry FROM places" } }
-            sink {
-              LocalFile { path = "HERE/files", file_format_type = parquet }
-              Iceberg { iceberg.catalog.config.warehouse = "HERE/lake", namespace = world, table = places }
-            }
-            """.formatted(input).replace("HERE", folder.toString()));
+                env { job.name = lake, dead_letter.path = "HERE/letters" }
+                source { LocalFile { path = "%s", plugin_output = places } }
+                transform { Sql { plugin_input = places, query = "SELECT id, 6 / (id - 2) AS share, geometry FROM places" } }
+                sink {
+                  LocalFile { path = "HERE/files", file_format_type = parquet }
+                  Iceberg { iceberg.catalog.config.warehouse = "HERE/lake", namespace = world, table = places }
+                  Assert { rules.row_rules = [{ rule_type = MIN_ROW, rule_value = ${least} }] }
+                }
+                """.formatted(input).replace("HERE", folder.toString()));
+        String jar = folder.resolve("job.jar").toString();
+        Rhumb.command("jar", jar).assertDone();
 
-        job.run("--cluster", cluster.address()).assertDone();
+        assertThatThrownBy(() -> cluster.flink(
+                        "run",
+                        jar,
+                        job.file().toString(),
+                        "--state",
+                        job.state().toString(),
+                        "-i",
+                        "least=3"))
+                .isInstanceOf(ServerException.class)
+                .hasMessageContaining("MIN_ROW");
 
+        assertThat(cluster.get("/jobs/" + cluster.job("lake")).path("state").asText())
+                .isEqualTo("FINISHED");
         for (String table : List.of("'" + folder.resolve("files") + "'", "world.places")) {
             assertThat(Rhumb.command(
                                     "query",
@@ -169,28 +184,6 @@ class ClusterTest {
     }
 
     @Test
-    void theJobJarServesFlinkRun() {
-        Rhumb job = Rhumb.job(folder, FAKE_JOB);
-        String jar = folder.resolve("job.jar").toString();
-        Rhumb.command("jar", jar).assertDone();
-
-        assertThatThrownBy(() -> cluster.flink(
-                        "run",
-                        jar,
-                        job.file().toString(),
-                        "--state",
-                        job.state().toString(),
-                        "-i",
-                        "least=101"))
-                .isInstanceOf(ServerException.class);
-        assertThat(cluster.get("/jobs/overview").path("jobs"))
-                .filteredOn(run -> run.path("name").asText().equals("job"))
-                .extracting(run -> run.path("state").asText())
-                .containsExactly("FINISHED");
-        cluster.flink("run", jar, job.file().toString(), "--state", job.state().toString());
-    }
-
-    @Test
     void aClusterOfAnotherFlinkOrNoneIsRefused() throws IOException {
         HttpServer older = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         older.createContext("/overview", exchange -> {
@@ -199,10 +192,13 @@ class ClusterTest {
             exchange.close();
         });
         older.start();
-        Rhumb job = Rhumb.job(folder, FAKE_JOB);
+        Rhumb job = Rhumb.job(folder, "source { FakeSource { schema.fields.id = int } }, sink { Console {} }");
         try {
             job.run("--cluster", "127.0.0.1:" + older.getAddress().getPort())
                     .assertRefused("it runs Flink 1.20.1", "needs a cluster of Flink 2.2.x");
+            older.removeContext("/overview");
+            job.run("--cluster", "127.0.0.1:" + older.getAddress().getPort())
+                    .assertRefused("it is not a Flink JobManager");
         } finally {
             older.stop(0);
         }

@@ -133,8 +133,8 @@ final class JobWatch {
         noteSources(lastReport);
         if (result.getSerializedThrowable().isPresent()) {
             Throwable failure = result.getSerializedThrowable().get();
-            if (!Failures.cameAfterTheSavepoint(failure)) {
-                throw Failures.explain(failure, state);
+            if (!RootCause.cameAfterTheSavepoint(failure)) {
+                throw RootCause.explain(failure, state);
             } else if (plan.sinks().stream()
                     .anyMatch(sink -> sink.sink().createFlinkSink() instanceof SupportsCommitter)) {
                 throw new JobException(
@@ -191,7 +191,7 @@ final class JobWatch {
 
     /** Flink restarts after any fault that is not marked; only an outage deserves it. */
     private void allowRestart(Throwable failure) {
-        RuntimeException fault = Failures.explain(failure, state);
+        RuntimeException fault = RootCause.explain(failure, state);
         if (!(fault instanceof OutageException)) {
             throw fault;
         }

@@ -1,13 +1,11 @@
 package rhumb.engine.run;
 
-import java.util.OptionalLong;
-
 /**
  * How a run ended, when it did not fail.
  *
- * @param rows unknown on a cluster, whose counters are read only now and then
+ * @param rows how many the sources emitted
  */
-public record Outcome(Ending ending, OptionalLong rows) {
+public record Outcome(Ending ending, long rows) {
     public enum Ending {
         /** Every source ended. */
         FINISHED,

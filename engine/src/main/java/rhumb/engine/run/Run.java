@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
@@ -123,7 +122,7 @@ public final class Run {
         try (RunningJob job = starter.call()) {
             end = new JobWatch(job, plan, state, control, keeper).untilEnd();
         } catch (Exception e) {
-            throw Failures.explain(e, state);
+            throw RootCause.explain(e, state);
         }
         Submission.clear(state);
         if (end.ending() == Outcome.Ending.FINISHED) {
@@ -135,7 +134,7 @@ public final class Run {
         if (end.ending() != Outcome.Ending.STOPPED) {
             judge(plan, end.accumulators());
         }
-        return new Outcome(end.ending(), OptionalLong.of(end.rows()));
+        return new Outcome(end.ending(), end.rows());
     }
 
     static void judge(Plan plan, Map<String, Object> accumulators) {

@@ -66,13 +66,14 @@ final class RunSession implements AutoCloseable {
 
     private RunResult execute(Run run) {
         Outcome outcome = run.execute(control(Health.of(plan)));
+        OptionalLong rows = OptionalLong.of(outcome.rows());
         return switch (outcome.ending()) {
-            case FINISHED -> ended(Ending.FINISHED, outcome.rows(), false);
-            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, outcome.rows(), false);
+            case FINISHED -> ended(Ending.FINISHED, rows, false);
+            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, rows, false);
             case STOPPED ->
                 ended(
                         run.isTakenOver() ? Ending.TAKEN_OVER : Ending.STOPPED,
-                        outcome.rows(),
+                        rows,
                         plan.mode() == JobMode.BATCH || options.untilCaughtUp());
         };
     }

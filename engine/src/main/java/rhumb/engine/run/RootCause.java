@@ -12,8 +12,8 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
 /** Finds, under Flink's wrappers, the fault that the user should hear of. */
-final class Failures {
-    private Failures() {}
+final class RootCause {
+    private RootCause() {}
 
     /** An {@link OutageException} where a restart may help, and otherwise a {@link JobException}. */
     static RuntimeException explain(Throwable failure, StateFolder state) {
@@ -32,7 +32,7 @@ final class Failures {
             // A final fault would have come first, from SourceTask.
             return new OutageException("a task has failed.\n  Its error is in " + state.log() + ".", failure);
         }
-        if (chain.stream().anyMatch(Failures::isFailedCheckpoint)) {
+        if (chain.stream().anyMatch(RootCause::isFailedCheckpoint)) {
             try {
                 state.store().requireWritable();
             } catch (JobException e) {
@@ -60,7 +60,7 @@ final class Failures {
     private static List<Throwable> chain(Throwable failure) {
         List<Throwable> chain = new ArrayList<>();
         for (Throwable cause = failure; cause != null && chain.size() < 64; cause = cause.getCause()) {
-            cause = SerializedThrowable.get(cause, Failures.class.getClassLoader());
+            cause = SerializedThrowable.get(cause, RootCause.class.getClassLoader());
             chain.add(cause);
         }
         return chain;
