@@ -11,6 +11,7 @@ import rhumb.engine.check.JobCheck;
 import rhumb.engine.check.RefusedRows;
 import rhumb.engine.direct.TableFlow;
 import rhumb.engine.service.RunOptions;
+import rhumb.spi.error.Figures;
 
 @Command(
         name = "check",

@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rhumb.cli.init.FirstJob;
 import rhumb.cli.init.InitRequest;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 
 @Command(

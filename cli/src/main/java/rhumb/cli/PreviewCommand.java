@@ -8,6 +8,7 @@ import picocli.CommandLine.Option;
 import rhumb.cli.preview.Preview;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.service.JobService;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 
 @Command(

@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import rhumb.engine.run.Progress;
+import rhumb.spi.error.Figures;
 
 /** Turns a job's counters into a line: rows and rate, percent and time left in a snapshot, and lag. */
 final class ProgressLine {

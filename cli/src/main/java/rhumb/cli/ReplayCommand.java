@@ -4,6 +4,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import rhumb.engine.replay.Replay;
+import rhumb.spi.error.Figures;
 
 @Command(
         name = "replay",

@@ -8,6 +8,7 @@ import java.util.List;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
+import rhumb.spi.error.Figures;
 
 /** A run's status, for a person and as JSON. */
 record StatusReport(RunStatus status, Instant now) {

@@ -13,6 +13,7 @@ import rhumb.engine.verify.Counts;
 import rhumb.engine.verify.Difference;
 import rhumb.engine.verify.Verification;
 import rhumb.engine.verify.VerifyRequest;
+import rhumb.spi.error.Figures;
 
 /** The result of {@code rhumb verify}, for people and as JSON. */
 record VerifyReport(Verification verification, VerifyRequest.Action action) {

@@ -30,11 +30,11 @@ final class SampleRows implements DryRun.Receiver {
     private final List<Function<Object, String>> texts;
     private int refused;
 
-    SampleRows(TableFlow route) {
-        CatalogTable table = route.table();
+    SampleRows(TableFlow flow) {
+        CatalogTable table = flow.table();
         columns = table.columns();
         texts = columns.stream().map(column -> JsonValues.textOf(column.type())).toList();
-        json.put("name", table.id().toString()).put("sink", route.sink().step().name());
+        json.put("name", table.id().toString()).put("sink", flow.sink().step().name());
         ArrayNode headings = json.putArray("columns");
         columns.forEach(column -> headings.addObject()
                 .put("name", column.name())

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
+import rhumb.e2e.Running;
 import rhumb.testing.jobs.Collected;
 
 class BasicJobsTest {
@@ -40,6 +41,24 @@ class BasicJobsTest {
                 {"table":"shop.depots","kind":"UPDATE_AFTER","before":{"id":1,"name":"Setúbal","site":null},"row":{"id":2,"name":"007","site":null}}""", """
                 {"table":"shop.depots","kind":"DELETE","row":{"id":2,"name":null,"site":null}}""");
         assertThat(result.err()).contains("Done: 3 rows in ");
+    }
+
+    @Test
+    void twoCommandsAtOnceKeepTheirRowsAndMessagesApart() {
+        String text = """
+                source { FakeSource { schema.fields { %1$s = int }, rows = [{ fields = [1] }], %1$s_wind = 1 } }
+                sink { Console {} }
+                """;
+        try (Running north = Rhumb.job(folder, text.formatted("north")).start();
+                Running south = Rhumb.job(folder, text.formatted("south")).start()) {
+            Result first = north.awaitEnd().assertDone();
+            Result second = south.awaitEnd().assertDone();
+
+            assertThat(List.of(first.out(), first.err()))
+                    .allSatisfy(said -> assertThat(said).contains("north").doesNotContain("south"));
+            assertThat(List.of(second.out(), second.err()))
+                    .allSatisfy(said -> assertThat(said).contains("south").doesNotContain("north"));
+        }
     }
 
     @Test

@@ -46,6 +46,16 @@ class FlagsTest {
         job.startCommand("rebuild", "--metrics", "everywhere").awaitEnd().assertRefused("--metrics takes PORT");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "-m local, runs in this process",
+        "--deploy-mode=local, runs in this process",
+        "--check, Use rhumb check"
+    })
+    void aFlagOfSeaTunnelsIsRefusedWithWhatToDo(String flag, String remedy) {
+        Rhumb.command(("run --config job.conf " + flag).split(" ")).assertRefused("is not a command or flag", remedy);
+    }
+
     @Test
     void flinkRunRefusesWhatOnlyRhumbsOwnClientCanDo() {
         assertThatThrownBy(() -> FlinkMain.main(new String[] {"job.conf", "--until-caught-up"}))

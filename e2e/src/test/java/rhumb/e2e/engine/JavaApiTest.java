@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,7 @@ import rhumb.api.VerifyResult;
 import rhumb.core.table.CatalogTable;
 import rhumb.e2e.Rhumb;
 import rhumb.spi.error.JobException;
+import rhumb.testing.Await;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
@@ -126,7 +128,7 @@ class JavaApiTest {
                 "INSERT INTO parks VALUES (1, %s), (2, %s), (3, NULL)".formatted(SQUARE, BOW_TIE));
         List<Message> heard = new CopyOnWriteArrayList<>();
         Job job = job("parks", """
-                env { dead_letter.path = "%s" }
+                env { dead_letter.path = "%s", read_limit.rows_per_second = ${?rate} }
                 source { Jdbc { %s, table_path = parks } }
                 sink { OpenSearch { hosts = ["%s"], index = %s } }
                 """.formatted(folder.resolve("letters"), Rhumb.connection(mysql), search.url(), index))
@@ -180,6 +182,15 @@ class JavaApiTest {
                 .isEqualTo(RebuildResult.SWAPPED);
         assertThat(heard).anyMatch(message -> message.text().startsWith("Discarding"));
         assertThat(search.documents(index)).containsOnlyKeys("3");
+
+        mysql.execute(
+                "INSERT INTO parks WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 302) SELECT i, NULL FROM n");
+        FutureTask<Long> slowRun = new FutureTask<>(job.withVariable("rate", "1")::runUntilCaughtUp);
+        new Thread(slowRun).start();
+        Await.await("the slow run is under way", () -> job.status().isLive());
+        assertThat(job.rebuildUntilCaughtUp()).isEqualTo(RebuildResult.SWAPPED);
+        assertThatThrownBy(slowRun::get).hasMessageContaining("a rebuild takes this job over");
+        assertThat(search.count(index)).isEqualTo(300);
     }
 
     private Job job(String name, String text) throws IOException {

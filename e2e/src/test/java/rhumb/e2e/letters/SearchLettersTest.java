@@ -32,8 +32,8 @@ class SearchLettersTest {
         Letters letters = new Letters(folder.resolve("letters"));
         mysql.execute(
                 "CREATE TABLE parks (id INT PRIMARY KEY, name VARCHAR(20), outline POLYGON SRID 4326)",
-                "INSERT INTO parks WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)"
-                        + " SELECT i, 'park', IF(i % 50 = 0, " + BOW_TIE + ", " + SQUARE + ") FROM n");
+                "INSERT INTO parks WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200)"
+                        + " SELECT i, 'park', IF(i % 10 = 0, " + BOW_TIE + ", " + SQUARE + ") FROM n");
         Rhumb job = job(
                 "parallelism = 2, read_limit.rows_per_second = ${rate:100000}, "
                         + letters.option("max_rows = ${most:20}"),
@@ -47,10 +47,10 @@ class SearchLettersTest {
         Files.writeString(letters.file(), "{\"format\":1,\"job\":\"jo", StandardOpenOption.APPEND);
 
         assertThat(job.runUntilCaughtUp().assertDone().err()).contains("set aside in this run", "rhumb replay");
-        assertThat(search.count(index)).isEqualTo(980);
+        assertThat(search.count(index)).isEqualTo(180);
         assertThat(letters.ids())
                 .containsExactlyInAnyOrderElementsOf(
-                        IntStream.rangeClosed(1, 20).mapToObj(i -> 50 * i).toList());
+                        IntStream.rangeClosed(1, 20).mapToObj(i -> 10 * i).toList());
         assertThat(letters.of(50).get("table").asText()).isEqualTo(mysql.databaseName() + ".parks");
         assertThat(letters.of(50).get("position").asText()).isEqualTo("snapshot");
         assertThat(letters.of(50).get("reason").asText()).contains("column \"outline\"", "mapper_parsing_exception");
@@ -74,7 +74,7 @@ class SearchLettersTest {
         job.startCommand("replay").awaitEnd().assertFailed("outline");
         assertThat(letters.ids()).containsExactly(100);
         assertThat(search.document(index, "1")).isEmpty();
-        assertThat(search.count(index)).isEqualTo(998);
+        assertThat(search.count(index)).isEqualTo(198);
 
         try (Running running = job.start()) {
             mysql.execute("UPDATE parks SET name = 'mended', outline = " + SQUARE + " WHERE id = 100");
@@ -85,7 +85,7 @@ class SearchLettersTest {
             assertThat(job.startCommand("replay").awaitEnd().assertDone().out()).contains("No dead letter is left");
         }
         assertThat(letters.all()).isEmpty();
-        assertThat(search.count(index)).isEqualTo(999);
+        assertThat(search.count(index)).isEqualTo(199);
     }
 
     @Test
@@ -99,14 +99,17 @@ class SearchLettersTest {
                 "transform { Sql { query = \"SELECT id AS park, code, CAST(size AS INT) AS size FROM dual\" } }",
                 "primary_keys = [code], parallelism = 2");
 
-        job.runUntilCaughtUp().assertDone();
-        mysql.execute(
-                "UPDATE parks SET size = 'tall' WHERE id = 1",
-                "UPDATE parks SET size = '2' WHERE id = 2",
-                "UPDATE parks SET code = NULL WHERE id = 4",
-                "DELETE FROM parks WHERE id = 5",
-                "UPDATE parks SET id = 7, size = 'odd' WHERE id = 6");
-        job.runUntilCaughtUp().assertDone();
+        try (Running running = job.start()) {
+            running.await("the snapshot's rows are set aside", () -> letters.count() == 3);
+            mysql.execute(
+                    "UPDATE parks SET size = 'tall' WHERE id = 1",
+                    "UPDATE parks SET size = '2' WHERE id = 2",
+                    "UPDATE parks SET code = NULL WHERE id = 4",
+                    "DELETE FROM parks WHERE id = 5",
+                    "UPDATE parks SET id = 7, size = 'odd' WHERE id = 6");
+            running.await("the changes are set aside", () -> letters.count() == 6);
+            running.stop().assertDone();
+        }
 
         assertThat(search.documents(index).keySet()).containsExactlyInAnyOrder("a", "b");
         assertThat(letters.all())
@@ -207,7 +210,7 @@ class SearchLettersTest {
     private Rhumb job(String env, String transform, String sinkOptions) {
         return Rhumb.job(folder, """
                 env { job.mode = STREAMING, checkpoint.interval = 200, %s }
-                source { MySQL-CDC { %s, table-names = ["%s.parks"], snapshot.split.size = 250 } }
+                source { MySQL-CDC { %s, table-names = ["%s.parks"], snapshot.split.size = 50 } }
                 %s
                 sink { OpenSearch { hosts = ["%s"], index = %s, %s } }
                 """.formatted(

@@ -103,8 +103,8 @@ class CheckDataTest {
         Set<String> ids = new HashSet<>();
         try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())))) {
             DryRun dryRun = new DryRun(plan);
-            TableFlow route = dryRun.flows().get(0);
-            dryRun.read(route, SourceRows.ALL, (row, refusal) -> {
+            TableFlow flow = dryRun.flows().get(0);
+            dryRun.read(flow, SourceRows.ALL, (row, refusal) -> {
                 if (refusal.isEmpty()) {
                     ids.add(String.valueOf(row.get(0)));
                 }

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Result;
@@ -65,11 +64,6 @@ class PreviewPageTest {
         }
     }
 
-    @BeforeEach
-    void open() {
-        browser.open(page);
-    }
-
     @AfterEach
     void hasRaisedNoError() {
         assertThat(browser.errors()).isEmpty();
@@ -77,6 +71,7 @@ class PreviewPageTest {
 
     @Test
     void showsMarkupAsTextAndLoadsNothing() throws IOException {
+        browser.open(page);
         assertThat(browser.texts("td")).contains(MARKUP, OTHER_MARKUP, "lon 2.35, lat 48.86");
         assertThat(browser.texts("th")).contains("<i>INT");
         assertThat(browser.texts("b, th i")).isEmpty();
@@ -88,6 +83,7 @@ class PreviewPageTest {
 
     @Test
     void explainsRefusedRowsAndPointsOutSwappedOnes() {
+        browser.open(page);
         assertThat(browser.texts("tr.refused"))
                 .singleElement()
                 .asString()
@@ -110,11 +106,8 @@ class PreviewPageTest {
                         row -> assertThat(row).contains("crosses itself at longitude 4.5, latitude 4.5"),
                         row -> assertThat(row).contains("int_type_narrowing = false"));
         assertThat(browser.texts("#shapes path.refused")).hasSize(1);
-    }
 
-    @Test
-    void pointsOutARowThatIsOnLandEitherWayAndFarFromTheOthers() {
-        // Five places in Spain, the last of them swapped into Kenya.
+        // A row that is on land either way: five places in Spain, the last of them swapped into Kenya.
         JsonNode swapped = browser.evaluate("""
                 (shapes => (markSwaps(shapes, isLand), shapes.map(shape => shape.swapped ?? '')))(
                   [[-3.7, 40.4], [-4, 39.9], [-4.1, 40.9], [-3.2, 40.6], [39.9, -3]].map(([x, y]) => ({ anchor: { x, y, span: 0 } })))""");
@@ -124,6 +117,7 @@ class PreviewPageTest {
 
     @Test
     void pansAndZoomsWithTheMarkersStayingInTheirCountries() {
+        browser.open(page);
         String marker = ".marker.swapped";
         String country = "#countries path";
         Browser.Pixel from = browser.middleOf(marker);

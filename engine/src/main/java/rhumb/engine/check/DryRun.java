@@ -28,30 +28,30 @@ public final class DryRun {
         void accept(Row row, Optional<String> refusal);
     }
 
-    private final TableFlows routes;
+    private final TableFlows flows;
     /** The ids of the sinks whose server has failed to answer, which is not waited for again. */
     private final Set<String> unreachable = new HashSet<>();
 
     /** Warns of each table that only a running job can read. */
     public DryRun(Plan plan) {
-        routes = TableFlows.of(plan);
-        routes.refusals()
+        flows = TableFlows.of(plan);
+        flows.refusals()
                 .forEach(refusal -> UserLog.warn(refusal.table().id() + " is not read, since " + refusal.reason()));
     }
 
     public List<TableFlow> flows() {
-        return routes.routes();
+        return flows.flows();
     }
 
     /** The limit counts the source's rows, before a transform drops any. */
-    public void read(TableFlow route, long limit, Receiver receiver) {
-        RowCheck check = rowCheck(route).orElseGet(() -> {
-            UserLog.warn(route.sink().step().id() + " cannot tell beforehand which rows of "
-                    + route.table().id() + " it would refuse.");
+    public void read(TableFlow flow, long limit, Receiver receiver) {
+        RowCheck check = rowCheck(flow).orElseGet(() -> {
+            UserLog.warn(flow.sink().step().id() + " cannot tell beforehand which rows of "
+                    + flow.table().id() + " it would refuse.");
             return row -> Optional.empty();
         });
-        try (FlowReader rows = route.open()) {
-            route.source()
+        try (FlowReader rows = flow.open()) {
+            flow.source()
                     .step()
                     .run(() -> rows.read(limit, new RowReceiver() {
                         @Override
@@ -67,26 +67,26 @@ public final class DryRun {
         }
     }
 
-    private Optional<RowCheck> rowCheck(TableFlow route) {
-        Step step = route.sink().step();
-        TableSink sink = route.sink().sink();
+    private Optional<RowCheck> rowCheck(TableFlow flow) {
+        Step step = flow.sink().step();
+        TableSink sink = flow.sink().sink();
         if (!sink.can(Ability.CHECK_ROWS)) {
             return Optional.empty();
         }
         boolean recreates = step.options().get(SaveModes.SCHEMA) == SaveModes.Schema.RECREATE_SCHEMA;
         if (!recreates && !unreachable.contains(step.id())) {
             try {
-                return sink.rowCheck(route.table(), RowCheck.Against.PRESENT_TARGET);
+                return sink.rowCheck(flow.table(), RowCheck.Against.PRESENT_TARGET);
             } catch (OutageException e) {
                 unreachable.add(step.id());
                 UserLog.warn("the server of " + step.id() + " does not answer, so rows are held against new targets.");
             } catch (JobException e) {
-                UserLog.warn("the present target of " + route.table().id()
+                UserLog.warn("the present target of " + flow.table().id()
                         + " cannot take it, so its rows are held against a new one.");
             }
         }
         return new Faults()
-                .attempt(() -> sink.rowCheck(route.table(), RowCheck.Against.NEW_TARGET))
+                .attempt(() -> sink.rowCheck(flow.table(), RowCheck.Against.NEW_TARGET))
                 .flatMap(check -> check);
     }
 }

@@ -13,22 +13,22 @@ final class DeadLetterBuffer implements LetterWriter {
     private static final long MOST_CHARACTERS = 8 << 20;
     private static final int WARNINGS = 3;
 
-    private final DeadLetterQueue box;
+    private final DeadLetterQueue queue;
     private final String step;
     private final Disclosure disclosure;
     private final Map<List<String>, DeadLetter> pending = new LinkedHashMap<>();
     private long characters;
     private int warnings;
 
-    DeadLetterBuffer(DeadLetterQueue box, String step, Disclosure disclosure) {
+    DeadLetterBuffer(DeadLetterQueue queue, String step, Disclosure disclosure) {
         this.disclosure = disclosure;
-        this.box = box;
+        this.queue = queue;
         this.step = step;
     }
 
     @Override
     public synchronized void refuse(Row row, JobException fault) {
-        DeadLetter letter = DeadLetter.of(box.job(), step, row, fault, disclosure);
+        DeadLetter letter = DeadLetter.of(queue.job(), step, row, fault, disclosure);
         pending.put(letter.identity(), letter);
         characters += letter.reason().length()
                 + letter.key().length()
@@ -36,9 +36,9 @@ final class DeadLetterBuffer implements LetterWriter {
         if (warnings < WARNINGS) {
             UserLog.warn(letter.reason() + "\n  The row is set aside as a dead letter"
                     + (letter.stale() ? ", and the target keeps a stale version of it." : ".")
-                    + (++warnings == WARNINGS ? " Further ones are only in " + box.path() + "." : ""));
+                    + (++warnings == WARNINGS ? " Further ones are only in " + queue.path() + "." : ""));
         }
-        if (pending.size() > box.limit() || characters > MOST_CHARACTERS) {
+        if (pending.size() > queue.limit() || characters > MOST_CHARACTERS) {
             flush();
         }
     }
@@ -49,10 +49,10 @@ final class DeadLetterBuffer implements LetterWriter {
         if (pending.isEmpty()) {
             return;
         }
-        List<DeadLetter> tooMany = box.file().add(box.job(), pending, box.limit());
+        List<DeadLetter> tooMany = queue.file().add(queue.job(), pending, queue.limit());
         if (!tooMany.isEmpty()) {
             throw new JobException(tooMany.get(0).reason() + "\n  It cannot be set aside: dead_letter.max_rows is "
-                    + box.limit() + ", and " + box.path() + " holds that many."
+                    + queue.limit() + ", and " + queue.path() + " holds that many."
                     + "\n  Mend those rows and run rhumb replay, or raise max_rows.");
         }
         pending.clear();

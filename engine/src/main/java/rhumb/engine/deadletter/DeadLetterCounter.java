@@ -14,22 +14,22 @@ import rhumb.spi.error.JobException;
 public final class DeadLetterCounter {
     private record Version(@Nullable Object fileKey, long size, FileTime changed) {}
 
-    private final DeadLetterQueue box;
+    private final DeadLetterQueue queue;
     private @Nullable Version counted;
     private long rows;
 
-    public DeadLetterCounter(DeadLetterQueue box) {
-        this.box = box;
+    public DeadLetterCounter(DeadLetterQueue queue) {
+        this.queue = queue;
     }
 
     /** Nothing while the file cannot be read. The job says why when it next sets a row aside. */
     public synchronized OptionalLong now() {
         try {
             // Taken before the count, so that a change during it is seen the next time.
-            BasicFileAttributes file = Files.readAttributes(Path.of(box.path()), BasicFileAttributes.class);
+            BasicFileAttributes file = Files.readAttributes(Path.of(queue.path()), BasicFileAttributes.class);
             Version version = new Version(file.fileKey(), file.size(), file.lastModifiedTime());
             if (!version.equals(counted)) {
-                rows = box.open().rows();
+                rows = queue.open().rows();
                 counted = version;
             }
             return OptionalLong.of(rows);

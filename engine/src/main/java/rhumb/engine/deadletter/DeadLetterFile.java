@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
 
 /**
@@ -231,11 +232,8 @@ public record DeadLetterFile(Path file) {
     }
 
     private JobException fault(String verb, IOException cause) {
-        String reason = cause instanceof AccessDeniedException
-                ? "permission is denied for " + cause.getMessage()
-                : cause.getMessage() + (cause instanceof FileAlreadyExistsException ? " is a file, not a folder" : "");
         return new JobException(
-                "cannot " + verb + " dead letters in " + file + ": " + reason
+                "cannot " + verb + " dead letters in " + file + ": " + FileErrors.reason(cause)
                         + ".\n  Make room or mend the folder, or give dead_letter another path."
                         + (cause instanceof AccessDeniedException
                                 ? "\n  To share it with another user, such as a cluster's, give it a group of both: chgrp -R GROUP "

@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
@@ -56,17 +56,17 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
             return Optional.empty();
         }
         long recent = since(began).rows();
-        return Optional.of(rows(recent) + " set aside in this run"
-                + (recent == all.rows() ? "" : ", " + count(all.rows()) + " in all")
+        return Optional.of(Figures.rows(recent) + " set aside in this run"
+                + (recent == all.rows() ? "" : ", " + Figures.number(all.rows()) + " in all")
                 + ": see the dead letters in " + path + "."
                 + (all.stale() == 0
                         ? ""
-                        : "\n  For " + rows(all.stale())
+                        : "\n  For " + Figures.rows(all.stale())
                                 + " a change was refused, so the target keeps a stale version.")
                 + "\n  Mend what their reasons name, then run rhumb replay.");
     }
 
-    /** Puts the other box's letters in the place of this job's. */
+    /** Puts the other queue's letters in the place of this job's. */
     public void replaceWith(DeadLetterQueue other) {
         file().rewrite(letter -> Optional.of(letter).filter(kept -> !kept.job().equals(job)), other.letters());
     }
@@ -101,24 +101,16 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
         });
     }
 
-    private static String rows(long rows) {
-        return count(rows) + (rows == 1 ? " row" : " rows");
-    }
-
-    private static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
-    }
-
-    private record OfStep(DeadLetterQueue box, String step, Disclosure disclosure) implements DeadLetters {
+    private record OfStep(DeadLetterQueue queue, String step, Disclosure disclosure) implements DeadLetters {
         @Override
         public LetterWriter open() {
-            if (!box.file().isPrepared()) {
+            if (!queue.file().isPrepared()) {
                 throw new JobException(
-                        "cannot keep dead letters in " + box.path()
+                        "cannot keep dead letters in " + queue.path()
                                 + ": the folder that the command made for them is not there."
                                 + "\n  On a cluster, give dead_letter a path that this machine and all of the cluster's share. Otherwise run the same command again.");
             }
-            return new DeadLetterBuffer(box, step, disclosure);
+            return new DeadLetterBuffer(queue, step, disclosure);
         }
     }
 }

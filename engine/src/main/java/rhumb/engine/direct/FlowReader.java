@@ -15,7 +15,7 @@ import rhumb.spi.source.SourceRows;
 
 /** A source table's present rows as they would reach the sink. For one thread at a time. */
 public final class FlowReader implements SourceRows {
-    private final TableFlow route;
+    private final TableFlow flow;
     private final SourceRows source;
     private final List<EventMapper> mappers;
 
@@ -25,18 +25,18 @@ public final class FlowReader implements SourceRows {
     /** For each of the sink's columns, the position of the source's that it copies, or -1. */
     private final int[] origins;
 
-    FlowReader(TableFlow route, SourceRows source) {
-        this.route = route;
+    FlowReader(TableFlow flow, SourceRows source) {
+        this.flow = flow;
         this.source = source;
-        mappers = route.transforms().stream()
+        mappers = flow.transforms().stream()
                 .map(planned -> planned.transform().createMapper())
                 .toList();
         disclosures = IntStream.range(0, mappers.size())
-                .mapToObj(position -> Disclosures.along(route.transforms().subList(position, mappers.size())))
+                .mapToObj(position -> Disclosures.along(flow.transforms().subList(position, mappers.size())))
                 .toList();
-        origins = route.table().columnNames().stream()
-                .mapToInt(name -> route.origin(name)
-                        .map(route.sourceTable().columnNames()::indexOf)
+        origins = flow.table().columnNames().stream()
+                .mapToInt(name -> flow.origin(name)
+                        .map(flow.sourceTable().columnNames()::indexOf)
                         .orElse(-1))
                 .toArray();
     }
@@ -57,7 +57,7 @@ public final class FlowReader implements SourceRows {
      */
     @Override
     public void readKeys(List<String> columns, List<List<Object>> keys, RowReceiver receiver) {
-        int[] positions = route.table().indexesOf(columns);
+        int[] positions = flow.table().indexesOf(columns);
         List<Integer> copied = IntStream.range(0, positions.length)
                 .filter(i -> origins[positions[i]] >= 0)
                 .boxed()
@@ -70,7 +70,7 @@ public final class FlowReader implements SourceRows {
         }
         source.readKeys(
                 copied.stream()
-                        .map(i -> route.sourceTable()
+                        .map(i -> flow.sourceTable()
                                 .columns()
                                 .get(origins[positions[i]])
                                 .name())
@@ -134,7 +134,7 @@ public final class FlowReader implements SourceRows {
             for (int i = 0; i < values.length; i++) {
                 values[i] = origins[i] < 0 ? null : partial.get(origins[i]);
             }
-            receiver.unreadable(Row.insert(route.table(), 0, values), reason);
+            receiver.unreadable(Row.insert(flow.table(), 0, values), reason);
         }
     }
 }

@@ -27,8 +27,13 @@ public record TableFlow(
 
     /** The source's column that a column of {@link #table()} copies unchanged, if there is one. */
     public Optional<String> origin(String column) {
+        return origin(column, 0);
+    }
+
+    /** The same among the columns of a row that has passed the first few transforms. */
+    public Optional<String> origin(String column, int passed) {
         Optional<String> name = Optional.of(column);
-        for (int i = transforms.size() - 1; i >= 0; i--) {
+        for (int i = transforms.size() - 1; i >= passed; i--) {
             TableTransform transform = transforms.get(i).transform();
             name = name.flatMap(output -> transform.origin(table.id(), output));
         }

@@ -12,33 +12,28 @@ import rhumb.engine.plan.Producer;
 import rhumb.spi.TableSource;
 
 /** The way of every table that reaches a sink of a plan, or else why its rows can be had only from a running job. */
-public record TableFlows(List<TableFlow> routes, List<Refusal> refusals) {
+public record TableFlows(List<TableFlow> flows, List<Refusal> refusals) {
     /** The reason is a sentence without its capital. */
     public record Refusal(PlannedSink sink, CatalogTable table, String reason) {}
 
     private record Place(Producer producer, int position) {}
 
-    public TableFlows {
-        routes = List.copyOf(routes);
-        refusals = List.copyOf(refusals);
-    }
-
     /** Touches no server. */
     public static TableFlows of(Plan plan) {
-        List<TableFlow> routes = new ArrayList<>();
+        List<TableFlow> flows = new ArrayList<>();
         List<Refusal> refusals = new ArrayList<>();
         for (PlannedSink sink : plan.sinks()) {
             for (Producer input : sink.inputs()) {
                 for (int position = 0; position < input.tables().size(); position++) {
-                    trace(sink, input, position, routes, refusals);
+                    trace(sink, input, position, flows, refusals);
                 }
             }
         }
-        return new TableFlows(routes, refusals);
+        return new TableFlows(List.copyOf(flows), List.copyOf(refusals));
     }
 
     private static void trace(
-            PlannedSink sink, Producer input, int index, List<TableFlow> routes, List<Refusal> refusals) {
+            PlannedSink sink, Producer input, int index, List<TableFlow> flows, List<Refusal> refusals) {
         CatalogTable table = input.tables().get(index);
         List<PlannedTransform> transforms = new ArrayList<>();
         Producer producer = input;
@@ -66,7 +61,7 @@ public record TableFlows(List<TableFlow> routes, List<Refusal> refusals) {
                     "its rows come from lookup \"" + producer.step().label()
                             + "\", whose result depends on what the dimension held when each fact arrived."));
         } else if (source.source().can(TableSource.Ability.READ_ROWS)) {
-            routes.add(new TableFlow(source, source.tables().get(position), transforms, table, sink));
+            flows.add(new TableFlow(source, source.tables().get(position), transforms, table, sink));
         } else {
             refusals.add(new Refusal(
                     sink,

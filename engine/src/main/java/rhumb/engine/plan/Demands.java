@@ -4,7 +4,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.Delivery;
@@ -26,7 +25,7 @@ record Demands(Plan plan) {
                                 || isDimension(source),
                         appending,
                         reaches(source, TableSink::keepsOldColumns),
-                        sinksOf(source).findAny().isPresent()),
+                        plan.feedsSink(source)),
                 table -> new ColumnUse(
                         columns(table, column -> isShown(source, table.id(), column)),
                         columns(table, column -> !isUsed(source, table, column))),
@@ -36,20 +35,20 @@ record Demands(Plan plan) {
 
     /** A lookup passes its facts on. */
     private boolean reaches(Producer producer, Predicate<TableSink> wanted) {
-        return sinksOf(producer).anyMatch(wanted)
+        return plan.sinksOf(producer).anyMatch(wanted)
                 || plan.lookups().stream()
                         .anyMatch(lookup -> lookup.facts().equals(producer) && reaches(lookup, wanted))
-                || transformsOf(producer).anyMatch(transform -> reaches(transform, wanted));
+                || plan.transformsOf(producer).anyMatch(transform -> reaches(transform, wanted));
     }
 
     private boolean isDimension(Producer producer) {
         return plan.lookups().stream().anyMatch(lookup -> lookup.dimension().equals(producer))
-                || transformsOf(producer).anyMatch(this::isDimension);
+                || plan.transformsOf(producer).anyMatch(this::isDimension);
     }
 
     private boolean isShown(Producer producer, TableId table, String column) {
-        return sinksOf(producer).findAny().isPresent()
-                || transformsOf(producer)
+        return plan.feedsSink(producer)
+                || plan.transformsOf(producer)
                         .anyMatch(transform -> transform.tables().stream()
                                 .filter(output -> output.id().equals(table))
                                 .flatMap(output -> output.columnNames().stream())
@@ -61,25 +60,15 @@ record Demands(Plan plan) {
     }
 
     private boolean isUsed(PlannedSource source, CatalogTable table, String column) {
-        return sinksOf(source).findAny().isPresent()
+        return plan.feedsSink(source)
                 || plan.lookups().stream()
                         .anyMatch(lookup -> lookup.facts().equals(source)
                                 || lookup.dimension().equals(source))
-                || transformsOf(source)
+                || plan.transformsOf(source)
                         .anyMatch(transform -> transform.transform().reads(table, column));
     }
 
     private static Set<String> columns(CatalogTable table, Predicate<String> wanted) {
         return table.columnNames().stream().filter(wanted).collect(Collectors.toSet());
-    }
-
-    private Stream<TableSink> sinksOf(Producer producer) {
-        return plan.sinks().stream()
-                .filter(sink -> sink.inputs().contains(producer))
-                .map(PlannedSink::sink);
-    }
-
-    private Stream<PlannedTransform> transformsOf(Producer producer) {
-        return plan.transforms().stream().filter(transform -> transform.inputs().contains(producer));
     }
 }

@@ -29,11 +29,10 @@ public final class Disclosures {
 
     /** A lookup counts as showing nothing, since it gives its table and columns other names. */
     private static Disclosure after(Plan plan, Producer producer) {
-        if (plan.sinks().stream().anyMatch(sink -> sink.inputs().contains(producer))) {
+        if (plan.feedsSink(producer)) {
             return Disclosure.ALL;
         }
-        List<Disclosure> readers = plan.transforms().stream()
-                .filter(transform -> transform.inputs().contains(producer))
+        List<Disclosure> readers = plan.transformsOf(producer)
                 .map(transform -> at(plan, transform))
                 .toList();
         Map<TableId, Set<String>> shown = new HashMap<>();

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceDemands;
+import rhumb.spi.TableSink;
 import rhumb.spi.TableSource;
 import rhumb.spi.option.Options;
 
@@ -46,6 +47,18 @@ public record Plan(String name, JobHome home, Options env, List<Producer> produc
                         producers.stream().map(Producer::edges), sinks.stream().map(PlannedSink::edges))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    Stream<TableSink> sinksOf(Producer producer) {
+        return sinks.stream().filter(sink -> sink.inputs().contains(producer)).map(PlannedSink::sink);
+    }
+
+    boolean feedsSink(Producer producer) {
+        return sinksOf(producer).findAny().isPresent();
+    }
+
+    Stream<PlannedTransform> transformsOf(Producer producer) {
+        return transforms().stream().filter(transform -> transform.inputs().contains(producer));
     }
 
     public static boolean carriesResyncs(Producer producer) {

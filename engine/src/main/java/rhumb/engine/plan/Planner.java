@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.engine.deadletter.DeadLetterQueue;
@@ -34,7 +34,23 @@ import rhumb.spi.option.Options;
 
 /** Asks each source for its tables, and checks that every later step can carry them. Reads no row, writes nothing. */
 public final class Planner {
-    private Planner() {}
+    private final Options env;
+    private final JobMode mode;
+    private final String name;
+    private final JobHome home;
+    private final Faults faults;
+    private final Wiring wiring;
+    private final Map<Step, Producer> producers = new LinkedHashMap<>();
+
+    /** Finds the faults of the file, and asks no connector yet. */
+    private Planner(JobFile file, Optional<JobHome> givenHome, Faults faults) {
+        this.faults = faults;
+        env = LenientOptions.ofEnv(file.env(), faults);
+        mode = env.get(EnvOptions.MODE);
+        name = nameOf(file, env);
+        wiring = new Wiring(file, env, faults);
+        home = givenHome.orElseGet(() -> JobHome.at(JobHome.defaultFolder(name)));
+    }
 
     /** A job with the default state folder. */
     public static Plan plan(JobFile file) {
@@ -44,10 +60,9 @@ public final class Planner {
     /** Refuses a job with all that is wrong in its file or, if nothing is, with all that its connectors find. */
     public static Plan plan(JobFile file, Optional<JobHome> home) {
         Faults faults = new Faults();
-        Options env = LenientOptions.ofEnv(file.env(), faults);
-        Wiring wiring = new Wiring(file, env, faults);
+        Planner planner = new Planner(file, home, faults);
         faults.throwIfAny();
-        Plan plan = planSteps(file, home, env, wiring, faults).plan();
+        Plan plan = planner.planSteps().plan();
         if (!faults.isEmpty()) {
             plan.close();
         }
@@ -57,47 +72,22 @@ public final class Planner {
 
     /** Plans as much of the job as its faults leave. */
     public static Survey survey(JobFile file, Optional<JobHome> home, Faults faults) {
-        Options env = LenientOptions.ofEnv(file.env(), faults);
-        return planSteps(file, home, env, new Wiring(file, env, faults), faults);
+        return new Planner(file, home, faults).planSteps();
     }
 
-    private static Survey planSteps(
-            JobFile file, Optional<JobHome> givenHome, Options env, Wiring wiring, Faults faults) {
-        String name = nameOf(file, env);
-        JobHome home = givenHome.orElseGet(() -> JobHome.at(JobHome.defaultFolder(name)));
-        JobMode mode = env.get(EnvOptions.MODE);
+    private Survey planSteps() {
         Optional<DeadLetterQueue> letters =
-                faults.attempt(() -> EnvOptions.letters(env, name)).flatMap(box -> box);
-        Map<Step, Producer> producers = new LinkedHashMap<>();
-        Function<Step, Producer> planned = step -> requireNonNull(producers.get(step));
+                faults.attempt(() -> EnvOptions.letters(env, name)).flatMap(queue -> queue);
         List<Step> unplanned = new ArrayList<>(wiring.unwired());
-        for (Wiring.SourceStep source : wiring.sources()) {
-            planSource(source, mode, faults)
-                    .ifPresentOrElse(found -> producers.put(source.step(), found), () -> unplanned.add(source.step()));
-        }
-        for (Wiring.InnerStep inner : wiring.innerSteps()) {
-            Optional<? extends Producer> producer = Optional.empty();
-            if (inner instanceof Wiring.LookupStep lookup
-                    && producers.containsKey(lookup.facts())
-                    && producers.containsKey(lookup.dimension())) {
-                producer = faults.attempt(
-                        () -> planLookup(lookup, planned.apply(lookup.facts()), planned.apply(lookup.dimension())));
-            } else if (inner instanceof Wiring.TransformStep transform
-                    && producers.keySet().containsAll(transform.inputs())) {
-                producer = planTransform(
-                        transform, transform.inputs().stream().map(planned).toList(), mode, faults);
-            }
-            producer.ifPresentOrElse(found -> producers.put(inner.step(), found), () -> unplanned.add(inner.step()));
+        for (Wiring.ProducerStep wired : wiring.producers()) {
+            planProducer(wired)
+                    .ifPresentOrElse(found -> producers.put(wired.step(), found), () -> unplanned.add(wired.step()));
         }
         List<PlannedSink> sinks = new ArrayList<>();
         List<Runnable> serverChecks = new ArrayList<>();
         for (Wiring.SinkStep wired : wiring.sinks()) {
             Step step = wired.step();
-            List<Producer> inputs = wired.inputs().stream()
-                    .filter(producers::containsKey)
-                    .map(planned)
-                    .toList();
-            Optional<PlannedSink> sink = planSink(wired, inputs, mode, name, home, letters, faults);
+            Optional<PlannedSink> sink = planSink(wired, letters);
             sink.ifPresentOrElse(sinks::add, () -> unplanned.add(step));
             serverChecks.add(() -> step.run(() -> {
                 if (sink.isEmpty() || sink.get().sink().targets().isEmpty()) {
@@ -120,7 +110,28 @@ public final class Planner {
                 .orElse(JobFile.baseName(file.path()));
     }
 
-    private static Optional<PlannedSource> planSource(Wiring.SourceStep wired, JobMode mode, Faults faults) {
+    private Optional<? extends Producer> planProducer(Wiring.ProducerStep wired) {
+        if (wired instanceof Wiring.SourceStep source) {
+            return planSource(source);
+        } else if (wired instanceof Wiring.TransformStep transform
+                && producers.keySet().containsAll(transform.inputs())) {
+            return planTransform(transform);
+        } else if (wired instanceof Wiring.LookupStep lookup
+                && producers.containsKey(lookup.facts())
+                && producers.containsKey(lookup.dimension())) {
+            return faults.attempt(() -> planLookup(lookup));
+        }
+        return Optional.empty();
+    }
+
+    /** Those of the steps that no fault keeps out. */
+    private List<Producer> planned(List<Step> steps) {
+        return steps.stream()
+                .flatMap(step -> Stream.ofNullable(producers.get(step)))
+                .toList();
+    }
+
+    private Optional<PlannedSource> planSource(Wiring.SourceStep wired) {
         Step step = wired.step();
         SourceTableFactoryContext context =
                 new SourceTableFactoryContext(step.connector(), step.options(), mode, wired.defaultTableName());
@@ -137,8 +148,8 @@ public final class Planner {
                 .filter(source -> !source.tables().isEmpty());
     }
 
-    private static Optional<PlannedTransform> planTransform(
-            Wiring.TransformStep wired, List<Producer> inputs, JobMode mode, Faults faults) {
+    private Optional<PlannedTransform> planTransform(Wiring.TransformStep wired) {
+        List<Producer> inputs = planned(wired.inputs());
         Step step = wired.step();
         List<InputTable> tables =
                 inputs.stream().flatMap(input -> input.output().stream()).toList();
@@ -150,20 +161,16 @@ public final class Planner {
                 .map(transform -> new PlannedTransform(step, transform, inputs));
     }
 
-    private static PlannedLookup planLookup(Wiring.LookupStep wired, Producer facts, Producer dimension) {
+    private PlannedLookup planLookup(Wiring.LookupStep wired) {
+        Producer facts = requireNonNull(producers.get(wired.facts()));
+        Producer dimension = requireNonNull(producers.get(wired.dimension()));
         Step step = wired.step();
         Join join = new Join(step.label(), wired.tableName(), step.options(), facts.output(), dimension.output());
         return new PlannedLookup(step, join, facts, dimension);
     }
 
-    private static Optional<PlannedSink> planSink(
-            Wiring.SinkStep wired,
-            List<Producer> inputs,
-            JobMode mode,
-            String jobName,
-            JobHome home,
-            Optional<DeadLetterQueue> letters,
-            Faults faults) {
+    private Optional<PlannedSink> planSink(Wiring.SinkStep wired, Optional<DeadLetterQueue> letters) {
+        List<Producer> inputs = planned(wired.inputs());
         Step step = wired.step();
         List<InputTable> tables = inputs.stream()
                 .flatMap(input -> input.output().stream())
@@ -176,10 +183,10 @@ public final class Planner {
                 step.connector(),
                 step.options(),
                 mode,
-                jobName,
+                name,
                 step.id(),
                 tables,
-                letters.map(box -> box.of(step.id(), Disclosure.ALL)).orElse(DeadLetters.NONE),
+                letters.map(queue -> queue.of(step.id(), Disclosure.ALL)).orElse(DeadLetters.NONE),
                 home.owner(),
                 home.of(step));
         Optional<TableSink> created = faults.salvage(

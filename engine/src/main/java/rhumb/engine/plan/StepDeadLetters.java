@@ -17,8 +17,8 @@ public final class StepDeadLetters {
     public static DeadLetters of(Plan plan, Producer step) {
         Disclosure disclosure = Disclosures.at(plan, step);
         return plan.letters()
-                .filter(box -> plan.lookups().stream().noneMatch(lookup -> feeds(step, lookup.dimension())))
-                .map(box -> box.of(step.step().id(), disclosure))
+                .filter(queue -> plan.lookups().stream().noneMatch(lookup -> feeds(step, lookup.dimension())))
+                .map(queue -> queue.of(step.step().id(), disclosure))
                 .orElseGet(() -> new Failing(disclosure));
     }
 

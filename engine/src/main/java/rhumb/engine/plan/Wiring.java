@@ -25,19 +25,19 @@ import rhumb.spi.option.Options;
 final class Wiring {
     private static final String SOURCE = "source";
 
-    record SourceStep(Step step, TableSourceFactory factory, String defaultTableName) {}
-
-    /** A step between the sources and the sinks. */
-    sealed interface InnerStep {
+    /** A step that later ones read. */
+    sealed interface ProducerStep {
         Step step();
     }
 
+    record SourceStep(Step step, TableSourceFactory factory, String defaultTableName) implements ProducerStep {}
+
     record TransformStep(Step step, TableTransformFactory factory, List<Step> inputs, List<String> inputNames)
-            implements InnerStep {}
+            implements ProducerStep {}
 
-    record LookupStep(Step step, String tableName, Step facts, Step dimension) implements InnerStep {}
+    record LookupStep(Step step, String tableName, Step facts, Step dimension) implements ProducerStep {}
 
-    /** An inner step that has its options, and is not wired yet. */
+    /** A transform or lookup that has its options, and is not wired yet. */
     private record Pending(Location location, List<String> inputs, Runnable wire) {}
 
     record SinkStep(Step step, TableSinkFactory factory, List<Step> inputs) {}
@@ -50,8 +50,8 @@ final class Wiring {
     private final List<Step> unwired = new ArrayList<>();
     private final Outputs outputs = new Outputs();
     private final Map<String, Integer> seen = new HashMap<>();
-    private final List<SourceStep> sources = new ArrayList<>();
-    private final Map<Step, InnerStep> inner = new LinkedHashMap<>();
+
+    private final Map<Step, ProducerStep> producers = new LinkedHashMap<>();
     private final List<SinkStep> sinks = new ArrayList<>();
     private boolean allInputsFound = true;
 
@@ -63,7 +63,7 @@ final class Wiring {
         addInnerSteps(file);
         Connectors<TableSinkFactory> sinkConnectors = Connectors.sinks();
         file.sinks().forEach(block -> addSink(check(block, sinkConnectors, StepOptions.SINK)));
-        lookups().forEach(lookup -> faults.run(() -> requireOwnFacts(lookup)));
+        lookups().forEach(lookup -> faults.run(() -> requireOnlyReader(lookup.facts(), lookup.step(), lookup)));
         if (allInputsFound) {
             faults.run(outputs::requireAllRead);
         }
@@ -74,17 +74,13 @@ final class Wiring {
         return unwired;
     }
 
-    List<SourceStep> sources() {
-        return sources;
-    }
-
     /** Each after those that it reads. */
-    List<InnerStep> innerSteps() {
-        return List.copyOf(inner.values());
+    List<ProducerStep> producers() {
+        return List.copyOf(producers.values());
     }
 
     private List<LookupStep> lookups() {
-        return inner.values().stream()
+        return producers.values().stream()
                 .filter(LookupStep.class::isInstance)
                 .map(LookupStep.class::cast)
                 .toList();
@@ -113,7 +109,8 @@ final class Wiring {
         addOutput(tableName, step);
         block.factory()
                 .ifPresentOrElse(
-                        factory -> sources.add(new SourceStep(step, factory, tableName)), () -> unwired.add(step));
+                        factory -> producers.put(step, new SourceStep(step, factory, tableName)),
+                        () -> unwired.add(step));
     }
 
     private void addOutput(String name, Step step) {
@@ -174,7 +171,7 @@ final class Wiring {
                                 inputs,
                                 inputs.stream().map(outputs::nameOf).toList())));
         addOutput(output.orElse(defaultName(block.name(), number)), step);
-        wired.ifPresentOrElse(transform -> inner.put(step, transform), () -> unwired.add(step));
+        wired.ifPresentOrElse(transform -> producers.put(step, transform), () -> unwired.add(step));
     }
 
     private void addUnwiredLookup(StepBlock block) {
@@ -196,7 +193,7 @@ final class Wiring {
         Step facts = outputs.read(options.get(LookupOptions.FACT_INPUT), step, LookupOptions.FACT_INPUT);
         Step dimension = outputs.read(options.get(LookupOptions.DIMENSION_INPUT), step, LookupOptions.DIMENSION_INPUT);
         Step origin = beforeTransforms(dimension, step);
-        if (origin.equals(beforeTransforms(facts, step)) || inner.get(origin) instanceof LookupStep) {
+        if (origin.equals(beforeTransforms(facts, step)) || producers.get(origin) instanceof LookupStep) {
             throw options.refusal(
                     LookupOptions.DIMENSION_INPUT,
                     "lookup \"" + uid + "\" cannot take its dimension from " + dimension.id()
@@ -205,12 +202,12 @@ final class Wiring {
         }
         String tableName = options.find(StepOptions.OUTPUT).orElse(block.connector());
         addOutput(tableName, step);
-        inner.put(step, new LookupStep(step, tableName, facts, dimension));
+        producers.put(step, new LookupStep(step, tableName, facts, dimension));
     }
 
     /** The source or lookup that one of a lookup's inputs comes from. */
     private Step beforeTransforms(Step input, Step lookup) {
-        if (!(inner.get(input) instanceof TransformStep transform)) {
+        if (!(producers.get(input) instanceof TransformStep transform)) {
             return input;
         }
         if (transform.inputs().size() > 1) {
@@ -229,12 +226,8 @@ final class Wiring {
                 .ifPresentOrElse(factory -> sinks.add(new SinkStep(step, factory, inputs)), () -> unwired.add(step));
     }
 
-    private void requireOwnFacts(LookupStep lookup) {
-        requireOnlyReader(lookup.facts(), lookup.step(), lookup);
-    }
-
     private void requireOnlyReader(Step held, Step only, LookupStep lookup) {
-        if (inner.get(held) instanceof TransformStep transform) {
+        if (producers.get(held) instanceof TransformStep transform) {
             requireOnlyReader(transform.inputs().get(0), held, lookup);
         }
         for (Step reader : outputs.readersOf(held)) {

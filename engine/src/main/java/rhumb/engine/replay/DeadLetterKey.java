@@ -16,13 +16,11 @@ import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
-import rhumb.core.table.TableId;
 import rhumb.engine.deadletter.DeadLetter;
 import rhumb.engine.deadletter.ExactJson;
 import rhumb.engine.direct.TableFlow;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Step;
-import rhumb.spi.TableTransform;
 
 /**
  * The row that a letter names, in the columns of the table that a sink gets.
@@ -33,33 +31,33 @@ import rhumb.spi.TableTransform;
 record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
     private static final int LONGEST_SHORT_TEXT = 255;
 
-    /** Whether the letter's row would have taken the route. */
-    static boolean isOn(DeadLetter letter, TableFlow route) {
-        return route.table().id().toString().equals(letter.table()) && stepsBefore(letter, route) >= 0;
+    /** Whether the letter's row would have been in the flow. */
+    static boolean isOn(DeadLetter letter, TableFlow flow) {
+        return flow.table().id().toString().equals(letter.table()) && stepsBefore(letter, flow) >= 0;
     }
 
     /** An {@link IllegalArgumentException} says why the letter names no row. */
-    static DeadLetterKey of(DeadLetter letter, TableFlow route) {
+    static DeadLetterKey of(DeadLetter letter, TableFlow flow) {
         if (!letter.hasKey()) {
             throw new IllegalArgumentException("its table has no primary key");
         }
-        int before = stepsBefore(letter, route);
-        List<PlannedTransform> transforms = route.transforms();
+        int before = stepsBefore(letter, flow);
+
         CatalogTable table = before == 0
-                ? route.sourceTable()
-                : transforms.get(before - 1).tables().stream()
-                        .filter(made -> made.id().equals(route.table().id()))
+                ? flow.sourceTable()
+                : flow.transforms().get(before - 1).tables().stream()
+                        .filter(made -> made.id().equals(flow.table().id()))
                         .findFirst()
                         .orElseThrow();
         Map<String, Object> values = ExactJson.readScalars(Objects.requireNonNullElse(letter.row(), "{}"), table);
         values.putAll(ExactJson.readKey(letter.key(), table));
 
-        List<String> names = route.table().columnNames();
+        List<String> names = flow.table().columnNames();
         @Nullable Object[] known = new Object[names.size()];
         List<String> columns = new ArrayList<>();
         Set<String> lost = new HashSet<>(table.primaryKeyColumns());
         for (int i = 0; i < known.length; i++) {
-            Optional<String> origin = origin(names.get(i), table.id(), transforms.subList(before, transforms.size()));
+            Optional<String> origin = flow.origin(names.get(i), before);
             known[i] = origin.map(values::get).orElse(null);
             if (origin.isPresent() && lost.remove(origin.get())) {
                 columns.add(names.get(i));
@@ -68,7 +66,7 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
         if (!lost.isEmpty()) {
             throw new IllegalArgumentException("a transform changes or drops its key " + table.primaryKeyColumns());
         }
-        return new DeadLetterKey(letter, Row.delete(route.table(), 0, known), columns);
+        return new DeadLetterKey(letter, Row.delete(flow.table(), 0, known), columns);
     }
 
     List<Object> values() {
@@ -114,25 +112,16 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
                 .allMatch(index -> known.get(index) != null);
     }
 
-    /** How many transforms the row had passed when it was refused, or -1 if its step is not on the route. */
-    private static int stepsBefore(DeadLetter letter, TableFlow route) {
-        if (route.source().step().id().equals(letter.step())) {
+    /** How many transforms the row had passed when it was refused, or -1 if its step is not in the flow. */
+    private static int stepsBefore(DeadLetter letter, TableFlow flow) {
+        if (flow.source().step().id().equals(letter.step())) {
             return 0;
         }
         return Stream.concat(
-                        route.transforms().stream().map(PlannedTransform::step),
-                        Stream.of(route.sink().step()))
+                        flow.transforms().stream().map(PlannedTransform::step),
+                        Stream.of(flow.sink().step()))
                 .map(Step::id)
                 .toList()
                 .indexOf(letter.step());
-    }
-
-    private static Optional<String> origin(String column, TableId table, List<PlannedTransform> transforms) {
-        Optional<String> name = Optional.of(column);
-        for (int i = transforms.size() - 1; i >= 0; i--) {
-            TableTransform transform = transforms.get(i).transform();
-            name = name.flatMap(output -> transform.origin(table, output));
-        }
-        return name;
     }
 }

@@ -25,19 +25,19 @@ final class FlowReplay {
     private static final int MOST_APPENDS = 10;
 
     private final Plan plan;
-    private final TableFlow route;
+    private final TableFlow flow;
     private final Map<DeadLetter, String> refused = new HashMap<>();
 
-    private FlowReplay(Plan plan, TableFlow route) {
+    private FlowReplay(Plan plan, TableFlow flow) {
         this.plan = plan;
-        this.route = route;
+        this.flow = flow;
     }
 
     /** Returns the letters that are still refused, each with its reason. */
-    static Map<DeadLetter, String> send(Plan plan, TableFlow route, List<DeadLetterKey> keys) {
-        FlowReplay replay = new FlowReplay(plan, route);
-        try (FlowReader rows = route.open()) {
-            if (route.sink().sink().can(Ability.APPEND_ROWS)) {
+    static Map<DeadLetter, String> send(Plan plan, TableFlow flow, List<DeadLetterKey> keys) {
+        FlowReplay replay = new FlowReplay(plan, flow);
+        try (FlowReader rows = flow.open()) {
+            if (flow.sink().sink().can(Ability.APPEND_ROWS)) {
                 replay.append(keys, rows);
             } else {
                 replay.overwrite(keys, rows);
@@ -47,7 +47,7 @@ final class FlowReplay {
     }
 
     private void overwrite(List<DeadLetterKey> keys, FlowReader rows) {
-        try (Repairer repairer = Repairer.open(plan, route.sink(), route.table().id())) {
+        try (Repairer repairer = Repairer.open(plan, flow.sink(), flow.table().id())) {
             Map<String, List<DeadLetter>> byTargetKey = new LinkedHashMap<>();
             for (DeadLetterKey key : keys) {
                 targetKeys(key, repairer, rows)
@@ -85,7 +85,7 @@ final class FlowReplay {
     }
 
     private void append(List<DeadLetterKey> keys, FlowReader rows) {
-        try (Appender appender = route.sink().sink().openAppender()) {
+        try (Appender appender = flow.sink().sink().openAppender()) {
             for (DeadLetterKey key : keys) {
                 appendUntilSettled(key, rows, appender);
             }
@@ -117,12 +117,12 @@ final class FlowReplay {
     }
 
     private List<Row> deletes(DeadLetterKey key, List<Row> sent, List<Row> now) {
-        if (!route.source().changes().rowKinds().contains(RowKind.DELETE)) {
+        if (!flow.source().changes().rowKinds().contains(RowKind.DELETE)) {
             return List.of();
         } else if (key.isWhole()) {
             return now.isEmpty() ? List.of(key.removal()) : List.of();
         }
-        List<String> columns = route.table().primaryKeyColumns();
+        List<String> columns = flow.table().primaryKeyColumns();
         Set<String> kept =
                 now.stream().map(row -> ExactJson.write(row, columns)).collect(Collectors.toSet());
         return sent.stream()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
 import rhumb.engine.deadletter.DeadLetter;
@@ -33,54 +34,53 @@ public final class Replay {
     public record Result(long mended, List<String> remaining, String file) {}
 
     private final Plan plan;
-    private final DeadLetterQueue box;
-    private final TableFlows routes;
+    private final DeadLetterQueue queue;
+    private final TableFlows flows;
     private final List<DeadLetter> letters;
     private final List<String> remaining = new ArrayList<>();
 
     /** Reads the letters, and refuses a job that keeps none. */
     public Replay(Plan plan) {
         this.plan = plan;
-        box = plan.letters()
+        queue = plan.letters()
                 .orElseThrow(
                         () -> new JobException(
                                 plan.env().location(),
                                 "there is nothing to replay, since this job keeps no dead letters.\n  Add to env: dead_letter { path = dead-letters }"));
-        routes = TableFlows.of(plan);
-        letters = box.letters();
-        box.file().forEach(letter -> {
-            if (!letter.job().equals(box.job())) {
-                UserLog.warn(box.path() + " also has letters of a job named \"" + letter.job()
-                        + "\", which are left alone.");
-            }
-        });
+        flows = TableFlows.of(plan);
+        letters = queue.letters();
+        Set<String> otherJobs = new TreeSet<>();
+        queue.file().forEach(letter -> otherJobs.add(letter.job()));
+        otherJobs.remove(queue.job());
+        otherJobs.forEach(job ->
+                UserLog.warn(queue.path() + " also has letters of a job named \"" + job + "\", which are left alone."));
     }
 
     public Result run() {
         for (int start = 0; start < letters.size(); start += BATCH) {
             replay(letters.subList(start, Math.min(letters.size(), start + BATCH)));
         }
-        return new Result(letters.size() - remaining.size(), List.copyOf(remaining), box.path());
+        return new Result(letters.size() - remaining.size(), List.copyOf(remaining), queue.path());
     }
 
     private void replay(List<DeadLetter> batch) {
         Map<DeadLetter, String> unsendable = new HashMap<>();
         Map<DeadLetter, String> refused = new HashMap<>();
-        for (TableFlow route : routes.routes()) {
+        for (TableFlow flow : flows.flows()) {
             List<DeadLetterKey> keys = new ArrayList<>();
             for (DeadLetter letter : batch) {
                 try {
-                    if (DeadLetterKey.isOn(letter, route)) {
-                        keys.add(DeadLetterKey.of(letter, route));
+                    if (DeadLetterKey.isOn(letter, flow)) {
+                        keys.add(DeadLetterKey.of(letter, flow));
                     }
                 } catch (IllegalArgumentException e) {
                     unsendable.put(letter, e.getMessage() + ".");
                 }
             }
             if (!keys.isEmpty()) {
-                route.sink().step().run(() -> {
+                flow.sink().step().run(() -> {
                     try {
-                        refused.putAll(FlowReplay.send(plan, route, keys));
+                        refused.putAll(FlowReplay.send(plan, flow, keys));
                     } catch (NotComparableException e) {
                         String reason =
                                 "a row is sent again only to a target that can be verified.\n  " + e.getMessage();
@@ -90,7 +90,7 @@ public final class Replay {
             }
         }
         for (DeadLetter letter : batch) {
-            withoutRoute(letter).ifPresent(reason -> unsendable.put(letter, reason));
+            withoutFlow(letter).ifPresent(reason -> unsendable.put(letter, reason));
             if (unsendable.containsKey(letter)) {
                 remaining.add("cannot replay " + letter.table() + (letter.hasKey() ? ", key " + letter.key() : "")
                         + ": " + unsendable.get(letter) + "\n  Deal with the row yourself, then delete its line.");
@@ -100,7 +100,7 @@ public final class Replay {
         }
         // A letter that the job has replaced meanwhile is not among these, and stays.
         Set<DeadLetter> tried = Set.copyOf(batch);
-        box.file()
+        queue.file()
                 .rewrite(
                         letter -> !tried.contains(letter) || unsendable.containsKey(letter)
                                 ? Optional.of(letter)
@@ -109,8 +109,8 @@ public final class Replay {
     }
 
     /** Why the letter's row cannot reach every sink that it was bound for. */
-    private Optional<String> withoutRoute(DeadLetter letter) {
-        for (TableFlows.Refusal refusal : routes.refusals()) {
+    private Optional<String> withoutFlow(DeadLetter letter) {
+        for (TableFlows.Refusal refusal : flows.refusals()) {
             PlannedSink sink = refusal.sink();
             boolean bound = sink.step().id().equals(letter.step())
                     ? refusal.table().id().toString().equals(letter.table())
@@ -119,7 +119,7 @@ public final class Replay {
                 return Optional.of(refusal.reason());
             }
         }
-        return routes.routes().stream().anyMatch(route -> DeadLetterKey.isOn(letter, route))
+        return flows.flows().stream().anyMatch(flow -> DeadLetterKey.isOn(letter, flow))
                 ? Optional.empty()
                 : Optional.of("the job no longer passes that table through " + letter.step() + ".");
     }

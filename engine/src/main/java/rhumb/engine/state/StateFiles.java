@@ -7,8 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,6 +17,7 @@ import org.apache.flink.core.fs.RecoverableFsDataOutputStream;
 import org.apache.flink.core.fs.local.LocalFileSystem;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
+import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
 
 /** A state's files on one of Flink's file systems, by their names under its root. A change that fails is a {@link JobException}. */
@@ -139,16 +138,9 @@ public final class StateFiles {
 
     public JobException unwritable(IOException cause) {
         return new JobException(
-                "cannot write to the state folder " + this + ": " + reason(cause)
+                "cannot write to the state folder " + this + ": " + FileErrors.reason(cause)
                         + ".\n  Make room or mend the folder, and run the same command again; or choose another with --state.",
                 cause);
-    }
-
-    private static String reason(IOException e) {
-        if (e instanceof AccessDeniedException) {
-            return "permission is denied for " + e.getMessage();
-        }
-        return e.getMessage() + (e instanceof FileAlreadyExistsException ? " is a file, not a folder" : "");
     }
 
     @Override

@@ -30,7 +30,7 @@ record TargetInputs(PlannedSink sink, Target target, List<TableFlow> flows) {
         for (Target target : sink.sink().targets()) {
             List<TableId> tables = target.tables();
             tables.forEach(unplaced::remove);
-            List<TableFlow> flows = all.routes().stream()
+            List<TableFlow> flows = all.flows().stream()
                     .filter(flow -> flow.sink().equals(sink)
                             && tables.contains(flow.table().id()))
                     .toList();

@@ -44,20 +44,20 @@ class DeadLetterQueueTest {
 
     @Test
     void theSampleOfFormatOneOpensAndIsWrittenAlike() throws IOException {
-        DeadLetterQueue box = DeadLetterQueue.at(folder, "parks", 10);
+        DeadLetterQueue queue = DeadLetterQueue.at(folder, "parks", 10);
         try (InputStream sample = getClass().getResourceAsStream("letters-v1.jsonl")) {
-            Files.copy(sample, file(box));
+            Files.copy(sample, file(queue));
         }
-        String sample = Files.readString(file(box));
+        String sample = Files.readString(file(queue));
 
-        assertThat(box.open()).isEqualTo(new DeadLetterQueue.Tally(2, 1));
-        DeadLetter first = box.letters().get(0);
+        assertThat(queue.open()).isEqualTo(new DeadLetterQueue.Tally(2, 1));
+        DeadLetter first = queue.letters().get(0);
         assertThat(first.position()).isEqualTo("binlog.000003:1234");
         assertThat(ExactJson.readKey(
                         first.key(), table(Column.of("name", BasicType.STRING), Column.of("id", BasicType.BIGINT))))
                 .isEqualTo(Map.of("name", "Zürich \"Süd\"", "id", 9007199254740993L));
-        box.file().rewrite(Optional::of, List.of());
-        assertThat(Files.readString(file(box))).isEqualTo(sample);
+        queue.file().rewrite(Optional::of, List.of());
+        assertThat(Files.readString(file(queue))).isEqualTo(sample);
     }
 
     @Test
@@ -80,60 +80,60 @@ class DeadLetterQueueTest {
         List<Column> columns = new ArrayList<>();
         values.values().forEach(type -> columns.add(Column.of("c" + columns.size(), type)));
         CatalogTable table = table(columns.toArray(Column[]::new));
-        DeadLetterQueue box = box(10);
+        DeadLetterQueue queue = queue(10);
 
-        keep(box, Row.insert(table, 0, values.keySet().toArray()));
+        keep(queue, Row.insert(table, 0, values.keySet().toArray()));
 
-        Map<String, Object> read = ExactJson.readKey(box.letters().get(0).key(), table);
+        Map<String, Object> read = ExactJson.readKey(queue.letters().get(0).key(), table);
         assertThat(table.columnNames().stream().map(read::get).toArray())
                 .isEqualTo(values.keySet().toArray());
     }
 
     @Test
     void subtasksShareTheLimitAndARowThatComesAgainCountsOnce() throws IOException {
-        DeadLetterQueue box = box(40);
-        LongStream.range(0, 80).parallel().forEach(id -> keep(box, park(id % 40)));
+        DeadLetterQueue queue = queue(40);
+        LongStream.range(0, 80).parallel().forEach(id -> keep(queue, park(id % 40)));
         keep(DeadLetterQueue.at(folder, "another job", 1), park(1));
 
-        assertThatThrownBy(() -> keep(box, park(0), park(40)))
+        assertThatThrownBy(() -> keep(queue, park(0), park(40)))
                 .hasMessageContainingAll("cannot write it", "dead_letter.max_rows is 40");
-        assertThat(box.open().rows()).isEqualTo(40);
-        assertThat(Files.readAllLines(file(box))).hasSize(41);
+        assertThat(queue.open().rows()).isEqualTo(40);
+        assertThat(Files.readAllLines(file(queue))).hasSize(41);
     }
 
     @Test
     void aLastLineThatIsTornAnywhereDoesNoHarm() throws IOException {
-        DeadLetterQueue box = box(2);
-        keep(box, park(1));
-        int first = Math.toIntExact(Files.size(file(box)));
-        LetterWriter writer = box.of("sink", Disclosure.ALL).open();
+        DeadLetterQueue queue = queue(2);
+        keep(queue, park(1));
+        int first = Math.toIntExact(Files.size(file(queue)));
+        LetterWriter writer = queue.of("sink", Disclosure.ALL).open();
         writer.refuse(park(2), new JobException("in Zürich"));
         writer.flush();
-        byte[] whole = Files.readAllBytes(file(box));
+        byte[] whole = Files.readAllBytes(file(queue));
 
         for (int length = first; length < whole.length; length++) {
-            Files.write(file(box), Arrays.copyOf(whole, length));
-            assertThat(box.open().rows()).isEqualTo(length == whole.length - 1 ? 2 : 1);
+            Files.write(file(queue), Arrays.copyOf(whole, length));
+            assertThat(queue.open().rows()).isEqualTo(length == whole.length - 1 ? 2 : 1);
         }
-        Files.write(file(box), Arrays.copyOf(whole, first + 50));
-        keep(box, park(3));
-        assertThat(box.letters()).extracting(DeadLetter::key).containsExactly("{\"id\":1}", "{\"id\":3}");
+        Files.write(file(queue), Arrays.copyOf(whole, first + 50));
+        keep(queue, park(3));
+        assertThat(queue.letters()).extracting(DeadLetter::key).containsExactly("{\"id\":1}", "{\"id\":3}");
     }
 
     @Test
     void aFileThatAnEditorSavedIsReadAndAnyOtherIsRefusedByItsLine() throws IOException {
-        DeadLetterQueue box = box(2);
-        keep(box, park(1));
-        String line = Files.readString(file(box)).strip();
+        DeadLetterQueue queue = queue(2);
+        keep(queue, park(1));
+        String line = Files.readString(file(queue)).strip();
 
-        Files.writeString(file(box), "\uFEFF" + line.replace("\":", "\": ") + "\r\n\r\n");
-        keep(box, park(1));
-        assertThat(box.open().rows()).isEqualTo(1);
+        Files.writeString(file(queue), "\uFEFF" + line.replace("\":", "\": ") + "\r\n\r\n");
+        keep(queue, park(1));
+        assertThat(queue.open().rows()).isEqualTo(1);
 
-        Files.writeString(file(box), line + "\nmy notes");
-        assertThatThrownBy(box::prepare).hasMessageContaining("letters.jsonl:2: this line is no dead letter");
-        Files.writeString(file(box), line.replace("\"format\":1", "\"format\":2"));
-        assertThatThrownBy(box::prepare).hasMessageContaining("takes a newer Rhumb");
+        Files.writeString(file(queue), line + "\nmy notes");
+        assertThatThrownBy(queue::prepare).hasMessageContaining("letters.jsonl:2: this line is no dead letter");
+        Files.writeString(file(queue), line.replace("\"format\":1", "\"format\":2"));
+        assertThatThrownBy(queue::prepare).hasMessageContaining("takes a newer Rhumb");
     }
 
     @Test
@@ -144,20 +144,20 @@ class DeadLetterQueueTest {
                 .hasMessageContaining("On a cluster");
     }
 
-    private DeadLetterQueue box(long limit) {
-        DeadLetterQueue box = DeadLetterQueue.at(folder, "parks", limit);
-        box.prepare();
-        return box;
+    private DeadLetterQueue queue(long limit) {
+        DeadLetterQueue queue = DeadLetterQueue.at(folder, "parks", limit);
+        queue.prepare();
+        return queue;
     }
 
-    private static void keep(DeadLetterQueue box, Row... rows) {
-        LetterWriter writer = box.of("sink", Disclosure.ALL).open();
+    private static void keep(DeadLetterQueue queue, Row... rows) {
+        LetterWriter writer = queue.of("sink", Disclosure.ALL).open();
         Stream.of(rows).forEach(row -> writer.refuse(row, new JobException("cannot write it")));
         writer.flush();
     }
 
-    private static Path file(DeadLetterQueue box) {
-        return Path.of(box.path());
+    private static Path file(DeadLetterQueue queue) {
+        return Path.of(queue.path());
     }
 
     private static Row park(long id) {

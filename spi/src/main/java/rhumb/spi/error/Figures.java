@@ -1,25 +1,27 @@
-package rhumb.cli;
+package rhumb.spi.error;
 
 import java.time.Duration;
 import java.util.Locale;
+import rhumb.core.Internal;
 
-/** Counts and times as the commands print them. */
-final class Figures {
+/** Counts and times as messages show them. */
+@Internal
+public final class Figures {
     private Figures() {}
 
-    static String number(long count) {
+    public static String number(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    static String rows(long count) {
+    public static String rows(long count) {
         return count(count, "row");
     }
 
-    static String count(long count, String noun) {
+    public static String count(long count, String noun) {
         return number(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
-    static String time(long millis) {
+    public static String time(long millis) {
         Duration time = Duration.ofMillis(millis);
         if (time.toHours() > 0) {
             return time.toHours() + " h " + time.toMinutesPart() + " min";
