@@ -38,6 +38,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
+    <fluss.version>0.9.1-incubating</fluss.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultLocale:ERROR</errorprone.flags>
     <!-- With the first compiler alone, Java would keep only 48 MiB of code, and compile the rest again and again. -->

@@ -23,6 +23,13 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+    <!-- At run time, the connector's jar has it. -->
+    <dependency>
+      <groupId>org.apache.fluss</groupId>
+      <artifactId>fluss-client</artifactId>
+      <version>${fluss.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- For the kits of cases. Every module's tests have these already. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

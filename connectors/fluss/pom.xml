@@ -28,7 +28,7 @@
     <dependency>
       <groupId>org.apache.fluss</groupId>
       <artifactId>fluss-client</artifactId>
-      <version>0.9.1-incubating</version>
+      <version>${fluss.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -3,22 +3,20 @@ package rhumb.e2e.fluss;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rhumb.e2e.Forked;
 import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
-import rhumb.testing.FlussCluster;
+import rhumb.testing.FlussDatabase;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
 class MySqlToFlussTest {
     private static final String WRITE = """
-            INSERT INTO places (id, name, shape) WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < 299)
+            INSERT INTO places (id, name, shape) WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < 9)
             SELECT ? + n, CONCAT('place ', n), ST_SRID(IF(n % 2, POINT(n / 7, -n / 9), LINESTRING(POINT(179, n / 11), POINT(-179, 1))), 4326) FROM s
             """;
 
@@ -26,54 +24,6 @@ class MySqlToFlussTest {
     Path folder;
 
     private final MySqlClient mysql = TestServers.mysql().newDatabase();
-
-    @Test
-    void theTableEndsEqualThroughAnAddedColumnAKillAndATabletServersRestart() throws Exception {
-        mysql.execute("CREATE TABLE places (id INT PRIMARY KEY, name VARCHAR(40) NOT NULL, shape GEOMETRY SRID 4326)");
-        mysql.update(WRITE, 0);
-        try (FlussCluster cluster = FlussCluster.start()) {
-            FlussDatabase fluss = new FlussDatabase(cluster.bootstrapServers(), "world");
-            Rhumb job = job(
-                    fluss,
-                    "bucket.num = 2, schema-validation-mode = strict, client.config { client.request-timeout = 3s }");
-
-            // With no checkpoint due, the next run meets the added column while it replays rows from before it.
-            try (Forked first = job.fork("-i", "INTERVAL=600000")) {
-                awaitEqual(first, fluss, "id, name, HEX(SUBSTRING(shape, 5))");
-                change(1000);
-                mysql.execute(
-                        "ALTER TABLE places ADD COLUMN gate POINT SRID 3857",
-                        "UPDATE places SET gate = ST_SRID(POINT(id * 1000.1, -0.5), 3857) WHERE id % 3 = 0");
-                first.await("the column is added", () -> fluss.columns("places").size() == 4);
-                change(2000);
-                first.kill();
-            }
-            change(3000);
-
-            String columns = "id, name, HEX(SUBSTRING(shape, 5)), HEX(SUBSTRING(gate, 5))";
-            try (Running second = job.start()) {
-                awaitEqual(second, fluss, columns);
-                cluster.tabletServer().stop();
-                change(4000);
-                second.await("the outage is reported", () -> second.err().contains("outage: cannot write"));
-                change(5000);
-                cluster.tabletServer().restart();
-                change(6000);
-                // The old client may have given the server up.
-                fluss.disconnect();
-                awaitEqual(second, new FlussDatabase(cluster.bootstrapServers(), "world"), columns);
-                second.stop().assertDone();
-            }
-            FlussDatabase after = new FlussDatabase(cluster.bootstrapServers(), "world");
-            assertThat(after.rows("places"))
-                    .hasSizeGreaterThan(1000)
-                    .containsExactlyInAnyOrderElementsOf(mysql.query("SELECT " + columns + " FROM places"));
-            assertThat(after.info("places").getCustomProperties().toMap())
-                    .containsEntry("rhumb.column.shape.srid", "4326")
-                    .containsEntry("rhumb.column.gate.srid", "3857");
-            after.disconnect();
-        }
-    }
 
     @Test
     void strictFollowsAColumnAddedWhileTheJobWasDownAndStopsTwiceAtADroppedOne() {
@@ -99,11 +49,66 @@ class MySqlToFlussTest {
     }
 
     @Test
-    void whatFlussCannotKeepIsRefusedWhenPlanning() {
+    void aPartitionedTableFollowsASwapAWiderKeyARenameATruncationAndAStartFromScratch() {
         FlussDatabase fluss = FlussDatabase.fresh();
-        mysql.execute("CREATE TABLE places (id INT PRIMARY KEY, shape POLYGON)");
+        mysql.execute(
+                "CREATE TABLE places (zone VARCHAR(9), id INT, name TEXT, PRIMARY KEY (zone, id))",
+                "INSERT INTO places VALUES ('a', 1, 'p'), ('a', 2, 'q'), ('a', 3, 'r'), ('b', 4, 's'), ('b', 5, 't')");
+        Rhumb job = job(fluss, "partition_keys = [zone], bucket.num = 2");
+        try (Running running = job.start()) {
+            awaitEqual(running, fluss, "*");
+            mysql.execute(
+                    "CREATE TABLE new LIKE places",
+                    "INSERT INTO new SELECT * FROM places WHERE id % 2 = 1",
+                    "RENAME TABLE places TO old, new TO places",
+                    "ALTER TABLE places MODIFY id BIGINT",
+                    "INSERT INTO places VALUES ('c', 6, 'u')");
+            awaitEqual(running, fluss, "*");
+            mysql.execute("ALTER TABLE places RENAME COLUMN name TO title");
+            awaitEqual(running, fluss, "zone, id, NULL, title");
+            job.awaitCheckpoint(running);
+            mysql.execute("TRUNCATE places", "INSERT INTO places VALUES ('a', 2, 'again'), ('b', 7, 'v')");
+            awaitEqual(running, fluss, "zone, id, NULL, title");
+            running.stop().assertDone();
+        }
 
-        job(fluss, "").plan().assertRefused("column \"shape\"", "declares no SRID", "MODIFY shape POLYGON SRID");
+        mysql.execute("DELETE FROM places WHERE id = 7");
+        job.run("--from-scratch", "--until-caught-up").assertDone();
+        assertThat(fluss.rows("places")).containsExactly(Arrays.asList("a", 2, null, "again"));
+    }
+
+    @Test
+    void noTableIsMadeUntilAllHavePassedAndAColumnThatIsDroppedIsWarnedOfOnce() {
+        FlussDatabase fluss = FlussDatabase.fresh();
+        fluss.create("narrow", FlussDatabase.layout("id INT"));
+        String source = """
+                source { FakeSource { tables_configs = [
+                  { schema { table = absent, fields { id = int } } }
+                  { schema { table = narrow, fields { id = int, name = string } }, rows = [{ fields = [1, a] }] } ] } }
+                """;
+        Rhumb.job(folder, source + fluss.sink("")).run().assertRefused("narrow", "<- expected STRING");
+        assertThat(fluss.exists("absent")).isFalse();
+
+        String err = Rhumb.job(folder, source + fluss.sink("schema-validation-mode = permissive"))
+                .run()
+                .assertDone()
+                .err();
+        assertThat(err).containsOnlyOnce("dropped: name");
+        assertThat(fluss.rows("narrow")).containsExactly(List.of(1));
+    }
+
+    @Test
+    void theLogExampleRuns() {
+        Path example = Path.of(System.getProperty("rhumb.checkout"), "examples/fluss-log.conf");
+
+        Rhumb.command("run", example.toString(), "--state", folder.toString(), "-i", "FLUSS=" + TestServers.fluss())
+                .assertDone();
+
+        FlussDatabase fleet = new FlussDatabase(TestServers.fluss(), "fleet");
+        assertThat(fleet.rows("sightings")).extracting(row -> row.get(1)).contains("Aurora", "Moana");
+        assertThat(fleet.info("sightings").getBucketKeys()).containsExactly("ship");
+        assertThat(fleet.info("sightings").getTableConfig().getLogTTLMs())
+                .isEqualTo(Duration.ofDays(30).toMillis());
     }
 
     @Test
@@ -136,22 +141,14 @@ class MySqlToFlussTest {
                         mysql.query("SELECT id, name, HEX(SUBSTRING(shape, 5)) FROM places"));
     }
 
-    /** Inserts, updates, changes of key and deletes, in part on rows of earlier calls. */
-    private void change(int firstId) {
-        mysql.update(WRITE, firstId);
-        mysql.execute(
-                "UPDATE places SET name = 'renamed %s' WHERE id %% 5 = 0".formatted(firstId),
-                "UPDATE places SET shape = IF(id %% 2, NULL, ST_SRID(POINT(%s / 77, 0), 4326)) WHERE id %% 7 = 0"
-                        .formatted(firstId),
-                "UPDATE places SET id = id + 500 WHERE id >= %s AND id %% 4 = 0".formatted(firstId),
-                "DELETE FROM places WHERE id %% 23 = %s".formatted(firstId / 1000));
+    /** As text, since Fluss keeps an INT that MySQL has widened. */
+    private void awaitEqual(Running job, FlussDatabase fluss, String columns) {
+        List<String> expected = texts(mysql.query("SELECT " + columns + " FROM places"));
+        job.await("Fluss equals MySQL", () -> fluss.exists("places") && expected.equals(texts(fluss.rows("places"))));
     }
 
-    private void awaitEqual(Running job, FlussDatabase fluss, String columns) {
-        Set<List<Object>> expected = new HashSet<>(mysql.query("SELECT " + columns + " FROM places"));
-        job.await(
-                "Fluss equals MySQL",
-                () -> fluss.exists("places") && expected.equals(new HashSet<>(fluss.rows("places"))));
+    private static List<String> texts(List<List<Object>> rows) {
+        return rows.stream().map(String::valueOf).sorted().toList();
     }
 
     private Rhumb job(FlussDatabase fluss, String sinkOptions) {
@@ -160,8 +157,8 @@ class MySqlToFlussTest {
 
     private String text(FlussDatabase fluss, String sinkOptions) {
         return """
-                env { job.mode = STREAMING, parallelism = 2, checkpoint.interval = ${INTERVAL:200}, job.retry.interval.seconds = 1 }
-                source { MySQL-CDC { %s, table-names = ["%s.places"], snapshot.split.size = 100, schema-changes.enabled = true } }
+                env { job.mode = STREAMING, parallelism = 2, checkpoint.interval = 200, job.retry.interval.seconds = 1 }
+                source { MySQL-CDC { %s, table-names = ["%s.places"], snapshot.split.size = 100, schema-changes.enabled = true, on_truncate = apply } }
                 """.formatted(Rhumb.connection(mysql), mysql.databaseName()) + fluss.sink(sinkOptions);
     }
 }

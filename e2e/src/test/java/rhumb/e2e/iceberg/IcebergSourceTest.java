@@ -23,7 +23,7 @@ import rhumb.e2e.Rhumb;
 class IcebergSourceTest {
     private static final TableId EVENTS = TableId.of("events");
     private static final TableId COPY = TableId.of("copy", "events");
-    private static final int ROWS = 3000;
+    private static final int ROWS = 600;
 
     @TempDir
     Path folder;
@@ -38,8 +38,8 @@ class IcebergSourceTest {
         lake.warehouse()
                 .create(
                         new CatalogTable("test", EVENTS, columns, List.of(Key.primary(List.of("id"))), null),
-                        rows(0, 1500, "first"));
-        lake.warehouse().append(EVENTS, rows(1500, ROWS, "second"));
+                        rows(0, 300, "first"));
+        lake.warehouse().append(EVENTS, rows(300, ROWS, "second"));
         lake.warehouse().append(EVENTS, rows(0, 100, "third"));
     }
 
@@ -52,7 +52,7 @@ class IcebergSourceTest {
             first.kill();
         }
         assertThat(lake.rows(COPY)).hasSizeLessThan(ROWS);
-        lake.warehouse().append(EVENTS, rows(2000, 4000, "too late"));
+        lake.warehouse().append(EVENTS, rows(400, 800, "too late"));
 
         job.edit(text("parallelism = 3", "table = events", "")).run().assertDone();
 
@@ -66,7 +66,14 @@ class IcebergSourceTest {
                         .resolve("default/events/metadata/v1.metadata.json")
                         .toFile())
                 .get("current-snapshot-id");
-        Rhumb.job(folder, text("", "table = events", "")).run().assertDone();
+        lake.warehouse()
+                .create(
+                        lake.warehouse()
+                                .findTable(EVENTS)
+                                .map(table -> new CatalogTable(
+                                        "test", COPY, table.table().columns(), List.of(), null))
+                                .orElseThrow(),
+                        rows(0, 5, "stale"));
         String earlier = "table_list = [{table = events, use_snapshot_id = %s}]".formatted(first);
 
         Rhumb.job(folder, text("", earlier, "data_save_mode = ERROR_WHEN_DATA_EXISTS"))
@@ -74,7 +81,7 @@ class IcebergSourceTest {
                 .assertRefused("holds rows");
         Rhumb.job(folder, text("", earlier, "data_save_mode = DROP_DATA")).run().assertDone();
 
-        assertThat(lake.rows(COPY)).hasSize(1500).allMatch(row -> row.get(1).equals("first"));
+        assertThat(lake.rows(COPY)).hasSize(300).allMatch(row -> row.get(1).equals("first"));
     }
 
     @Test

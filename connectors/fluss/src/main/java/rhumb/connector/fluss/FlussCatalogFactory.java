@@ -1,6 +1,9 @@
 package rhumb.connector.fluss;
 
 import java.util.Set;
+import rhumb.connector.fluss.catalog.FlussCatalog;
+import rhumb.connector.fluss.client.ClientSettings;
+import rhumb.connector.fluss.client.FlussOptions;
 import rhumb.spi.Catalog;
 import rhumb.spi.CatalogFactory;
 import rhumb.spi.option.Options;
@@ -9,7 +12,7 @@ import rhumb.spi.option.Options;
 public final class FlussCatalogFactory implements CatalogFactory {
     @Override
     public Set<String> connectors() {
-        return Set.of(FlussSinkFactory.NAME);
+        return Set.of(FlussOptions.CONNECTOR);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package rhumb.connector.fluss;
 
+import rhumb.connector.fluss.client.FlussOptions;
+import rhumb.connector.fluss.sink.FlussSink;
 import rhumb.core.type.SqlType;
 import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
@@ -10,11 +12,9 @@ import rhumb.spi.option.Options;
 
 /** The {@code Fluss} connector. It loads none of Fluss's classes until a job uses it. */
 public final class FlussSinkFactory implements TableSinkFactory {
-    static final String NAME = "Fluss";
-
     @Override
     public String name() {
-        return NAME;
+        return FlussOptions.CONNECTOR;
     }
 
     @Override
@@ -28,7 +28,6 @@ public final class FlussSinkFactory implements TableSinkFactory {
         return FlussOptions.ALL;
     }
 
-    /** Fluss cannot empty a table, and dropping one would cut off its readers. */
     @Override
     public Changes acceptedChanges() {
         return Changes.ALL;

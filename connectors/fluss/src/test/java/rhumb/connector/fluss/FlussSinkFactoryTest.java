@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
+import rhumb.connector.fluss.client.FlussOptions;
 import rhumb.spi.CatalogFactory;
 import rhumb.spi.TableSinkFactory;
 

@@ -2,8 +2,8 @@ package rhumb.connector.iceberg;
 
 import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.schema.SinkOptions;
 import rhumb.connector.iceberg.sink.IcebergSink;
-import rhumb.connector.iceberg.sink.SinkOptions;
 import rhumb.core.type.SqlType;
 import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;

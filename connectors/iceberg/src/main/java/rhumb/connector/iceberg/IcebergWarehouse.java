@@ -9,23 +9,24 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.commit.TableCommit;
 import rhumb.connector.iceberg.read.StoredTable;
+import rhumb.connector.iceberg.schema.NewTable;
 import rhumb.connector.iceberg.value.IcebergTypes;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.FileWriter;
-import rhumb.connector.iceberg.write.NewTable;
 import rhumb.connector.iceberg.write.RowBuffer;
-import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.scan.ScannableTable;
 import rhumb.spi.scan.Warehouse;
@@ -69,11 +70,11 @@ final class IcebergWarehouse implements Warehouse {
         catalog.settings().requireWritable();
         String action = "create " + name.describe() + " in " + catalog.settings();
         NewTable plan = NewTable.declared(table);
-        Transaction creation =
-                Failures.call(action, () -> catalog.startCreating(name, plan.schema(), plan.spec(), plan.properties()));
+        Transaction creation = IcebergErrors.call(
+                action, () -> catalog.startCreating(name, plan.schema(), plan.spec(), plan.properties()));
         List<Batch> batches = new ArrayList<>();
         long count = write(name, creation.table(), table, rows, batches);
-        Failures.run(action, () -> TableCommit.create(name, creation, batches));
+        IcebergErrors.run(action, () -> TableCommit.create(name, creation, batches));
         return count;
     }
 
@@ -84,13 +85,15 @@ final class IcebergWarehouse implements Warehouse {
         Table table = catalog.load(name);
         CatalogTable columns = StoredTable.of(catalog, name, table).table();
         if (columns.primaryKey().isPresent()) {
-            Failures.run("alter " + name.describe(), () -> FileWriter.allowGlobalDeletes(table));
+            IcebergErrors.run("alter " + name.describe(), () -> FileWriter.allowGlobalDeletes(table));
         }
         List<Batch> batches = new ArrayList<>();
         long count = write(name, table, columns, rows, batches);
         if (count > 0) {
-            TableCommit.apply(
-                    catalog, name, List.of(), batches, TableCommit.Precondition.sameTable(name, table.uuid()));
+            TableCommit.apply(catalog, name, List.of(), batches, now -> {
+                name.requireSame(table.uuid(), now);
+                return Optional.of(Map.of());
+            });
         }
         return count;
     }
@@ -111,7 +114,12 @@ final class IcebergWarehouse implements Warehouse {
         long count = 0;
         try {
             for (; rows.hasNext(); count++) {
-                buffer.add(Row.insert(input, 0, rows.next()));
+                Row row = Row.insert(input, 0, rows.next());
+                try {
+                    buffer.put(row);
+                } catch (RefusedValueException e) {
+                    throw buffer.refusal(row, e);
+                }
                 if (buffer.bytes() > budget) {
                     buffer.drain().ifPresent(batches::add);
                 }

@@ -16,37 +16,16 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.io.CloseableIterable;
 import rhumb.core.geometry.Geometry;
-import rhumb.core.table.CatalogTable;
-import rhumb.core.table.Column;
-import rhumb.core.table.Key;
-import rhumb.core.table.TableId;
 import rhumb.spi.error.Location;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
-import rhumb.spi.option.TypeNames;
 import rhumb.spi.scan.Scan;
 import rhumb.spi.scan.ScannableTable;
 
 /** Tables, options and readers that the tests share. */
 public final class Fixtures {
     private Fixtures() {}
-
-    /** Each column is a name and a type; a name that ends in * belongs to the primary key. */
-    public static CatalogTable table(String name, String... columns) {
-        List<Column> parsed = new ArrayList<>();
-        List<String> key = new ArrayList<>();
-        for (String column : columns) {
-            String[] parts = column.split(" ", 2);
-            parsed.add(TypeNames.column(
-                    parts[0].replace("*", ""), Setting.Scalar.of(parts[1], new Location("job.conf", 1))));
-            if (parts[0].endsWith("*")) {
-                key.add(parts[0].replace("*", ""));
-            }
-        }
-        return new CatalogTable(
-                "test", TableId.parse(name), parsed, key.isEmpty() ? List.of() : List.of(Key.primary(key)), null);
-    }
 
     /** Each setting is {@code name=value}. */
     public static Options options(OptionSet known, List<String> settings) {

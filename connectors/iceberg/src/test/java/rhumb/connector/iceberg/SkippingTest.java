@@ -22,6 +22,7 @@ import rhumb.spi.scan.Condition.Operator;
 import rhumb.spi.scan.Scan;
 import rhumb.spi.scan.ScannableTable;
 import rhumb.spi.scan.Warehouse;
+import rhumb.testing.Tables;
 
 class SkippingTest {
     private static final TableId PLACES = TableId.of("places");
@@ -39,7 +40,7 @@ class SkippingTest {
     static void write() {
         Warehouse warehouse = new IcebergWarehouseFactory().open(folder);
         warehouse.create(
-                Fixtures.table("places", "id INT", "score DOUBLE", "flat GEOMETRY(4326)", "round GEOGRAPHY(4326)"),
+                Tables.table("places", "id INT", "score DOUBLE", "flat GEOMETRY(4326)", "round GEOGRAPHY(4326)"),
                 Collections.emptyIterator());
         Fixtures.throughHadoop(folder, "default.places")
                 .updateProperties()

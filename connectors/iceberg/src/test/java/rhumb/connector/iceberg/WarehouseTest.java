@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static rhumb.connector.iceberg.Fixtures.rows;
 import static rhumb.connector.iceberg.Fixtures.shape;
-import static rhumb.connector.iceberg.Fixtures.table;
+import static rhumb.testing.Tables.table;
 
 import java.io.IOException;
 import java.math.BigDecimal;

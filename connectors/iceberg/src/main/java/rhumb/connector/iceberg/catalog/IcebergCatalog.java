@@ -42,7 +42,7 @@ public final class IcebergCatalog implements Catalog {
         Map<String, String> properties = new HashMap<>(settings.properties());
         properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalFileIO.class.getName());
         RESTCatalog rest = new RESTCatalog();
-        Failures.run("open " + settings, () -> rest.initialize(settings.name(), properties));
+        IcebergErrors.run("open " + settings, () -> rest.initialize(settings.name(), properties));
         return new IcebergCatalog(settings, rest);
     }
 
@@ -52,7 +52,7 @@ public final class IcebergCatalog implements Catalog {
 
     @Override
     public List<TableId> listTables() {
-        return Failures.call(
+        return IcebergErrors.call(
                 "list the tables of " + settings,
                 () -> (catalog instanceof LocalCatalog local ? local.allTables() : tablesUnder(Namespace.empty()))
                         .stream()
@@ -69,7 +69,7 @@ public final class IcebergCatalog implements Catalog {
 
     /** The table as it is now. */
     public Optional<Table> find(TableName name) {
-        return Failures.call("open " + name.describe() + " in " + settings, () -> {
+        return IcebergErrors.call("open " + name.describe() + " in " + settings, () -> {
             try {
                 Table table = catalog.loadTable(name.identifier());
                 if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
@@ -97,7 +97,7 @@ public final class IcebergCatalog implements Catalog {
     }
 
     public void create(TableName name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
-        Failures.run("create " + name.describe() + " in " + settings, () -> {
+        IcebergErrors.run("create " + name.describe() + " in " + settings, () -> {
             if (catalog instanceof SupportsNamespaces namespaces) {
                 for (int depth = 1; depth <= name.namespace().size(); depth++) {
                     Namespace level =
@@ -113,12 +113,12 @@ public final class IcebergCatalog implements Catalog {
 
     /** Deletes the table's files too. */
     public void drop(TableName name) {
-        Failures.run("drop " + name.describe(), () -> catalog.dropTable(name.identifier(), true));
+        IcebergErrors.run("drop " + name.describe(), () -> catalog.dropTable(name.identifier(), true));
     }
 
     @Override
     public void close() {
-        Failures.run("close " + settings, ((java.io.Closeable) catalog)::close);
+        IcebergErrors.run("close " + settings, ((java.io.Closeable) catalog)::close);
     }
 
     private List<TableIdentifier> tablesUnder(Namespace parent) {

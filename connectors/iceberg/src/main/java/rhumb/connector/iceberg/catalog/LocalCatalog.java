@@ -37,7 +37,7 @@ final class LocalCatalog extends BaseMetastoreCatalog {
 
     @Override
     public List<TableIdentifier> listTables(Namespace namespace) {
-        return Failures.call("list " + warehouse, this::allTables).stream()
+        return IcebergErrors.call("list " + warehouse, this::allTables).stream()
                 .filter(table -> table.namespace().equals(namespace))
                 .toList();
     }

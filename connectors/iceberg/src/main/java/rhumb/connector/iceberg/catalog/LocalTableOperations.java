@@ -125,9 +125,9 @@ final class LocalTableOperations implements TableOperations {
     }
 
     private TableMetadata read(Path file) {
-        TableMetadata table = Failures.call("read " + file, () -> TableMetadataParser.read(io, file.toString()));
+        TableMetadata table = IcebergErrors.call("read " + file, () -> TableMetadataParser.read(io, file.toString()));
         Path home = LocalFileIO.path(table.location());
-        if (!Files.exists(home) || !Failures.call("read " + home, () -> Files.isSameFile(home, folder))) {
+        if (!Files.exists(home) || !IcebergErrors.call("read " + home, () -> Files.isSameFile(home, folder))) {
             throw new JobException("the Iceberg table in " + folder + " was moved or copied from " + home
                     + ", and its metadata names its files there."
                     + "\n  Use it in its first place. To move it, copy its rows with an Iceberg source and sink.");

@@ -2,13 +2,16 @@ package rhumb.connector.iceberg.catalog;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import rhumb.core.event.Values;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
+import rhumb.spi.sink.PlannedWrite;
 
 /** A table's place in a catalog. */
 public record TableName(List<String> namespace, String name) implements Serializable {
@@ -43,6 +46,13 @@ public record TableName(List<String> namespace, String name) implements Serializ
 
     public TableIdentifier identifier() {
         return TableIdentifier.of(Namespace.of(namespace.toArray(String[]::new)), name);
+    }
+
+    /** Files fit only the table that they were written for. */
+    public void requireSame(UUID written, Table present) {
+        if (!present.uuid().equals(written)) {
+            throw PlannedWrite.replaced(describe());
+        }
     }
 
     /** The table in a message. */

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import rhumb.connector.iceberg.catalog.Failures;
-import rhumb.connector.iceberg.write.Claim;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
+import rhumb.connector.iceberg.resync.Claim;
 import rhumb.spi.error.JobException;
 
 /**
@@ -26,7 +26,7 @@ record CommitLog(List<Entry> runs, long forgottenUntil) {
     /** The property to set along with the commit, or none if the table has had it. */
     static Optional<Map<String, String>> admit(Map<String, String> properties, PendingCommit commit) {
         String name = Claim.COMMITS + commit.step();
-        return Failures.call(
+        return IcebergErrors.call(
                 "read the property " + name + " of " + commit.table().describe(), () -> {
                     String text = properties.get(name);
                     CommitLog log =

@@ -16,34 +16,22 @@ import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
-import rhumb.connector.iceberg.sink.Route;
+import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.core.event.Event;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.DeadLetters;
+import rhumb.spi.sink.TableWrites;
 
-/** All writers feed one committer, since a delete must be committed after the row that another subtask wrote. */
-public final class CommittingSink
+/**
+ * All writers feed one committer, since a delete must be committed after the row that another subtask wrote. See {@link
+ * PendingCommit} for the step and the run.
+ */
+public record CommittingSink(
+        CatalogSettings settings, TableWrites<PlannedTable> writes, String step, String run, DeadLetters letters)
         implements Sink<Event>,
                 SupportsCommitter<PendingCommit>,
                 SupportsPreCommitTopology<PendingCommit, PendingCommit> {
-    private static final long serialVersionUID = 1;
-
-    private final CatalogSettings settings;
-    private final List<Route> routes;
-    private final String step;
-    private final String run;
-    private final DeadLetters letters;
-
-    /** See {@link PendingCommit} for the step and the run. */
-    public CommittingSink(CatalogSettings settings, List<Route> routes, String step, String run, DeadLetters letters) {
-        this.settings = settings;
-        this.routes = List.copyOf(routes);
-        this.step = step;
-        this.run = run;
-        this.letters = letters;
-    }
-
     @Override
     public SinkWriter<Event> createWriter(WriterInitContext context) {
         return writer(RowBuffer.budget(context.getTaskInfo().getNumberOfParallelSubtasks()));
@@ -90,11 +78,11 @@ public final class CommittingSink
     }
 
     IcebergWriter writer(long budget) {
-        return new IcebergWriter(IcebergCatalog.open(settings), routes, step, run, letters.open(), budget);
+        return new IcebergWriter(IcebergCatalog.open(settings), writes, step, run, letters.open(), budget);
     }
 
     IcebergCommitter committer() {
-        return new IcebergCommitter(settings, routes);
+        return new IcebergCommitter(settings, writes);
     }
 
     /** Flink tells neither a writer nor a committer which checkpoint a commit belongs to. */

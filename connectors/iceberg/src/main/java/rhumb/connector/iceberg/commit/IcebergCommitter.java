@@ -10,21 +10,21 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
-import rhumb.connector.iceberg.sink.Route;
+import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Batch;
-import rhumb.connector.iceberg.write.TableCommit;
+import rhumb.spi.sink.TableWrites;
 
 /** Commits each checkpoint to each table in one transaction, unless the table has had it. */
 final class IcebergCommitter implements AutoCloseable {
     private record Unit(String run, long checkpoint, TableName table) {}
 
     private final CatalogSettings settings;
-    private final List<Route> routes;
+    private final TableWrites<PlannedTable> writes;
     private @Nullable IcebergCatalog catalog;
 
-    IcebergCommitter(CatalogSettings settings, List<Route> routes) {
-        this.routes = routes;
+    IcebergCommitter(CatalogSettings settings, TableWrites<PlannedTable> writes) {
+        this.writes = writes;
         this.settings = settings;
     }
 
@@ -42,13 +42,12 @@ final class IcebergCommitter implements AutoCloseable {
             if (catalog == null) {
                 catalog = IcebergCatalog.open(settings);
             }
-            List<Author> authors = routes.stream()
-                    .filter(route -> route.name().equals(last.table()))
-                    .map(Route::author)
+            List<Author> authors = writes.all().stream()
+                    .filter(plan -> plan.name().equals(last.table()))
+                    .map(PlannedTable::author)
                     .toList();
             TableCommit.apply(catalog, last.table(), authors, batches, table -> {
-                unit.forEach(commit -> TableCommit.Precondition.sameTable(commit.table(), commit.tableUuid())
-                        .check(table));
+                unit.forEach(commit -> commit.table().requireSame(commit.tableUuid(), table));
                 return CommitLog.admit(table.properties(), last);
             });
         }

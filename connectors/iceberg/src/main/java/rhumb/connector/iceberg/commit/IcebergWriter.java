@@ -1,5 +1,6 @@
 package rhumb.connector.iceberg.commit;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,20 +10,20 @@ import java.util.Map;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
-import rhumb.connector.iceberg.sink.Route;
+import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.TableId;
-import rhumb.spi.error.JobException;
-import rhumb.spi.error.RowException;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.sink.TableWrites;
 
 /** One subtask's rows, on their way into files. It keeps no state: a checkpoint takes over all that it has. */
 final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> {
     private final IcebergCatalog catalog;
     private final Map<TableId, TableWriter> tables = new LinkedHashMap<>();
+    private final TableWrites<PlannedTable> writes;
     private final String step;
     private final String run;
     private final LetterWriter letters;
@@ -30,29 +31,30 @@ final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> 
     private long buffered;
 
     IcebergWriter(
-            IcebergCatalog catalog, List<Route> routes, String step, String run, LetterWriter letters, long budget) {
+            IcebergCatalog catalog,
+            TableWrites<PlannedTable> writes,
+            String step,
+            String run,
+            LetterWriter letters,
+            long budget) {
         this.catalog = catalog;
         this.step = step;
         this.run = run;
         this.letters = letters;
         this.budget = budget;
-        routes.forEach(route -> tables.put(route.source().id(), new TableWriter(catalog, route)));
+        this.writes = writes;
     }
 
     @Override
-    public void write(Event event, @Nullable Context context) {
+    public void write(Event event, @Nullable Context context) throws IOException, InterruptedException {
         TableWriter table = tables.get(event.table().id());
         if (table == null) {
-            throw new JobException("cannot write " + event.table().id()
-                    + " to Iceberg: this run was planned without it.\n  Run the job again.");
+            table = new TableWriter(catalog, writes.of(event.table()));
+            tables.put(event.table().id(), table);
         }
         buffered -= table.buffered();
         if (event instanceof Row row) {
-            try {
-                table.write(row);
-            } catch (RowException e) {
-                letters.refuse(row, e);
-            }
+            table.write(row, letters);
         } else if (event instanceof SchemaChange change) {
             table.follow(change);
         } else if (event instanceof Resync resync) {

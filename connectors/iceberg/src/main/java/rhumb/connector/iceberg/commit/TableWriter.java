@@ -1,5 +1,6 @@
 package rhumb.connector.iceberg.commit;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,18 +8,17 @@ import java.util.Optional;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
-import rhumb.connector.iceberg.sink.Route;
-import rhumb.connector.iceberg.sink.SchemaFollower;
+import rhumb.connector.iceberg.schema.PlannedTable;
+import rhumb.connector.iceberg.schema.SchemaFollower;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.Boundary;
 import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.connector.iceberg.write.RowBuffer;
-import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
-import rhumb.spi.error.UserLog;
+import rhumb.spi.letters.LetterWriter;
 
 /** The events of one input table since the last checkpoint. */
 final class TableWriter {
@@ -29,22 +29,22 @@ final class TableWriter {
     private static final Duration RELOAD = Duration.ofMinutes(1);
 
     private final IcebergCatalog catalog;
-    private final Route route;
+    private final PlannedTable plan;
     private final SchemaFollower follower;
     private final List<Batch> batches = new ArrayList<>();
     private @Nullable Table table;
     private long loadedAt;
     private @Nullable Open open;
 
-    TableWriter(IcebergCatalog catalog, Route route) {
+    TableWriter(IcebergCatalog catalog, PlannedTable plan) {
         this.catalog = catalog;
-        this.route = route;
-        this.follower = new SchemaFollower(catalog, route);
+        this.plan = plan;
+        this.follower = new SchemaFollower(catalog, plan);
     }
 
-    void write(Row row) {
-        if (route.upserts() || !row.isReread()) {
-            bufferFor(row).add(row);
+    void write(Row row, LetterWriter letters) throws IOException, InterruptedException {
+        if (plan.takes(row)) {
+            bufferFor(row).write(row, letters);
         }
     }
 
@@ -55,13 +55,10 @@ final class TableWriter {
     }
 
     void follow(Resync resync) {
-        boolean begins = resync.phase() == Resync.Phase.BEGIN;
-        if (route.upserts()) {
+        if (plan.takes(resync)) {
             spill();
+            boolean begins = resync.phase() == Resync.Phase.BEGIN;
             add(begins ? Boundary.Kind.RESYNC_BEGIN : Boundary.Kind.RESYNC_END, resync.id(), resync.table());
-        } else if (begins && !resync.cause().isEmpty()) {
-            UserLog.warn(route.name().describe() + " is appended to, so it does not get the rows of "
-                    + resync.table().id() + " again.");
         }
     }
 
@@ -87,7 +84,7 @@ final class TableWriter {
             return Optional.empty();
         }
         PendingCommit commit =
-                new PendingCommit(step, run, 0, System.currentTimeMillis(), route.name(), table().uuid(), batches);
+                new PendingCommit(step, run, 0, System.currentTimeMillis(), plan.name(), table().uuid(), batches);
         batches.clear();
         return Optional.of(commit);
     }
@@ -116,24 +113,24 @@ final class TableWriter {
                 keep(prepared.table()),
                 () -> table().io(),
                 prepared.layout().schema(),
-                route.properties(),
-                route.author().tag());
-        open = new Open(row.table(), row.schemaVersion(), new RowBuffer(route.name(), prepared.layout(), files));
+                plan.properties(),
+                plan.author().tag());
+        open = new Open(row.table(), row.schemaVersion(), new RowBuffer(plan.name(), prepared.layout(), files));
         return open.buffer();
     }
 
     private void add(Boundary.Kind kind, long resync, CatalogTable input) {
         batches.add(Batch.at(new Boundary(
-                kind, route.author().tag(), resync, route.keyed(input).primaryKeyColumns())));
+                kind, plan.author().tag(), resync, plan.keyed(input).primaryKeyColumns())));
     }
 
     private Table table() {
-        return table == null || System.nanoTime() - loadedAt > RELOAD.toNanos() ? keep(route.load(catalog)) : table;
+        return table == null || System.nanoTime() - loadedAt > RELOAD.toNanos() ? keep(plan.load(catalog)) : table;
     }
 
     private Table keep(Table loaded) {
         if (table != null) {
-            TableCommit.Precondition.sameTable(route.name(), table.uuid()).check(loaded);
+            plan.name().requireSame(table.uuid(), loaded);
         }
         table = loaded;
         loadedAt = System.nanoTime();

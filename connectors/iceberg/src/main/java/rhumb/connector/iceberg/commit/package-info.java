@@ -1,4 +1,4 @@
-/** The Iceberg sink as it runs: writers make files, and one committer adds them to the tables after each checkpoint. */
+/** Takes each checkpoint's batches from the writers into their tables, exactly once. */
 @NullMarked
 package rhumb.connector.iceberg.commit;
 

@@ -15,7 +15,6 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types.NestedField;
 import rhumb.connector.iceberg.value.Cells;
@@ -77,12 +76,8 @@ final class EqualityDeletes {
     private void load(DeleteFile file, Map<Cells, Long> keys) {
         Schema columns =
                 new Schema(file.equalityFieldIds().stream().map(this::field).toList());
-        int[] all = IntStream.range(0, columns.columns().size()).toArray();
         Long sequence = file.dataSequenceNumber();
-        try (ParquetRows rows = new ParquetRows(table, file, columns, Map.of())) {
-            for (StructLike row = rows.next(); row != null; row = rows.next()) {
-                keys.merge(Cells.of(row, all), sequence, (kept, other) -> kept > other ? kept : other);
-            }
-        }
+        ParquetRows.forEach(
+                table, file, columns, key -> keys.merge(key, sequence, (kept, other) -> kept > other ? kept : other));
     }
 }

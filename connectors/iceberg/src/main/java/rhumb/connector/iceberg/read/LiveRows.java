@@ -16,7 +16,7 @@ import org.apache.iceberg.parquet.ParquetMetricsRowGroupFilter;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PartitionUtil;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.Failures;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RhumbTypes;
 
@@ -93,7 +93,7 @@ public final class LiveRows implements AutoCloseable {
         String location = task.file().location();
         return files.isEmpty()
                 ? PositionDeleteIndex.empty()
-                : Failures.call(
+                : IcebergErrors.call(
                         "read the deletes of " + location,
                         () -> new BaseDeleteLoader(table.io()::newInputFile).loadPositionDeletes(files, location));
     }

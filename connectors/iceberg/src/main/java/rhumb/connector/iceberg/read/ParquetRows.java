@@ -3,6 +3,8 @@ package rhumb.connector.iceberg.read;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -22,7 +24,8 @@ import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.Failures;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
+import rhumb.connector.iceberg.value.Cells;
 import rhumb.spi.error.JobException;
 
 /** The rows of one data or delete file. Iceberg's own loop can neither skip by box nor say what it skipped. */
@@ -45,14 +48,24 @@ public final class ParquetRows implements AutoCloseable {
             throw new JobException("cannot " + action + ": it is " + content.format()
                     + ", and Rhumb reads Parquet only." + "\n  Rewrite the table's files as Parquet.");
         }
-        file = Failures.call(action, () -> open(table.io().newInputFile(content.location()), content));
+        file = IcebergErrors.call(action, () -> open(table.io().newInputFile(content.location()), content));
         try {
             stored = withIds(table, file.getFileMetaData().getSchema());
             file.setRequestedSchema(ParquetSchemaUtil.pruneColumns(stored, columns));
             values = InternalReader.create(columns, stored, constants);
         } catch (RuntimeException e) {
-            Failures.run(action, file::close);
-            throw Failures.explain(action, e);
+            IcebergErrors.run(action, file::close);
+            throw IcebergErrors.explain(action, e);
+        }
+    }
+
+    /** Gives some columns of each row, deleted or not, in an object of the receiver's own. */
+    public static void forEach(Table table, ContentFile<?> file, Schema columns, Consumer<Cells> receiver) {
+        int[] all = IntStream.range(0, columns.columns().size()).toArray();
+        try (ParquetRows rows = new ParquetRows(table, file, columns, Map.of())) {
+            for (StructLike row = rows.next(); row != null; row = rows.next()) {
+                receiver.accept(Cells.of(row, all));
+            }
         }
     }
 
@@ -73,7 +86,7 @@ public final class ParquetRows implements AutoCloseable {
             }
             return null;
         } catch (IOException | RuntimeException e) {
-            throw Failures.explain(action + ", in row group " + nextGroup + " near row " + (position + 1), e);
+            throw IcebergErrors.explain(action + ", in row group " + nextGroup + " near row " + (position + 1), e);
         }
     }
 
@@ -92,7 +105,7 @@ public final class ParquetRows implements AutoCloseable {
 
     @Override
     public void close() {
-        Failures.run(action, file::close);
+        IcebergErrors.run(action, file::close);
     }
 
     private boolean openNextGroup() throws IOException {

@@ -10,7 +10,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.NestedField;
-import rhumb.connector.iceberg.catalog.Failures;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
 
 /** Plans and opens the data files of one snapshot. For one thread at a time. */
 public final class SnapshotReader {
@@ -31,7 +31,7 @@ public final class SnapshotReader {
 
     /** The files that may hold a wanted row, the oldest first. */
     public List<FileScanTask> plan() {
-        return Failures.call("read the manifests of " + table.name(), () -> {
+        return IcebergErrors.call("read the manifests of " + table.name(), () -> {
             Snapshot current = table.currentSnapshot();
             // Naming a snapshot would bind the conditions to the schema of its time.
             TableScan scan = current != null && current.snapshotId() == snapshotId

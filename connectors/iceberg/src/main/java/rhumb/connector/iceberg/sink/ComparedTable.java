@@ -23,20 +23,22 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
+import rhumb.connector.iceberg.commit.TableCommit;
 import rhumb.connector.iceberg.read.LiveRows;
 import rhumb.connector.iceberg.read.Pruning;
 import rhumb.connector.iceberg.read.SnapshotReader;
 import rhumb.connector.iceberg.read.StoredTable;
+import rhumb.connector.iceberg.resync.Claim;
+import rhumb.connector.iceberg.schema.Alteration;
+import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RhumbTypes;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Author;
-import rhumb.connector.iceberg.write.Claim;
 import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.connector.iceberg.write.RowBuffer;
-import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
@@ -47,7 +49,7 @@ import rhumb.spi.verify.UnmatchableException;
 /** A table of upserts, for {@code rhumb verify}. */
 final class ComparedTable implements KeyedTable {
     private final IcebergCatalog catalog;
-    private final Route route;
+    private final PlannedTable plan;
     private final List<Author> authors;
     private final Schema schema;
     private final CatalogTable stored;
@@ -60,23 +62,23 @@ final class ComparedTable implements KeyedTable {
     /** Those of them that have a row which the job is not known to have written. */
     private final Set<Cells> foreignKeys = new HashSet<>();
 
-    ComparedTable(IcebergCatalog catalog, List<Route> routes) {
+    ComparedTable(IcebergCatalog catalog, List<PlannedTable> plans) {
         this.catalog = catalog;
-        this.route = routes.get(0);
-        this.authors = routes.stream().map(Route::author).toList();
-        if (!routes.stream().allMatch(Route::upserts)) {
+        this.plan = plans.get(0);
+        this.authors = plans.stream().map(PlannedTable::author).toList();
+        if (!plans.stream().allMatch(PlannedTable::upserts)) {
             throw new UnmatchableException(
                     "the job appends to it, so its rows have no key. Name one in iceberg.table.primary-keys.");
         }
-        Table table = catalog.load(route.name());
-        routes.forEach(each -> new Alteration(each, table, each.source()).prepare());
+        Table table = catalog.load(plan.name());
+        plans.forEach(each -> new Alteration(each, table, each.input()).prepare());
         schema = table.schema();
-        CatalogTable columns = StoredTable.of(catalog, route.name(), table).table();
+        CatalogTable columns = StoredTable.of(catalog, plan.name(), table).table();
         stored = new CatalogTable(
                 columns.catalog(),
                 columns.id(),
                 columns.columns(),
-                route.planned().keys(),
+                plan.planned().keys(),
                 null);
         ownLayout = new RowLayout(stored, schema, schema);
         reader = RhumbTypes.rowReader(schema.columns());
@@ -100,9 +102,9 @@ final class ComparedTable implements KeyedTable {
     /** Another job's rows are in their place only where {@code disjoint_keys} says that the table is shared. */
     @Override
     public void scan(Consumer<@Nullable Object[]> rows) {
-        boolean alone = route.author().company() == Author.Company.NONE;
+        boolean alone = plan.author().company() == Author.Company.NONE;
         scan(
-                catalog.load(route.name()),
+                catalog.load(plan.name()),
                 List.of(),
                 file -> alone || !Author.isOfAnotherJob(file, authors),
                 (file, row) -> rows.accept(row));
@@ -110,9 +112,9 @@ final class ComparedTable implements KeyedTable {
 
     @Override
     public void find(List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> rows) {
-        Table table = catalog.load(route.name());
+        Table table = catalog.load(plan.name());
         List<Function<DataFile, Claim.Whose>> judges = authors.stream()
-                .map(author -> Failures.call("read " + route.name().describe(), () -> Claim.of(author, table))
+                .map(author -> IcebergErrors.call("read " + plan.target(), () -> Claim.of(author, table))
                         .judge(author, table))
                 .toList();
         foreignKeys.clear();
@@ -137,24 +139,28 @@ final class ComparedTable implements KeyedTable {
         Set<Cells> overtaken = new HashSet<>();
         AtomicBoolean again = new AtomicBoolean(true);
         while (again.getAndSet(false)) {
-            Table table = catalog.load(route.name());
-            Failures.run("alter " + route.name().describe(), () -> FileWriter.allowGlobalDeletes(table));
+            Table table = catalog.load(plan.name());
+            IcebergErrors.run("alter " + plan.target(), () -> FileWriter.allowGlobalDeletes(table));
             RowBuffer buffer = new RowBuffer(
-                    route.name(),
+                    plan.name(),
                     ownLayout,
                     new FileWriter(
                             table,
                             table::io,
                             schema,
-                            route.properties(),
-                            route.shared() ? Author.UNKNOWN : route.author().tag()));
-            Stream.concat(
-                            deletes.stream().map(key -> Row.delete(stored, 0, key)),
-                            upserts.stream().map(row -> Row.insert(stored, 0, row)))
-                    .filter(row -> !overtaken.contains(ownLayout.key(row)))
-                    .forEach(buffer::add);
+                            plan.properties(),
+                            plan.shared() ? Author.UNKNOWN : plan.author().tag()));
+            Predicate<Row> untouched = row -> !overtaken.contains(ownLayout.key(row));
+            deletes.stream()
+                    .map(key -> Row.delete(stored, 0, key))
+                    .filter(untouched)
+                    .forEach(buffer::delete);
+            upserts.stream()
+                    .map(row -> Row.insert(stored, 0, row))
+                    .filter(untouched)
+                    .forEach(buffer::put);
             buffer.drain()
-                    .ifPresent(batch -> TableCommit.apply(catalog, route.name(), authors, List.of(batch), now -> {
+                    .ifPresent(batch -> TableCommit.apply(catalog, plan.name(), authors, List.of(batch), now -> {
                         if (!overtaken.addAll(changedKeys(now, all))) {
                             return Optional.of(Map.of());
                         }
@@ -214,8 +220,7 @@ final class ComparedTable implements KeyedTable {
             Predicate<DataFile> wanted,
             BiConsumer<DataFile, @Nullable Object[]> rows) {
         if (!table.schema().sameSchema(schema)) {
-            throw new JobException(
-                    "the columns of " + route.name().describe() + " changed meanwhile.\n  Run the command again.");
+            throw new JobException("the columns of " + plan.target() + " changed meanwhile.\n  Run the command again.");
         }
         Snapshot snapshot = table.currentSnapshot();
         if (snapshot == null) {
@@ -234,6 +239,6 @@ final class ComparedTable implements KeyedTable {
     }
 
     private RowLayout layoutOf(Row input) {
-        return layouts.computeIfAbsent(input.table(), table -> new RowLayout(route.keyed(table), schema, schema));
+        return layouts.computeIfAbsent(input.table(), table -> new RowLayout(plan.keyed(table), schema, schema));
     }
 }

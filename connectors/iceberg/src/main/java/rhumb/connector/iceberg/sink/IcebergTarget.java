@@ -10,18 +10,21 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import rhumb.connector.iceberg.catalog.Failures;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.commit.TableCommit;
 import rhumb.connector.iceberg.read.StoredTable;
+import rhumb.connector.iceberg.schema.Alteration;
+import rhumb.connector.iceberg.schema.NewTable;
+import rhumb.connector.iceberg.schema.PlannedTable;
+import rhumb.connector.iceberg.schema.SinkOptions;
+import rhumb.connector.iceberg.schema.TableSchema;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.FileWriter;
-import rhumb.connector.iceberg.write.NewTable;
-import rhumb.connector.iceberg.write.TableCommit;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.core.type.RefusedValueException;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Options;
@@ -32,9 +35,9 @@ import rhumb.spi.verify.KeyedTableRows;
 import rhumb.spi.verify.TargetRows;
 
 /** One Iceberg table, and the inputs that go there. A new one is laid out after the first of them. */
-record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalog> catalog) implements Target {
+record IcebergTarget(List<PlannedTable> plans, Options options, Supplier<IcebergCatalog> catalog) implements Target {
     TableName name() {
-        return routes.get(0).name();
+        return plans.get(0).name();
     }
 
     @Override
@@ -44,12 +47,12 @@ record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalo
 
     @Override
     public List<TableId> tables() {
-        return routes.stream().map(route -> route.source().id()).toList();
+        return plans.stream().map(plan -> plan.input().id()).toList();
     }
 
     @Override
     public TargetRows openRows() {
-        return new KeyedTableRows(new ComparedTable(catalog.get(), routes));
+        return new KeyedTableRows(new ComparedTable(catalog.get(), plans));
     }
 
     @Override
@@ -72,35 +75,35 @@ record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalo
                 && totals.containsKey(SnapshotSummary.TOTAL_RECORDS_PROP)) {
             return !"0".equals(totals.get(SnapshotSummary.TOTAL_RECORDS_PROP));
         }
-        try (Scan scan = new StoredTable(table, routes.get(0).source()).scan(List.of(), List.of())) {
+        try (Scan scan = new StoredTable(table, plans.get(0).input()).scan(List.of(), List.of())) {
             return scan.next() != null;
         }
     }
 
     @Override
     public void checkSchema() {
-        check(routes);
+        check(plans);
     }
 
     /** A source that sends schema changes may be about to replay some; its rows are checked as they come. */
     @Override
     public void checkSchemaToResume() {
-        check(routes.stream()
-                .filter(route -> route.evolution() == Route.Evolution.NEVER)
+        check(plans.stream()
+                .filter(plan -> plan.evolution() == PlannedTable.Evolution.NEVER)
                 .toList());
     }
 
     @Override
     public void checkCreatable() {
         NewTable table = newTable();
-        Failures.run("create " + describe(), table::tryOut);
+        IcebergErrors.run("create " + describe(), table::tryOut);
         catalog.get().settings().requireWritable();
         Faults faults = new Faults();
-        routes.stream()
+        plans.stream()
                 .skip(1)
-                .filter(route -> route.evolution() != Route.Evolution.ALWAYS)
-                .forEach(route -> faults.run(() -> SchemaMatch.check(
-                        route.mode(), route.planned(), new TableSchema(route, table.schema(), route.planned()))));
+                .filter(plan -> plan.evolution() != PlannedTable.Evolution.ALWAYS)
+                .forEach(plan -> faults.run(() -> SchemaMatch.check(
+                        plan.mode(), plan.planned(), new TableSchema(plan, table.schema(), plan.planned()))));
         faults.throwIfAny();
     }
 
@@ -121,41 +124,33 @@ record IcebergTarget(List<Route> routes, Options options, Supplier<IcebergCatalo
     }
 
     RowCheck rowCheck(CatalogTable input, RowCheck.Against against) {
-        Route route = routes.get(tables().indexOf(input.id()));
+        PlannedTable plan = plans.get(tables().indexOf(input.id()));
         Schema schema = against == RowCheck.Against.PRESENT_TARGET && exists()
-                ? new Alteration(route, catalog.get().load(name()), input)
+                ? new Alteration(plan, catalog.get().load(name()), input)
                         .prepare()
                         .schema()
                 : newTable().schema();
-        RowLayout layout = new RowLayout(route.keyed(input), schema, schema);
-        return row -> {
-            try {
-                layout.cells(row);
-                return Optional.empty();
-            } catch (RefusedValueException e) {
-                return Optional.ofNullable(e.getMessage());
-            }
-        };
+        RowLayout layout = new RowLayout(plan.keyed(input), schema, schema);
+        return RowCheck.of(layout::cells);
     }
 
     private NewTable newTable() {
-        Route first = routes.get(0);
-        List<String> partitionKeys = options.forTable(first.source())
-                .find(SinkOptions.PARTITION_KEYS)
-                .orElse(List.of());
-        return Failures.call(
+        PlannedTable first = plans.get(0);
+        List<String> partitionKeys =
+                options.forTable(first.input()).find(SinkOptions.PARTITION_KEYS).orElse(List.of());
+        return IcebergErrors.call(
                 "create " + describe(), () -> NewTable.of(first.planned(), partitionKeys, first.properties()));
     }
 
-    private void check(List<Route> checked) {
+    private void check(List<PlannedTable> checked) {
         Table table = catalog.get().load(name());
         Faults faults = new Faults();
-        for (Route route : checked) {
-            faults.run(() -> Failures.run("write to " + describe(), () -> {
+        for (PlannedTable plan : checked) {
+            faults.run(() -> IcebergErrors.run("write to " + describe(), () -> {
                 Schema schema =
-                        new Alteration(route, table, route.source()).prepare().schema();
-                if (!route.properties().isEmpty()) {
-                    FileWriter.tryOut(schema, route.properties());
+                        new Alteration(plan, table, plan.input()).prepare().schema();
+                if (!plan.properties().isEmpty()) {
+                    FileWriter.tryOut(schema, plan.properties());
                 }
             }));
         }

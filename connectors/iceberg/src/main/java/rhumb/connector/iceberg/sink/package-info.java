@@ -1,4 +1,4 @@
-/** The Iceberg sink as it is planned: its options, its targets and their schemas. */
+/** The planned sink, and its targets as the engine and {@code verify} see them. */
 @NullMarked
 package rhumb.connector.iceberg.sink;
 

@@ -24,10 +24,10 @@ import rhumb.spi.option.Options;
 public final class IcebergSource implements TableSource {
     private final SourceTableFactoryContext context;
     private final CatalogSettings settings;
-    private final List<PlannedRead> reads;
+    private final Map<TableName, PlannedRead> reads;
     private final Map<String, String> identity;
 
-    private IcebergSource(SourceTableFactoryContext context, List<PlannedRead> reads, List<Options> tables) {
+    private IcebergSource(SourceTableFactoryContext context, Map<TableName, PlannedRead> reads, List<Options> tables) {
         this.context = context;
         this.settings = CatalogSettings.of(context.options());
         this.reads = reads;
@@ -64,7 +64,7 @@ public final class IcebergSource implements TableSource {
         if (context.mode() == JobMode.STREAMING) {
             UserLog.warn("the Iceberg source reads one snapshot and ends; it does not follow later commits.");
         }
-        return new IcebergSource(context, List.copyOf(reads.values()), tables);
+        return new IcebergSource(context, reads, tables);
     }
 
     @Override
@@ -74,7 +74,7 @@ public final class IcebergSource implements TableSource {
 
     @Override
     public List<CatalogTable> getProducedCatalogTables() {
-        return reads.stream().map(PlannedRead::table).toList();
+        return reads.values().stream().map(PlannedRead::table).toList();
     }
 
     @Override
@@ -84,6 +84,6 @@ public final class IcebergSource implements TableSource {
 
     @Override
     public Source<Event, ?, ?> createFlinkSource(SourceDemands demands) {
-        return new FileSource(settings, reads);
+        return new DataFileSource(settings, reads);
     }
 }

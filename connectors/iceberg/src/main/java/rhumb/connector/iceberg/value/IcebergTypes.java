@@ -12,6 +12,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.MapType;
 import rhumb.core.type.RowType;
+import rhumb.core.type.SqlType;
 
 /** The Iceberg type that stands for each of Rhumb's. */
 public final class IcebergTypes {
@@ -40,7 +41,8 @@ public final class IcebergTypes {
     public static Optional<String> fault(Column column) {
         String name = column.name();
         if (!column.type().sqlType().isSpatial()) {
-            return hasSpatialPart(column.type()) && CrsNames.of(column).isEmpty()
+            return column.type().leaves().anyMatch(SqlType::isSpatial)
+                            && CrsNames.of(column).isEmpty()
                     ? Optional.of("column \"" + name + "\" holds shapes inside " + column.type()
                             + ", where no SRID is declared. Make each a column of its own.")
                     : Optional.empty();
@@ -50,17 +52,6 @@ public final class IcebergTypes {
                     + column.type().sqlType() + "(4326))");
         }
         return CrsNames.fault(column).map(reason -> "column \"" + name + "\" " + reason);
-    }
-
-    private static boolean hasSpatialPart(DataType type) {
-        if (type instanceof ArrayType array) {
-            return hasSpatialPart(array.element());
-        } else if (type instanceof MapType map) {
-            return hasSpatialPart(map.key()) || hasSpatialPart(map.value());
-        } else if (type instanceof RowType row) {
-            return row.fields().stream().anyMatch(field -> hasSpatialPart(field.type()));
-        }
-        return type.sqlType().isSpatial();
     }
 
     private Type typeFor(DataType type) {
@@ -73,12 +64,10 @@ public final class IcebergTypes {
             case BIGINT -> Types.LongType.get();
             case FLOAT -> Types.FloatType.get();
             case DOUBLE -> Types.DoubleType.get();
-            case DECIMAL -> {
-                DecimalType decimal = (DecimalType) type;
-                yield decimal.precision() > MOST_DECIMAL_DIGITS
-                        ? Types.StringType.get()
-                        : Types.DecimalType.of(decimal.precision(), decimal.scale());
-            }
+            case DECIMAL ->
+                type instanceof DecimalType decimal && decimal.precision() <= MOST_DECIMAL_DIGITS
+                        ? Types.DecimalType.of(decimal.precision(), decimal.scale())
+                        : Types.StringType.get();
             case BYTES -> Types.BinaryType.get();
             case DATE -> Types.DateType.get();
             case TIMESTAMP -> nanos ? Types.TimestampNanoType.withoutZone() : Types.TimestampType.withoutZone();

@@ -5,9 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -34,6 +32,8 @@ import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.JobException;
+import rhumb.spi.schema.Conversion;
+import rhumb.spi.schema.Fit;
 
 /** Iceberg's schemas and values as Rhumb's. */
 public final class RhumbTypes {
@@ -63,12 +63,12 @@ public final class RhumbTypes {
 
     /** Reads the given columns, which are the first ones of each row. */
     public static Function<StructLike, @Nullable Object[]> rowReader(List<NestedField> fields) {
-        List<UnaryOperator<Object>> readers =
+        List<Conversion> readers =
                 fields.stream().map(field -> readerOf(field.type())).toList();
         return row -> {
             @Nullable Object[] values = new Object[readers.size()];
             for (int i = 0; i < values.length; i++) {
-                values[i] = read(readers.get(i), row.get(i, Object.class));
+                values[i] = readers.get(i).apply(row.get(i, Object.class));
             }
             return values;
         };
@@ -128,7 +128,18 @@ public final class RhumbTypes {
         return type.equals(Types.TimestampType.withZone()) || type.equals(Types.TimestampNanoType.withZone());
     }
 
-    private static UnaryOperator<Object> readerOf(Type type) {
+    private static Conversion readerOf(Type type) {
+        return switch (type.typeId()) {
+            case LIST -> Conversion.ofArray(readerOf(type.asListType().elementType()));
+            case MAP ->
+                Conversion.ofMap(
+                        readerOf(type.asMapType().keyType()),
+                        readerOf(type.asMapType().valueType()));
+            default -> Conversion.of(Fit.SAME, decoderOf(type));
+        };
+    }
+
+    private static UnaryOperator<Object> decoderOf(Type type) {
         return switch (type.typeId()) {
             case DATE -> value -> LocalDate.ofEpochDay((Integer) value);
             case TIME -> value -> Duration.ofNanos((Long) value * 1000);
@@ -147,20 +158,6 @@ public final class RhumbTypes {
                 long srid = CrsNames.sridOfValues(type);
                 yield value -> new Geometry(srid, ByteBuffers.toByteArray((ByteBuffer) value));
             }
-            case LIST -> {
-                UnaryOperator<Object> element = readerOf(type.asListType().elementType());
-                yield value -> ((List<?>) value)
-                        .stream().map(item -> read(element, item)).toList();
-            }
-            case MAP -> {
-                UnaryOperator<Object> keys = readerOf(type.asMapType().keyType());
-                UnaryOperator<Object> values = readerOf(type.asMapType().valueType());
-                yield value -> {
-                    Map<Object, @Nullable Object> map = new LinkedHashMap<>();
-                    ((Map<?, ?>) value).forEach((key, item) -> map.put(keys.apply(key), read(values, item)));
-                    return map;
-                };
-            }
             case STRUCT -> {
                 Function<StructLike, @Nullable Object[]> fields =
                         rowReader(type.asStructType().fields());
@@ -168,9 +165,5 @@ public final class RhumbTypes {
             }
             default -> value -> value;
         };
-    }
-
-    private static @Nullable Object read(UnaryOperator<Object> reader, @Nullable Object value) {
-        return value == null ? null : reader.apply(value);
     }
 }

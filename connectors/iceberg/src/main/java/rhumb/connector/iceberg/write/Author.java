@@ -48,7 +48,7 @@ public record Author(String tag, TableId source, String step, Company company, U
     }
 
     /** None for a file that Rhumb did not write. */
-    static Optional<String> tagOf(DataFile file) {
+    public static Optional<String> tagOf(DataFile file) {
         Matcher name = FILE.matcher(file.location().substring(file.location().lastIndexOf('/') + 1));
         return name.matches() ? Optional.of(name.group(1) == null ? UNKNOWN : name.group(1)) : Optional.empty();
     }

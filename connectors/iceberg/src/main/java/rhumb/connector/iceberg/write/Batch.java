@@ -53,13 +53,13 @@ public record Batch(
         return json;
     }
 
-    List<DataFile> data(Table table) {
+    public List<DataFile> data(Table table) {
         return dataFiles.stream()
                 .map(file -> (DataFile) ContentFileParser.fromJson(file, table.specs()))
                 .toList();
     }
 
-    Optional<DeleteFile> keys(Table table) {
+    public Optional<DeleteFile> keys(Table table) {
         return Optional.ofNullable(keyFile).map(file -> (DeleteFile) ContentFileParser.fromJson(file, table.specs()));
     }
 

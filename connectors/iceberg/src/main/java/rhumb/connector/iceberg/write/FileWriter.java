@@ -118,7 +118,7 @@ public final class FileWriter {
         return Batch.describe(file, table);
     }
 
-    DeleteFile writeKeys(Schema keySchema, Collection<Cells> keys) throws IOException {
+    public DeleteFile writeKeys(Schema keySchema, Collection<Cells> keys) throws IOException {
         String location = locations.newDataLocation(UUID.randomUUID() + "-deletes.parquet");
         // Whole bounds let readers match the file with fewer data files.
         MetricsConfig metrics = MetricsConfig.from(

@@ -7,20 +7,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.Failures;
+import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.type.RefusedValueException;
-import rhumb.spi.error.RowException;
+import rhumb.spi.error.JobException;
+import rhumb.spi.sink.KeyedWriter;
+import rhumb.spi.sink.PlannedWrite;
 
 /**
  * The rows of one table and schema that are not in a file yet. Of a key it keeps the last change only, so a batch
  * never has to delete one of its own rows.
  */
-public final class RowBuffer {
+public final class RowBuffer implements KeyedWriter {
     private static final int BYTES_FOR_A_KEY = 96;
 
     private final TableName name;
@@ -44,23 +46,37 @@ public final class RowBuffer {
         return Math.max(1 << 22, Math.min(1 << 28, Runtime.getRuntime().maxMemory() / 5 / writers));
     }
 
-    /** Throws a {@link RowException} for a row that cannot be stored; if its key changed, the old one is still deleted. */
-    public void add(Row row) {
-        try {
-            if (!layout.isKeyed()) {
-                appended.add(layout.cells(row));
-            } else if (row.kind() == RowKind.DELETE) {
-                latest.put(layout.key(row), null);
-            } else {
-                upsert(row);
-            }
-        } catch (RefusedValueException e) {
-            throw new RowException("cannot write " + row.describe() + " to " + name.describe() + "\n  " + e.getMessage()
-                    + "\n  Mend the value or convert it, or write to a table that holds it.");
-        } finally {
-            onlyInserts &= row.kind() == RowKind.INSERT;
-            bytes += row.estimatedBytes() + (layout.isKeyed() ? BYTES_FOR_A_KEY : 0);
+    /** Without a key, the row is appended. */
+    @Override
+    public void put(Row row) {
+        Cells cells = layout.cells(row);
+        if (layout.isKeyed()) {
+            latest.put(layout.key(cells), cells);
+        } else {
+            appended.add(cells);
         }
+        count(row);
+    }
+
+    @Override
+    public void delete(Row row) {
+        latest.put(layout.key(row), null);
+        count(row);
+    }
+
+    /** The job may have named another key than the input's. */
+    @Override
+    public boolean moves(Row update) {
+        try {
+            return !layout.key(update.before()).equals(layout.key(update));
+        } catch (RefusedValueException e) {
+            return true;
+        }
+    }
+
+    @Override
+    public JobException refusal(Row row, RefusedValueException reason) {
+        return PlannedWrite.refusal(row, name.describe(), reason);
     }
 
     /** At least as much as the rows take on the heap. */
@@ -75,7 +91,7 @@ public final class RowBuffer {
             return Optional.empty();
         }
         latest.values().stream().filter(Objects::nonNull).forEach(appended::add);
-        Batch batch = Failures.call(
+        Batch batch = IcebergErrors.call(
                 "write to " + name.describe(),
                 () -> new Batch(
                         false,
@@ -95,23 +111,8 @@ public final class RowBuffer {
         bytes = 0;
     }
 
-    private void upsert(Row row) {
-        if (row.kind() == RowKind.UPDATE_AFTER) {
-            Optional<Cells> old = storedKey(row.before());
-            if (old.isPresent() && !old.equals(storedKey(row))) {
-                latest.put(old.get(), null);
-            }
-        }
-        Cells cells = layout.cells(row);
-        latest.put(layout.key(cells), cells);
-    }
-
-    /** None for a key that the table cannot hold, and so does not. */
-    private Optional<Cells> storedKey(Row row) {
-        try {
-            return Optional.of(layout.key(row));
-        } catch (RefusedValueException e) {
-            return Optional.empty();
-        }
+    private void count(Row row) {
+        onlyInserts &= row.kind() == RowKind.INSERT;
+        bytes += row.estimatedBytes() + (layout.isKeyed() ? BYTES_FOR_A_KEY : 0);
     }
 }

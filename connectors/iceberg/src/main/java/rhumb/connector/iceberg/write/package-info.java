@@ -1,4 +1,4 @@
-/** Writing rows to files, and committing those. */
+/** Gathers rows, and writes them as batches of files that are yet to be committed. */
 @NullMarked
 package rhumb.connector.iceberg.write;
 

@@ -31,10 +31,11 @@ import rhumb.spi.Target;
 import rhumb.spi.verify.Repair;
 import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
+import rhumb.testing.Tables;
 
 class ExactlyOnceTest {
-    private static final CatalogTable PLACES = Fixtures.table("world.places", "id* INT", "zone STRING", "n BIGINT");
-    private static final CatalogTable LOG = Fixtures.table("world.places", "id INT");
+    private static final CatalogTable PLACES = Tables.table("world.places", "id* INT", "zone STRING", "n BIGINT");
+    private static final CatalogTable LOG = Tables.table("world.places", "id INT");
 
     @TempDir
     Path folder;
@@ -140,10 +141,10 @@ class ExactlyOnceTest {
 
     @Test
     void schemaChangesSurviveAReplayOfTheRowsBeforeThem() {
-        CatalogTable first = Fixtures.table("world.places", "id* INT", "a STRING", "b STRING", "gone INT");
-        CatalogTable second = Fixtures.table("world.places", "key* BIGINT", "new INT", "b STRING", "a STRING");
+        CatalogTable first = Tables.table("world.places", "id* INT", "a STRING", "b STRING", "gone INT");
+        CatalogTable second = Tables.table("world.places", "key* BIGINT", "new INT", "b STRING", "a STRING");
         CatalogTable third =
-                Fixtures.table("world.places", "key* BIGINT", "new INT", "b STRING", "a STRING", "gone DATE");
+                Tables.table("world.places", "key* BIGINT", "new INT", "b STRING", "a STRING", "gone DATE");
         Event[] stream = {
             insert(first, 2, "a2", "b2", 2),
             Row.delete(first, 0, new Object[] {3, null, null, null}),

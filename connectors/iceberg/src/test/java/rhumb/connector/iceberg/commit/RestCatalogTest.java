@@ -36,7 +36,7 @@ import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.read.StoredTable;
-import rhumb.connector.iceberg.sink.SinkOptions;
+import rhumb.connector.iceberg.schema.SinkOptions;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.geometry.Geometry;
@@ -45,11 +45,12 @@ import rhumb.spi.Changes;
 import rhumb.spi.InputTable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
+import rhumb.testing.Tables;
 
 /** Against Iceberg's own REST server code. */
 class RestCatalogTest {
     private static final CatalogTable PLACES =
-            Fixtures.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)");
+            Tables.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)");
     private static final Geometry SITE = Fixtures.shape(4326, "POINT(13 52.5)");
 
     /** The status of every answer, unless it is 0. */
@@ -82,7 +83,7 @@ class RestCatalogTest {
 
     @Test
     void upsertsAndASchemaChangeCommitOnceThoughAReplyIsLost() {
-        CatalogTable wider = Fixtures.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)", "n INT");
+        CatalogTable wider = Tables.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)", "n INT");
         try (SinkRun run = start("open-sesame")) {
             run.write(0, insert(PLACES, 1, "a", SITE), insert(PLACES, 2, "a", null))
                     .commit();

@@ -42,10 +42,11 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
+import rhumb.testing.Tables;
 
 /** Judged by Iceberg's own reader, beside another engine that is Iceberg's own writer. */
 class ResyncTest {
-    private static final CatalogTable PLACES = Fixtures.table("world.places", "id* INT", "zone STRING");
+    private static final CatalogTable PLACES = Tables.table("world.places", "id* INT", "zone STRING");
 
     @TempDir
     Path folder;
@@ -157,7 +158,7 @@ class ResyncTest {
 
     @Test
     void inputsThatShareATableEachLoseOnlyTheirOwnRows() {
-        CatalogTable more = Fixtures.table("world.more", "id* INT", "zone STRING");
+        CatalogTable more = Tables.table("world.more", "id* INT", "zone STRING");
         List<InputTable> both =
                 List.of(new InputTable(PLACES, Changes.CHANGELOG), new InputTable(more, Changes.CHANGELOG));
         SinkRun run = start("a", both, "table=places", "disjoint_keys=true");
@@ -199,8 +200,8 @@ class ResyncTest {
 
     @Test
     void aKeyMayWidenAndThenMoveToOtherColumns() {
-        CatalogTable wide = Fixtures.table("world.places", "id* BIGINT", "zone STRING");
-        CatalogTable moved = Fixtures.table("world.places", "zone STRING", "code* INT");
+        CatalogTable wide = Tables.table("world.places", "id* BIGINT", "zone STRING");
+        CatalogTable moved = Tables.table("world.places", "zone STRING", "code* INT");
         SinkRun run = start("a", "iceberg.table.partition-keys=zone");
         run.write(0, row(1), row(2), row(3)).commit();
         run.write(

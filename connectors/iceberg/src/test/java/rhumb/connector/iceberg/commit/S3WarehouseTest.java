@@ -32,7 +32,7 @@ import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.read.StoredTable;
-import rhumb.connector.iceberg.sink.SinkOptions;
+import rhumb.connector.iceberg.schema.SinkOptions;
 import rhumb.core.event.Row;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
@@ -42,12 +42,13 @@ import rhumb.spi.InputTable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.testing.S3Server;
+import rhumb.testing.Tables;
 import rhumb.testing.TcpProxy;
 
 /** Iceberg's own REST server code, with the tables' files in an S3 store. */
 class S3WarehouseTest {
     private static final CatalogTable PLACES =
-            Fixtures.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)");
+            Tables.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)");
     private static final Geometry SITE = Fixtures.shape(4326, "POINT(13 52.5)");
 
     @TempDir

@@ -20,9 +20,10 @@ import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.Boundary;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
+import rhumb.testing.Tables;
 
 class SavedCommitTest {
-    private static final CatalogTable PLACES = Fixtures.table("world.places", "id* INT", "zone STRING");
+    private static final CatalogTable PLACES = Tables.table("world.places", "id* INT", "zone STRING");
 
     @Test
     void aCommitOfVersion1OpensAndIsKnownToItsTable(@TempDir Path folder) throws IOException {

@@ -2,8 +2,8 @@ package rhumb.connector.iceberg.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static rhumb.connector.iceberg.Fixtures.table;
 import static rhumb.connector.iceberg.commit.SinkRun.insert;
+import static rhumb.testing.Tables.table;
 
 import java.nio.file.Path;
 import java.util.Arrays;

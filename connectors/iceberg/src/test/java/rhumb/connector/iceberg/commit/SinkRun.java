@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.connector.iceberg.Fixtures;
 import rhumb.connector.iceberg.IcebergSinkFactory;
 import rhumb.core.event.Event;
@@ -68,7 +69,8 @@ final class SinkRun implements AutoCloseable {
 
     SinkRun write(int subtask, Event... events) {
         for (Event event : events) {
-            writers.get(subtask).write(event, null);
+            ThrowingRunnable.unchecked(() -> writers.get(subtask).write(event, null))
+                    .run();
         }
         return this;
     }

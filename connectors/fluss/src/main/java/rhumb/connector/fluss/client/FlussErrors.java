@@ -1,0 +1,95 @@
+package rhumb.connector.fluss.client;
+
+import java.io.EOFException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.fluss.exception.ApiException;
+import org.apache.fluss.exception.IllegalConfigurationException;
+import org.apache.fluss.exception.InvalidCoordinatorException;
+import org.apache.fluss.exception.OutOfOrderSequenceException;
+import org.apache.fluss.exception.RetriableException;
+import org.apache.fluss.exception.UnknownServerException;
+import org.apache.fluss.exception.UnknownWriterIdException;
+import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+
+/** Tells Fluss's refusals, which fail a job, from its outages, which restart it. */
+public final class FlussErrors {
+    private FlussErrors() {}
+
+    /**
+     * Keeps Fluss's own words.
+     *
+     * @param action completes "cannot ..."
+     */
+    public static RuntimeException explain(String action, Throwable failure) {
+        List<Throwable> chain = chain(failure);
+        for (Throwable cause : chain) {
+            if (cause instanceof JobException || cause instanceof OutageException) {
+                return (RuntimeException) cause;
+            } else if (cause instanceof Error error) {
+                throw error;
+            }
+        }
+        return chain.stream()
+                .filter(FlussErrors::isRefusal)
+                .findFirst()
+                .<RuntimeException>map(
+                        refusal -> new JobException("cannot " + action + "\n  Fluss says: " + words(refusal), failure))
+                .orElseGet(() ->
+                        new OutageException("cannot " + action + ": " + words(chain.get(chain.size() - 1)), failure));
+    }
+
+    static OutageException silence(String action, Duration patience) {
+        return new OutageException("cannot " + action + ": no answer within " + patience.toSeconds()
+                + " s.\n  Check that the cluster's coordinator and tablet servers are up.");
+    }
+
+    static OutageException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new OutageException("interrupted while waiting for Fluss.", cause);
+    }
+
+    /** The client has no type of its own for this. */
+    public static boolean isRowTooLarge(Throwable failure) {
+        return chain(failure).stream()
+                .anyMatch(cause -> cause instanceof EOFException && words(cause).contains("cannot be satisfied"));
+    }
+
+    /** Nor for this. */
+    public static boolean isLeaderless(Throwable failure) {
+        return chain(failure).stream().anyMatch(cause -> words(cause).startsWith("Leader not found"));
+    }
+
+    /** A server that is going down answers with an unknown error, and one that came back may have lost the writer. */
+    private static boolean isRefusal(Throwable cause) {
+        if (cause instanceof RetriableException
+                || cause instanceof UnknownServerException
+                || cause instanceof InvalidCoordinatorException
+                || cause instanceof OutOfOrderSequenceException
+                || cause instanceof UnknownWriterIdException) {
+            return false;
+        }
+        return cause instanceof ApiException
+                || cause instanceof IllegalArgumentException
+                || cause instanceof IndexOutOfBoundsException
+                || cause instanceof ClassCastException
+                || cause instanceof IllegalConfigurationException;
+    }
+
+    /** A server's message may end with its stack trace. */
+    private static String words(Throwable cause) {
+        return Objects.requireNonNullElse(cause.getMessage(), "")
+                .lines()
+                .findFirst()
+                .orElse(cause.getClass().getSimpleName());
+    }
+
+    private static List<Throwable> chain(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(32)
+                .toList();
+    }
+}

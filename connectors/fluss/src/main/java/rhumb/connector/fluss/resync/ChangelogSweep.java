@@ -1,0 +1,147 @@
+package rhumb.connector.fluss.resync;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.apache.fluss.client.table.Table;
+import org.apache.fluss.client.table.writer.UpsertWriter;
+import org.apache.fluss.config.TableConfig;
+import org.apache.fluss.metadata.DeleteBehavior;
+import org.apache.fluss.metadata.TableBucket;
+import org.apache.fluss.metadata.TableInfo;
+import org.apache.fluss.row.InternalRow;
+import org.apache.fluss.row.ProjectedRow;
+import org.apache.fluss.row.decode.CompactedKeyDecoder;
+import org.apache.fluss.row.decode.KeyDecoder;
+import org.apache.fluss.row.encode.CompactedKeyEncoder;
+import org.apache.fluss.row.encode.KeyEncoder;
+import rhumb.connector.fluss.client.Client;
+import rhumb.connector.fluss.client.FlussErrors;
+import rhumb.connector.fluss.client.PendingWrites;
+import rhumb.connector.fluss.client.TableReader;
+import rhumb.connector.fluss.schema.PlannedTable;
+import rhumb.core.event.Resync;
+import rhumb.spi.StepFolder;
+import rhumb.spi.resync.StaleKeys;
+import rhumb.spi.resync.UnownedRows;
+
+/**
+ * One resync of a primary-key table. Its beginning notes where each bucket's changelog ends, and its end deletes the
+ * keys that the changelog has not had since. Both may come again, and both need every earlier write acknowledged.
+ */
+public final class ChangelogSweep {
+    private final Client client;
+    private final Ownership ownership;
+    private final Resync resync;
+    private final boolean shared;
+    private final Table table;
+    private final TableInfo info;
+    private final String name;
+    private final Optional<String> doubt;
+
+    public ChangelogSweep(Client client, Ownership ownership, PlannedTable plan, Resync resync) {
+        this.client = client;
+        this.ownership = ownership;
+        this.resync = resync;
+        this.shared = plan.shared();
+        table = ownership.open(client, plan.path());
+        info = table.getTableInfo();
+        name = plan.target();
+        doubt = shared ? Optional.of("other tables of the job go there too") : ownership.doubt(info);
+    }
+
+    public void begin() {
+        TableConfig config = info.getTableConfig();
+        boolean takesDeletes = config.getMergeEngineType().isEmpty()
+                && config.getDeleteBehavior().orElse(DeleteBehavior.ALLOW) == DeleteBehavior.ALLOW;
+        boolean allOthers = doubt.isPresent()
+                && ownership.unowned() != UnownedRows.DELETE
+                && resync.cause().isEmpty()
+                && ownership.startedWithoutRowsIn(info.getTablePath());
+        Map<TableBucket, Long> ends = takesDeletes && !allOthers ? new TableReader(client, table).ends() : Map.of();
+        ownership
+                .folder()
+                .write(
+                        noteOf(resync),
+                        ends.entrySet().stream()
+                                .filter(end -> end.getValue() > 0)
+                                .map(end -> nameOf(end.getKey()) + " " + end.getValue() + "\n")
+                                .collect(Collectors.joining()));
+    }
+
+    public void end(PendingWrites pending) {
+        Map<String, Long> begins = beginsOf(resync, ownership.folder());
+        if (begins.isEmpty() || (doubt.isPresent() && ownership.unowned() == UnownedRows.KEEP)) {
+            return;
+        }
+        if (doubt.isPresent() && ownership.unowned() == UnownedRows.FAIL) {
+            AtomicLong rows = new AtomicLong();
+            findUnsent(begins, unsent -> rows.incrementAndGet());
+            if (rows.get() > 0) {
+                throw UnownedRows.refusal(name, resync.table().id().toString(), rows.get(), doubt.get(), shared);
+            }
+            return;
+        }
+        client.startWriting();
+        UpsertWriter writer = table.newUpsert().createWriter();
+        String action =
+                "remove from " + name + " the rows that " + resync.table().id() + " has lost";
+        try {
+            findUnsent(begins, unsent -> pending.add(writer.delete(unsent), action, PendingWrites.MOST_UPSERTS));
+        } catch (RuntimeException e) {
+            throw FlussErrors.explain(action, e);
+        }
+    }
+
+    /** Where each bucket's changelog ended at the beginning, by {@link #nameOf}. */
+    static Map<String, Long> beginsOf(Resync resync, StepFolder folder) {
+        return folder.read(noteOf(resync))
+                .orElse("")
+                .lines()
+                .map(line -> line.split(" ", 2))
+                .collect(Collectors.toMap(parts -> parts[0], parts -> Long.parseLong(parts[1])));
+    }
+
+    private static String noteOf(Resync resync) {
+        return "resync " + resync.id() + " of " + resync.table().id();
+    }
+
+    private void findUnsent(Map<String, Long> begins, Consumer<InternalRow> unsent) {
+        List<String> key = info.getPrimaryKeys();
+        KeyEncoder encoder = CompactedKeyEncoder.createKeyEncoder(info.getRowType(), key);
+        KeyDecoder decoder = CompactedKeyDecoder.createKeyDecoder(info.getRowType(), key);
+        // A delete takes a whole row, which is null outside its key.
+        int[] places = info.getRowType().getFieldNames().stream()
+                .mapToInt(key::indexOf)
+                .toArray();
+        Map<TableBucket, Long> known = new HashMap<>();
+        ToLongFunction<TableBucket> begin =
+                bucket -> known.computeIfAbsent(bucket, unseen -> begins.getOrDefault(nameOf(bucket), 0L));
+        try (StaleKeys keys = new StaleKeys(ownership.folder().path().resolve("keys-" + resync.id()))) {
+            new TableReader(client, table).read(begin, (bucket, offset, row, present) -> {
+                try {
+                    if (present && offset < begin.applyAsLong(bucket)) {
+                        keys.stale(encoder.encodeKey(row), offset + 1);
+                    } else {
+                        keys.settled(encoder.encodeKey(row), offset + 1);
+                    }
+                } catch (IOException e) {
+                    throw ownership.folder().failure(e);
+                }
+            });
+            keys.forEach(bytes -> unsent.accept(ProjectedRow.from(places).replaceRow(decoder.decodeKey(bytes))));
+        } catch (IOException e) {
+            throw ownership.folder().failure(e);
+        }
+    }
+
+    private static String nameOf(TableBucket bucket) {
+        return bucket.getPartitionId() + "/" + bucket.getBucket();
+    }
+}

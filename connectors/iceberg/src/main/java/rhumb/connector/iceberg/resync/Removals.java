@@ -1,0 +1,103 @@
+package rhumb.connector.iceberg.resync;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.write.Author;
+import rhumb.connector.iceberg.write.Boundary;
+
+/** The resyncs and truncations of one transaction, and the claims that they rest on. */
+public final class Removals {
+    /** An unfinished resync's id, and the sequence number at which it began. */
+    private static final String RESYNC = "rhumb.resync.v1.";
+
+    private final TableName name;
+    private final Transaction transaction;
+    /** As the transaction has made it so far. */
+    private final Table table;
+
+    private final Map<Author, Claim> claims = new HashMap<>();
+    private long claimedAt;
+
+    /** Whatever the transaction adds is these authors'. */
+    public Removals(TableName name, Transaction transaction, List<Author> authors) throws IOException {
+        this.name = name;
+        this.transaction = transaction;
+        this.table = new BaseTable(((HasTableOperations) transaction.table()).operations(), name.describe());
+        this.claimedAt = new History(table).now();
+        for (Author author : authors) {
+            claims.put(author, Claim.of(author, table));
+        }
+    }
+
+    /** All batches before the boundary are staged. */
+    public void pass(Boundary boundary, Consumer<SnapshotUpdate<?>> stage) throws IOException {
+        Author author = claims.keySet().stream()
+                .filter(each -> each.tag().equals(boundary.author()))
+                .findFirst()
+                .orElse(null);
+        if (author == null) {
+            // Its table has been taken out of the job.
+            return;
+        }
+        advanceClaims();
+        String property = RESYNC + author.tag();
+        String id = boundary.resync() + " ";
+        String open = table.properties().getOrDefault(property, "");
+        switch (boundary.kind()) {
+            case RESYNC_BEGIN -> {
+                if (!sweep(author, claimedAt, boundary).mayRemoveRows()) {
+                    transaction.updateProperties().remove(property).commit();
+                } else if (!open.startsWith(id)) {
+                    transaction.updateProperties().set(property, id + claimedAt).commit();
+                }
+            }
+            case RESYNC_END -> {
+                if (open.startsWith(id)) {
+                    remove(author, Long.parseLong(open.substring(id.length())), boundary, stage);
+                    transaction.updateProperties().remove(property).commit();
+                }
+            }
+            case TRUNCATION -> remove(author, claimedAt, boundary, stage);
+        }
+    }
+
+    /** The properties that hold the claims, once all is staged. */
+    public Map<String, String> claims() throws IOException {
+        advanceClaims();
+        Map<String, String> properties = new HashMap<>();
+        for (Map.Entry<Author, Claim> claim : claims.entrySet()) {
+            properties.putAll(claim.getValue().asProperty(claim.getKey()));
+        }
+        return properties;
+    }
+
+    private void remove(Author author, long from, Boundary boundary, Consumer<SnapshotUpdate<?>> stage)
+            throws IOException {
+        FileSweep sweep = sweep(author, from, boundary);
+        sweep.stage(transaction, stage);
+        if (!sweep.leavesOthers()) {
+            claims.put(author, requireNonNull(claims.get(author)).aloneAt(claimedAt, author));
+        }
+    }
+
+    private FileSweep sweep(Author author, long from, Boundary boundary) throws IOException {
+        return new FileSweep(name, table, author, requireNonNull(claims.get(author)), from, boundary.key());
+    }
+
+    private void advanceClaims() {
+        long now = new History(table).now();
+        claims.replaceAll((author, claim) -> claim.isAloneAt(claimedAt) ? claim.aloneAt(now, author) : claim);
+        claimedAt = now;
+    }
+}

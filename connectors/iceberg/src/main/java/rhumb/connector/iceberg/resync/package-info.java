@@ -1,0 +1,5 @@
+/** Whose a table's rows are, and the removal of those that a resync did not send. */
+@NullMarked
+package rhumb.connector.iceberg.resync;
+
+import org.jspecify.annotations.NullMarked;
