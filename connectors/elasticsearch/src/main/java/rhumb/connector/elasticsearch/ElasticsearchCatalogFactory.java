@@ -10,7 +10,7 @@ import rhumb.spi.option.Options;
 public final class ElasticsearchCatalogFactory implements CatalogFactory {
     @Override
     public Set<String> connectors() {
-        return Set.of(ElasticsearchSinkFactory.NAME);
+        return Set.of(ElasticsearchCatalog.CONNECTOR);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package rhumb.connector.elasticsearch;
 
 import java.util.List;
+import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.connector.elasticsearch.plan.SinkOptions;
@@ -15,11 +16,10 @@ import rhumb.spi.option.Options;
 
 /** The {@code Elasticsearch} sink, which writes to OpenSearch as well. */
 public final class ElasticsearchSinkFactory implements TableSinkFactory {
-    public static final String NAME = "Elasticsearch";
 
     @Override
     public String name() {
-        return NAME;
+        return ElasticsearchCatalog.CONNECTOR;
     }
 
     @Override

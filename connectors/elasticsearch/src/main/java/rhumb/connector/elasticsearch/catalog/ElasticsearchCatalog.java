@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import rhumb.connector.elasticsearch.ElasticsearchSinkFactory;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.client.Reply;
@@ -30,6 +29,8 @@ import rhumb.spi.option.Options;
 
 /** A cluster's indexes. Each method makes one attempt, and throws an {@link OutageException} if it gets no answer. */
 public final class ElasticsearchCatalog implements Catalog {
+    public static final String CONNECTOR = "Elasticsearch";
+
     private static final Map<String, DataType> COLUMN_TYPES = Map.ofEntries(
             Map.entry("boolean", BasicType.BOOLEAN),
             Map.entry("byte", BasicType.TINYINT),
@@ -74,7 +75,7 @@ public final class ElasticsearchCatalog implements Catalog {
             index.fields(List.of())
                     .forEach((name, field) -> columns.add(
                             Column.of(name, COLUMN_TYPES.getOrDefault(NewFields.typeOf(field), BasicType.STRING))));
-            return new CatalogTable(ElasticsearchSinkFactory.NAME, id, columns, List.of(), null);
+            return new CatalogTable(CONNECTOR, id, columns, List.of(), null);
         });
     }
 
