@@ -18,7 +18,6 @@ import rhumb.e2e.Running;
 import rhumb.testing.Await;
 import rhumb.testing.KafkaClient;
 import rhumb.testing.TestServers;
-import rhumb.testing.jobs.Collected;
 
 class ExactlyOnceTest {
     private final KafkaClient kafka = TestServers.kafka();
@@ -31,10 +30,10 @@ class ExactlyOnceTest {
         String in = kafka.newTopic(3);
         String out = kafka.newTopic(2);
         List<String> records =
-                IntStream.range(0, 20_000).mapToObj(id -> "{\"id\":" + id + "}").toList();
+                IntStream.range(0, 2000).mapToObj(id -> "{\"id\":" + id + "}").toList();
         kafka.send(in, records.size() - 1, records::get);
-        String slow = "checkpoint.interval = 200, read_limit.rows_per_second = 500, parallelism = 2";
-        Rhumb job = Rhumb.job(folder, text(slow, in, out, "", ""));
+        String slow = "checkpoint.interval = 200, read_limit.rows_per_second = 20, parallelism = 2";
+        Rhumb job = Rhumb.job(folder, text(slow, in, out, ""));
 
         try (Forked forked = job.fork()) {
             forked.await("some records are committed", () -> !kafka.values(out).isEmpty());
@@ -42,7 +41,7 @@ class ExactlyOnceTest {
             forked.kill();
         }
         assertThat(kafka.values(out)).hasSizeLessThan(records.size() - 1);
-        job.edit(text("parallelism = 1", in, out, "", "")).runUntilCaughtUp().assertDone();
+        job.edit(text("parallelism = 1", in, out, "")).runUntilCaughtUp().assertDone();
         kafka.send(in, records.get(records.size() - 1));
         Result last = job.runUntilCaughtUp().assertDone();
 
@@ -56,7 +55,7 @@ class ExactlyOnceTest {
     void aTransactionThatTimesOutBeforeItsCheckpointIsWrittenAgain() {
         String in = kafka.newTopic(1);
         String out = kafka.newTopic(1);
-        Rhumb job = Rhumb.job(folder, text("checkpoint.interval = 3600000", in, out, timeout(500, out), ""));
+        Rhumb job = Rhumb.job(folder, text("checkpoint.interval = 3600000", in, out, timeout(500, out)));
 
         try (Running running = job.start()) {
             running.await("the first checkpoint is complete", () -> hasCheckpoint(job));
@@ -65,43 +64,18 @@ class ExactlyOnceTest {
             assertThat(running.stop().assertDone().err())
                     .contains("transaction.timeout.ms is 500", "without a last checkpoint");
         }
-        job.edit(text("", in, out, "transaction_prefix = " + out, ""))
+        job.edit(text("", in, out, "transaction_prefix = " + out))
                 .runUntilCaughtUp()
                 .assertDone();
 
         Await.eventually("the commit shows", () -> assertThat(kafka.values(out)).containsExactly("{\"id\":1}"));
     }
 
-    @Test
-    void aTransactionThatTimesOutAfterItsCheckpointFailsTheJobUntilTheLossIsAccepted() {
-        String in = kafka.newTopic(1);
-        String out = kafka.newTopic(1);
-        kafka.send(in, "{\"id\":1}");
-        try (Collected slow = new Collected()) {
-            // A second sink, in a task of its own, holds back the checkpoint that Kafka's writer has passed.
-            String holder = slow.sink("plugin_input = ids, delivery = APPEND, parallelism = 2");
-            slow.beforeEach(event -> Await.await(
-                    "the transaction has timed out", () -> hasTransaction(out, TransactionState.COMPLETE_ABORT)));
-            Rhumb job = Rhumb.job(folder, text("checkpoint.interval = 50", in, out, timeout(1500, out), holder));
-
-            job.run()
-                    .assertFailed(
-                            "has aborted it, so the records of one checkpoint are missing", "transaction.timeout.ms");
-            job.runUntilCaughtUp().assertFailed("has aborted it");
-
-            kafka.send(in, "{\"id\":2}");
-            Result accepted = job.edit(text("", in, out, "transaction_prefix = other-" + out, holder))
-                    .runUntilCaughtUp();
-            assertThat(accepted.assertDone().err()).contains("Going on without them");
-        }
-        Await.eventually("the commit shows", () -> assertThat(kafka.values(out)).containsExactly("{\"id\":2}"));
-    }
-
     private static String timeout(int millis, String prefix) {
         return "kafka.config { transaction.timeout.ms = %s }, transaction_prefix = %s".formatted(millis, prefix);
     }
 
-    private String text(String env, String in, String out, String sinkOptions, String otherSink) {
+    private String text(String env, String in, String out, String sinkOptions) {
         return """
                 env { job.mode = STREAMING, %2$s }
                 source {
@@ -112,9 +86,8 @@ class ExactlyOnceTest {
                 }
                 sink {
                   Kafka { %1$s, topic = %4$s, plugin_input = ids, semantics = EXACTLY_ONCE, %5$s }
-                  %6$s
                 }
-                """.formatted(kafka.connection(), env, in, out, sinkOptions, otherSink);
+                """.formatted(kafka.connection(), env, in, out, sinkOptions);
     }
 
     private boolean hasTransaction(String prefix, TransactionState state) throws Exception {

@@ -11,7 +11,6 @@ import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
 import rhumb.testing.Await;
-import rhumb.testing.Datasets;
 import rhumb.testing.KafkaClient;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
@@ -34,11 +33,15 @@ class KafkaExamplesTest {
     }
 
     @Test
-    void theChangesExamplePublishesEachRowOfTheWorld() throws IOException {
-        MySqlClient mysql = TestServers.mysql();
-        mysql.run(Datasets.world());
+    void theChangesExamplePublishesEachTableToItsTopic() throws IOException {
+        MySqlClient mysql = TestServers.mysql().newDatabase();
+        mysql.execute(
+                "CREATE TABLE cities (id INT PRIMARY KEY, location POINT SRID 4326)",
+                "INSERT INTO cities VALUES (1, ST_SRID(POINT(1, 2), 4326)), (2, NULL)",
+                "CREATE TABLE countries (id INT PRIMARY KEY)",
+                "INSERT INTO countries VALUES (1)");
 
-        job(example("kafka-changes.conf"))
+        job(example("kafka-changes.conf").replace("world", mysql.databaseName()))
                 .withEnvironment("MYSQL_HOST", mysql.host())
                 .withEnvironment("MYSQL_PORT", Integer.toString(mysql.port()))
                 .withEnvironment("MYSQL_USER", mysql.user())
@@ -46,7 +49,7 @@ class KafkaExamplesTest {
                 .runUntilCaughtUp()
                 .assertDone();
 
-        for (String table : List.of("world.cities", "world.countries")) {
+        for (String table : List.of(mysql.databaseName() + ".cities", mysql.databaseName() + ".countries")) {
             int rows = mysql.value(Long.class, "SELECT COUNT(*) FROM " + table).intValue();
             Await.eventually(
                     "the commit shows", () -> assertThat(kafka.values(table)).hasSize(rows));

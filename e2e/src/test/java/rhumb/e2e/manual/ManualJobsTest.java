@@ -27,8 +27,10 @@ import rhumb.testing.TestServers;
 
 /** Finds every job and fragment in the examples and the manual, and puts it through the checks of a run. */
 class ManualJobsTest {
-    /** It needs its plugin, which {@code DistributionTest} builds and runs. */
-    private static final Path PLUGIN_JOB = Manual.CHECKOUT.resolve("examples/plugin/tally.conf");
+    /** Each needs its plugin, which {@code DistributionTest} or {@code KeyedPluginTest} builds and runs. */
+    private static final List<Path> PLUGIN_JOBS = List.of(
+            Manual.CHECKOUT.resolve("examples/plugin/tally.conf"),
+            Manual.CHECKOUT.resolve("examples/plugin-keyed/shelf.conf"));
 
     private static final Pattern JOB_TEXT = Pattern.compile("(?m)^ *(env|source|transform|sink) \\{");
     private static final Pattern ADDRESS =
@@ -92,7 +94,7 @@ class ManualJobsTest {
     static Stream<Named<String>> jobs() {
         return Stream.concat(
                 Manual.files("examples", ".conf").stream()
-                        .filter(file -> !file.equals(PLUGIN_JOB))
+                        .filter(file -> !PLUGIN_JOBS.contains(file))
                         .map(file -> Named.of(Manual.CHECKOUT.relativize(file).toString(), Manual.read(file))),
                 Manual.pages().stream().flatMap(ManualJobsTest::jobsOf));
     }

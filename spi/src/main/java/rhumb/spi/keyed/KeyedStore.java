@@ -1,6 +1,7 @@
 package rhumb.spi.keyed;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import rhumb.core.event.Row;
@@ -36,6 +37,11 @@ public interface KeyedStore extends AutoCloseable {
 
     /** Streams the stored rows, each with the values that {@link #put} was given. */
     void scan(Consumer<Row> rows) throws IOException;
+
+    /** Streams the stored rows of these keys, and perhaps others. A key is a row with only its key's columns filled. */
+    default void find(List<Row> keys, Consumer<Row> rows) throws IOException {
+        scan(rows);
+    }
 
     /** Throws a {@link RefusedValueException} for a row that the store could not hold, which then never reaches it. */
     default void check(Row row) {}

@@ -122,6 +122,12 @@ final class StoreTarget implements Target, KeyedWriter, KeyedTable {
     }
 
     @Override
+    public void find(List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> rows) {
+        List<Row> wanted = keys.stream().map(key -> Row.delete(table, 0, key)).toList();
+        run(() -> store.find(wanted, row -> rows.accept(row.values().toArray())));
+    }
+
+    @Override
     public void write(List<@Nullable Object[]> deletes, List<@Nullable Object[]> upserts) {
         deletes.forEach(key -> delete(Row.delete(table, 0, key)));
         upserts.forEach(values -> put(Row.insert(table, 0, values)));

@@ -44,7 +44,7 @@ public final class SinkDriver implements AutoCloseable {
 
     private final JobID job = new JobID();
     private final ClassLoader loader;
-    private final TableSink sink;
+    private TableSink sink;
     private final int parallelism;
     private final BiFunction<Object, Long, Object> preCommit;
     private final List<Subtask> subtasks = new ArrayList<>();
@@ -54,6 +54,7 @@ public final class SinkDriver implements AutoCloseable {
     private List<Saved> saved = List.of();
     private long checkpoint;
     private int attempt;
+    private boolean ended;
 
     /**
      * A first start, after making the targets that are missing. It takes the sink over.
@@ -114,6 +115,12 @@ public final class SinkDriver implements AutoCloseable {
         return snapshot().commit();
     }
 
+    /** The end of the input, and the last checkpoint. */
+    public SinkDriver finish() {
+        ended = true;
+        return checkpoint();
+    }
+
     /** Completes a checkpoint, of which the committers have yet to hear. */
     public SinkDriver snapshot() {
         List<Saved> parts = new ArrayList<>();
@@ -149,6 +156,14 @@ public final class SinkDriver implements AutoCloseable {
         attempt++;
         unchecked(this::open);
         return this;
+    }
+
+    /** As {@link #crash}, with an edited job's sink in this one's place. */
+    public SinkDriver resumeAs(TableSink edited) {
+        sink.close();
+        sink = edited;
+        flink = edited.createFlinkSink();
+        return crash();
     }
 
     /** What the first writer reports; nothing if it has registered no {@link SinkStatus}. */
@@ -211,7 +226,7 @@ public final class SinkDriver implements AutoCloseable {
     }
 
     private Saved save(SinkWriter<Event> writer, long id) throws IOException, InterruptedException {
-        writer.flush(false);
+        writer.flush(ended);
         List<Object> committables = new ArrayList<>();
         if (commits()) {
             for (Object committable : ((CommittingSinkWriter<Event, Object>) writer).prepareCommit()) {
