@@ -39,6 +39,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
     <fluss.version>0.9.1-incubating</fluss.version>
+    <parquet.version>1.18.2</parquet.version>
+    <hadoop.version>3.5.0</hadoop.version>
+    <fastcsv.version>4.4.0</fastcsv.version>
+    <commons-io.version>2.15.1</commons-io.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-XepDisableWarningsInGeneratedCode -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultLocale:ERROR</errorprone.flags>
     <!-- With the first compiler alone, Java would keep only 48 MiB of code, and compile the rest again and again. -->

@@ -11,8 +11,6 @@
 
   <properties>
     <iceberg.version>1.12.0</iceberg.version>
-    <parquet.version>1.18.2</parquet.version>
-    <hadoop.version>3.5.0</hadoop.version>
   </properties>
 
   <dependencies>

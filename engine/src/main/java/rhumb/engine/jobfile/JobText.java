@@ -2,50 +2,63 @@ package rhumb.engine.jobfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
+import rhumb.spi.text.TextReaders;
 
-/** Reads a job file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ending. */
+/** Reads a job file in UTF-8 or what its byte order mark names, with any line ending. */
 final class JobText {
     static final int MAX_BYTES = 4 << 20;
 
     private JobText() {}
 
     static String read(Path file) {
-        byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new JobException("cannot read the job file " + file + ": it is larger than " + (MAX_BYTES >> 20)
+                        + " MiB, the limit.");
+            }
+            return String.join("\n", lines(file, bytes));
         } catch (IOException e) {
             throw new JobException("cannot read the job file " + file + ": " + reason(file, e), e);
         }
-        if (bytes.length > MAX_BYTES) {
-            throw new JobException("cannot read the job file " + file + ": it is larger than " + (MAX_BYTES >> 20)
-                    + " MiB, the limit.");
+    }
+
+    private static List<String> lines(Path file, byte[] bytes) throws IOException {
+        List<String> lines = new ArrayList<>();
+        try (BufferedReader text = new BufferedReader(TextReaders.open(new ByteArrayInputStream(bytes), UTF_8))) {
+            for (String line = text.readLine(); line != null; line = text.readLine()) {
+                lines.add(line);
+                if (line.indexOf('\0') >= 0) {
+                    throw notText(file, lines.size());
+                } else if (line.indexOf('\032') >= 0) {
+                    throw new JobException(
+                            new Location(file.toString(), lines.size()),
+                            "this line holds the invisible character Ctrl-Z.\n  Delete it.");
+                }
+            }
+            return lines;
+        } catch (CharacterCodingException e) {
+            throw notText(file, TextReaders.firstUndecodableLine(new ByteArrayInputStream(bytes), UTF_8));
         }
-        ByteBuffer input = ByteBuffer.wrap(bytes);
-        CharBuffer output = CharBuffer.allocate(bytes.length);
-        boolean malformed =
-                charsetOf(bytes).newDecoder().decode(input, output, true).isError();
-        String text = output.flip().toString().replaceAll("\r*\n|\r", "\n");
-        int faultAt = malformed ? text.length() : text.indexOf('\0');
-        if (faultAt >= 0) {
-            int line =
-                    1 + (int) text.chars().limit(faultAt).filter(c -> c == '\n').count();
-            throw new JobException(
-                    new Location(file.toString(), line), "this line is not UTF-8 text.\n  Save the file as UTF-8.");
-        }
-        // DOS editors end a file with Ctrl-Z.
-        return text.replaceAll("\\A\uFEFF+|\u001A\\s*\\z", "");
+    }
+
+    private static JobException notText(Path file, int line) {
+        return new JobException(
+                new Location(file.toString(), line),
+                "this line is not UTF-8 text, and no byte order mark names another encoding.\n  Save the file as UTF-8.");
     }
 
     private static String reason(Path file, IOException e) {
@@ -55,16 +68,5 @@ final class JobText {
             return "permission is denied.";
         }
         return Files.isDirectory(file) ? "it is a folder." : e.getMessage() + ".";
-    }
-
-    private static Charset charsetOf(byte[] bytes) {
-        if (bytes.length < 2) {
-            return UTF_8;
-        } else if ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE) || (bytes[0] != 0 && bytes[1] == 0)) {
-            return StandardCharsets.UTF_16LE;
-        } else if ((bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF) || (bytes[0] == 0 && bytes[1] != 0)) {
-            return StandardCharsets.UTF_16BE;
-        }
-        return UTF_8;
     }
 }

@@ -167,6 +167,9 @@ class JobFileTest {
         assertThatThrownBy(() -> read("")).hasMessageContaining("the job has no source");
         assertThatThrownBy(() -> read(CLEAN.getBytes(StandardCharsets.ISO_8859_1), Map.of(), Map.of()))
                 .hasMessageContaining("job.conf:4: this line is not UTF-8");
+        assertThatThrownBy(() -> read("sink { B {} }".getBytes(StandardCharsets.UTF_16LE), Map.of(), Map.of()))
+                .hasMessageContainingAll("job.conf:1: ", "no byte order mark");
+        assertThatThrownBy(() -> read(CLEAN + "\032")).hasMessageContainingAll("job.conf:9: ", "Ctrl-Z");
         assertThatThrownBy(() -> read("a = " + "[".repeat(100_000))).hasMessageContaining("more than 64 deep");
         assertThatThrownBy(() -> read("#".repeat(JobText.MAX_BYTES + 1))).hasMessageContaining("larger than 4 MiB");
     }

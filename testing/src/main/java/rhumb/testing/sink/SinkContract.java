@@ -88,6 +88,11 @@ public abstract class SinkContract {
         return committable;
     }
 
+    /** Whether a target that is dropped stays, since it may hold what is not the sink's. */
+    protected boolean outlastsDrop() {
+        return false;
+    }
+
     /** A folder of the running case's own. */
     protected final Path folder() {
         return folder;
@@ -379,7 +384,7 @@ public abstract class SinkContract {
             assertHeld();
 
             only.drop();
-            assertThat(only.exists()).as("exists once it is dropped").isFalse();
+            assertThat(only.exists()).as("exists once it is dropped").isEqualTo(outlastsDrop());
         }
     }
 

@@ -157,12 +157,10 @@ record Layout(
         Records.Dialect best = new Records.Dialect(",", true);
         long bestScore = 0;
         for (String delimiter : DELIMITERS) {
-            Records.Dialect dialect = new Records.Dialect(delimiter, true);
+            // Without quotes, since the spaces before one are dropped.
+            List<List<@Nullable String>> lines = sample(input, new Records.Dialect(delimiter, false), skip);
+            Records.Dialect dialect = new Records.Dialect(delimiter, true, !lines.isEmpty() && isPadded(lines.get(0)));
             List<List<@Nullable String>> sample = sample(input, dialect, skip);
-            if (!sample.isEmpty() && isPadded(sample.get(0))) {
-                dialect = new Records.Dialect(delimiter, true, true);
-                sample = sample(input, dialect, skip);
-            }
             sample.removeIf(cells -> filled(cells) == 0);
             int header = sample.isEmpty() ? -1 : afterTitles(sample, 0);
             int width = header < 0 ? 1 : sample.get(header).size();

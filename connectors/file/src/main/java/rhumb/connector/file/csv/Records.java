@@ -1,21 +1,33 @@
 package rhumb.connector.file.csv;
 
+import static java.util.Objects.requireNonNull;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CloseableIterator;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.text.TextInput;
-import rhumb.core.event.Values;
 import rhumb.spi.error.JobException;
 
-/** Splits a file into records of fields. Lines end in LF, CRLF or CR. */
+/** A file's records of fields, as FastCSV splits them. Lines end in LF, CRLF or CR. */
 final class Records implements AutoCloseable {
     /** A quote that is never closed would otherwise swallow a file of any size. */
     static final int LONGEST_RECORD = 32 << 20;
 
     static final String NULL = "\\N";
+
+    /** FastCSV always needs a quote and a delimiter. No field starts with the second half of a surrogate pair. */
+    static final char NO_QUOTE = '\uDC00';
+
+    /** Nor does any text have two such halves in a row. */
+    private static final String NO_DELIMITER = "\uDC01\uDC01";
 
     /**
      * @param delimiter empty to take each line whole
@@ -29,29 +41,29 @@ final class Records implements AutoCloseable {
     }
 
     private final TextInput input;
-    private final Reader reader;
-    private final String delimiter;
-    private final char first;
-    private final boolean quoted;
-    private final boolean padded;
-    private final StringBuilder field = new StringBuilder();
-    private final char[] buffer = new char[1 << 15];
-    private int position;
-    private int limit;
+    private final Dialect dialect;
+    private final CloseableIterator<List<@Nullable String>> records;
+    private List<@Nullable String> fields = List.of();
     private long line = 1;
-    private long recordLine;
-    private long recordLength;
+    private long length;
     private boolean bare;
     private boolean warned;
 
     Records(TextInput input, Dialect dialect) {
         this.input = input;
-        this.delimiter = dialect.delimiter;
-        this.first = delimiter.isEmpty() ? '\n' : delimiter.charAt(0);
-        this.quoted = dialect.quoted;
-        this.padded = dialect.padded;
+        this.dialect = dialect;
         try {
-            this.reader = input.open();
+            this.records = CsvReader.builder()
+                    .fieldSeparator(dialect.delimiter.isEmpty() ? NO_DELIMITER : dialect.delimiter)
+                    .quoteCharacter(dialect.quoted ? '"' : NO_QUOTE)
+                    .trimWhitespacesAroundQuotes(dialect.quoted)
+                    .allowUnclosedQuote(false)
+                    .skipEmptyLines(false)
+                    .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                    .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                    .maxBufferSize(LONGEST_RECORD)
+                    .build(new Fields(), input.open())
+                    .iterator();
         } catch (IOException e) {
             throw input.fault(1, e);
         }
@@ -59,7 +71,7 @@ final class Records implements AutoCloseable {
 
     /** The line that the last record starts at. */
     long line() {
-        return recordLine;
+        return line;
     }
 
     /** Whether the last record was nothing but delimiters. */
@@ -76,143 +88,75 @@ final class Records implements AutoCloseable {
 
     /** An error at the last record. */
     JobException fault(String reason) {
-        return FileFaults.unreadable(input.file(), "line " + recordLine, reason, null);
+        return FileFaults.unreadable(input.file(), "line " + line, reason, null);
     }
 
     /** The next record's fields, or null at the end. */
     @Nullable
     List<@Nullable String> next() {
         try {
-            if (!has(1)) {
-                return null;
-            }
-            recordLine = line;
-            recordLength = 0;
-            bare = true;
-            List<@Nullable String> fields = new ArrayList<>();
-            do {
-                fields.add(quoted && has(1) && buffer[position] == '"' ? quotedField() : plainField());
-            } while (passDelimiter());
-            return fields;
-        } catch (IOException e) {
-            throw input.fault(line, e);
+            return records.hasNext() ? records.next() : null;
+        } catch (UncheckedIOException e) {
+            throw input.fault(line, requireNonNull(e.getCause()));
+        } catch (CsvParseException e) {
+            throw fault(reason(String.valueOf(e.getMessage())));
         }
     }
 
-    private @Nullable String plainField() throws IOException {
-        field.setLength(0);
-        while (true) {
-            int start = position;
-            int end = start;
-            while (end < limit && buffer[end] != first && buffer[end] != '\n' && buffer[end] != '\r') {
-                end++;
-            }
-            position = end;
-            count(end - start + 1);
-            if (end < limit && field.isEmpty() && delimiter.length() <= 1) {
-                return plain(new String(buffer, start, end - start));
-            }
-            field.append(buffer, start, end - start);
-            if (atFieldEnd()) {
-                return plain(field.toString());
-            }
-            field.append(buffer[position++]);
+    /** FastCSV tells its faults apart only by their words. */
+    private String reason(String complaint) {
+        if (complaint.startsWith("Unclosed")) {
+            return "A quote opens here and is never closed, so the file is cut off or a quote inside a field is not doubled.";
+        } else if (complaint.startsWith("Unexpected")) {
+            return "Text follows the closing quote of field " + (fields.size() + 1)
+                    + ". Double a quote inside a field.";
         }
-    }
-
-    private @Nullable String plain(String text) {
-        bare &= text.isEmpty();
-        return (quoted && text.isEmpty()) || (text.equals(NULL) && !delimiter.isEmpty()) ? null : text;
-    }
-
-    private String quotedField() throws IOException {
-        field.setLength(0);
-        bare = false;
-        position++;
-        while (true) {
-            if (!has(1)) {
-                throw fault(
-                        "A quote opens here and is never closed, so the file is cut off or a quote inside a field is not doubled.");
-            }
-            char c = buffer[position++];
-            if (c == '"') {
-                if (!has(1) || buffer[position] != '"') {
-                    break;
-                }
-                position++;
-            } else if (c == '\n' || (c == '\r' && has(1) && buffer[position] != '\n')) {
-                line++;
-            }
-            count(1);
-            field.append(c);
-        }
-        while (!atFieldEnd()) {
-            if (buffer[position++] != ' ') {
-                throw fault("Text follows the closing quote of " + Values.describe(field.toString())
-                        + ". Double a quote inside a field.");
-            }
-        }
-        return field.toString();
-    }
-
-    private void count(int characters) {
-        recordLength += characters;
-        if (recordLength > LONGEST_RECORD) {
-            throw fault("The record is longer than the limit of " + LONGEST_RECORD
-                    + " characters. Perhaps a quote is never closed.");
-        }
-    }
-
-    private boolean atFieldEnd() throws IOException {
-        if (!has(1) || buffer[position] == '\n' || buffer[position] == '\r') {
-            return true;
-        }
-        return buffer[position] == first
-                && has(delimiter.length())
-                && (delimiter.length() == 1 || delimiter.equals(new String(buffer, position, delimiter.length())));
-    }
-
-    /** Moves past what ends a field, and says whether another follows. */
-    private boolean passDelimiter() throws IOException {
-        if (!has(1)) {
-            return false;
-        }
-        char c = buffer[position];
-        if (c != '\n' && c != '\r') {
-            position += delimiter.length();
-            if (padded && has(1) && buffer[position] == ' ') {
-                position++;
-            }
-            return true;
-        }
-        position++;
-        line++;
-        if (c == '\r' && has(1) && buffer[position] == '\n') {
-            position++;
-        }
-        return false;
-    }
-
-    private boolean has(int count) throws IOException {
-        while (limit - position < count) {
-            System.arraycopy(buffer, position, buffer, 0, limit - position);
-            limit -= position;
-            position = 0;
-            int read = reader.read(buffer, limit, buffer.length - limit);
-            if (read < 0) {
-                return false;
-            }
-            limit += read;
-        }
-        return true;
+        return complaint.startsWith("The maximum")
+                ? "The record is longer than the limit of " + LONGEST_RECORD
+                        + " characters. Perhaps a quote is never closed."
+                : "The record does not fit the heap. Perhaps a quote is never closed.";
     }
 
     @Override
     public void close() {
         try {
-            reader.close();
+            records.close();
         } catch (IOException e) {
             throw input.fault(line, e);
+        }
+    }
+
+    private final class Fields extends AbstractBaseCsvCallbackHandler<List<@Nullable String>> {
+        @Override
+        protected void handleBegin(long start) {
+            fields = new ArrayList<>(fields.size());
+            line = start;
+            length = 0;
+            bare = true;
+        }
+
+        @Override
+        protected void handleField(int index, char[] text, int offset, int size, boolean inQuotes) {
+            length += size + 1L;
+            if (length > LONGEST_RECORD) {
+                throw new CsvParseException("The maximum length of a record is passed");
+            }
+            int padding = dialect.padded && !inQuotes && index > 0 && size > 0 && text[offset] == ' ' ? 1 : 0;
+            String field = new String(text, offset + padding, size - padding);
+            bare &= !inQuotes && field.isEmpty();
+            boolean isNull = !inQuotes
+                    && (field.isEmpty() ? dialect.quoted : field.equals(NULL) && !dialect.delimiter.isEmpty());
+            fields.add(isNull ? null : field);
+        }
+
+        @Override
+        protected void handleEmpty() {
+            fields.add(dialect.quoted ? null : "");
+        }
+
+        @Override
+        protected List<@Nullable String> buildRecord() {
+            return fields;
         }
     }
 }

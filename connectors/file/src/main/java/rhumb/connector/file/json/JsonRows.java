@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TextInput;
@@ -54,7 +54,7 @@ public record JsonRows(Format format, Options options) implements FileRows {
                 throw FileFaults.unreadable(
                         file,
                         "its crs",
-                        "It is " + Conversions.spell(own) + ", and " + files.get(0) + " is " + Conversions.spell(shapes)
+                        "It is " + FileColumns.spell(own) + ", and " + files.get(0) + " is " + FileColumns.spell(shapes)
                                 + ". Read these files apart.",
                         null);
             }

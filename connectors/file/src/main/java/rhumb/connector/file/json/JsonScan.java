@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.Geometry;
@@ -22,6 +22,7 @@ import rhumb.core.table.TableId;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
+import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
 
 /** One pass over a file of JSON records or GeoJSON features. */
@@ -133,9 +134,9 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
         Column column = wanted.get(shapeIndex);
         Column named = SpatialColumns.withCrs(Column.of(column.name(), column.type()), name);
         boolean late = sridUsed && !records.inCollection() && named.srid().orElse(0) != srid;
-        if (Conversions.fit(named, column) == Fit.NONE || late) {
-            throw new RefusedValueException("the file's crs makes it " + Conversions.spell(named) + ", not "
-                            + Conversions.spell(column) + ". Declare it so, or leave the schema out")
+        if (Conversion.between(named, column).fit() == Fit.NONE || late) {
+            throw new RefusedValueException("the file's crs makes it " + FileColumns.spell(named) + ", not "
+                            + FileColumns.spell(column) + ". Declare it so, or leave the schema out")
                     .inColumn(column.name());
         }
         srid = named.srid().orElse(0);

@@ -13,6 +13,7 @@ import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 
 /** Writes one JSON object or GeoJSON feature a line. */
@@ -105,8 +106,8 @@ public final class JsonWriter implements RowWriter {
                 out.check(text);
             }
             writers.get(index).write(value, json);
-        } catch (IllegalArgumentException e) {
-            throw RowWriter.refusal(columns.get(index), e);
+        } catch (RefusedValueException e) {
+            throw e.inColumn(columns.get(index).name());
         }
     }
 

@@ -15,10 +15,16 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.brotli.dec.BrotliInputStream;
 
-/** The compression of pages. */
+/**
+ * The compression of pages. parquet-java's own codecs go through Hadoop's, which lack Brotli and add a quarter of a second
+ * to each command's start.
+ */
 final class Codecs {
     static final Set<CompressionCodec> READABLE = Set.of(
             CompressionCodec.UNCOMPRESSED,
@@ -30,7 +36,24 @@ final class Codecs {
 
     private Codecs() {}
 
-    static byte[] compress(CompressionCodec codec, byte[] page) throws IOException {
+    record PageCompressor(CompressionCodec codec) implements BytesInputCompressor {
+        @Override
+        public BytesInput compress(BytesInput page) throws IOException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream(Math.toIntExact(page.size()));
+            page.writeAllTo(bytes);
+            return BytesInput.from(Codecs.compress(codec, bytes.toByteArray()));
+        }
+
+        @Override
+        public CompressionCodecName getCodecName() {
+            return CompressionCodecName.fromParquet(codec);
+        }
+
+        @Override
+        public void release() {}
+    }
+
+    private static byte[] compress(CompressionCodec codec, byte[] page) throws IOException {
         return switch (codec) {
             case UNCOMPRESSED -> page;
             case SNAPPY -> compress(new SnappyCompressor(), page);

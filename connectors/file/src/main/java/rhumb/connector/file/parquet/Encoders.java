@@ -12,12 +12,12 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
-import rhumb.core.event.Values;
+import java.util.function.UnaryOperator;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.UserLog;
 
 /** How a value becomes what its Parquet column stores: exactly, or not at all. */
@@ -26,67 +26,46 @@ final class Encoders {
 
     private Encoders() {}
 
-    static BiConsumer<Object, ChunkWriter> of(Field.Leaf leaf) {
+    /** The function gives a boolean, a number or bytes. */
+    static UnaryOperator<Object> of(Field.Leaf leaf) {
         Column column = leaf.meaning().column();
         return switch (column.type().sqlType()) {
-            case BOOLEAN -> (value, out) -> out.writeBoolean((Boolean) value);
-            case TINYINT, SMALLINT, INT, BIGINT -> (value, out) -> out.writeWhole(((Number) value).longValue());
-            case FLOAT -> (value, out) -> out.writeFloat((Float) value);
-            case DOUBLE -> (value, out) -> out.writeDouble((Double) value);
-            case STRING -> (value, out) -> out.writeBytes(((String) value).getBytes(UTF_8));
-            case BYTES -> (value, out) -> out.writeBytes((byte[]) value);
+            case STRING -> value -> ((String) value).getBytes(UTF_8);
             case DECIMAL -> decimal((DecimalType) column.type(), leaf.element().type_length);
-            case DATE -> (value, out) -> out.writeWhole(((LocalDate) value).toEpochDay());
+            case DATE -> value -> Math.toIntExact(((LocalDate) value).toEpochDay());
             case TIME -> time(column);
-            case TIMESTAMP ->
-                (value, out) -> out.writeWhole(ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), value, column));
-            case TIMESTAMP_TZ -> (value, out) -> out.writeWhole(ticks((Instant) value, value, column));
-            case GEOMETRY, GEOGRAPHY -> shape(column);
-            case NULL, ARRAY, MAP, ROW ->
-                (value, out) -> {
-                    throw new IllegalStateException("a " + column.type() + " leaf holds " + Values.describe(value));
-                };
+            case TIMESTAMP -> value -> ticks(((LocalDateTime) value).toInstant(ZoneOffset.UTC), value, column);
+            case TIMESTAMP_TZ -> value -> ticks((Instant) value, value, column);
+            case GEOMETRY, GEOGRAPHY -> value -> ((Geometry) value).wkb();
+            default -> UnaryOperator.identity();
         };
     }
 
-    private static BiConsumer<Object, ChunkWriter> shape(Column column) {
-        long srid = column.srid().orElse(0);
-        return (value, out) -> {
-            Geometry geometry = (Geometry) value;
-            if (geometry.srid() != srid) {
-                throw new IllegalArgumentException(
-                        "its SRID is " + geometry.srid() + ", and the column declares " + srid);
-            }
-            out.writeShape(geometry);
-        };
-    }
-
-    private static BiConsumer<Object, ChunkWriter> decimal(DecimalType type, int length) {
-        return (value, out) -> {
+    private static UnaryOperator<Object> decimal(DecimalType type, int length) {
+        return value -> {
             BigInteger unscaled =
                     ExactNumbers.toDecimal((BigDecimal) value, type).unscaledValue();
             if (length == 0) {
-                out.writeWhole(unscaled.longValueExact());
-                return;
+                return unscaled;
             }
             byte[] shortest = unscaled.toByteArray();
             byte[] padded = new byte[length];
             Arrays.fill(padded, (byte) (unscaled.signum() < 0 ? -1 : 0));
             System.arraycopy(shortest, 0, padded, length - shortest.length, shortest.length);
-            out.writeBytes(padded);
+            return padded;
         };
     }
 
-    private static BiConsumer<Object, ChunkWriter> time(Column column) {
+    private static UnaryOperator<Object> time(Column column) {
         AtomicBoolean warned = new AtomicBoolean();
-        return (value, out) -> {
+        return value -> {
             Duration time = (Duration) value;
             if ((time.isNegative() || time.compareTo(DAY) >= 0) && !warned.getAndSet(true)) {
                 UserLog.warn("column \"" + column.name()
                         + "\" holds a TIME outside 00:00 to 24:00. Rhumb reads it back as it is,"
                         + " and other readers of Parquet may not. For them, cast it to STRING.");
             }
-            out.writeWhole(ticks(Instant.EPOCH.plus(time), value, column));
+            return ticks(Instant.EPOCH.plus(time), value, column);
         };
     }
 
@@ -96,7 +75,7 @@ final class Encoders {
         if (Objects.equals(column.scale(), 9)) {
             return Math.addExact(Math.multiplyExact(seconds, 1_000_000_000L), nanos);
         } else if (nanos % 1000 != 0) {
-            throw new IllegalArgumentException(value
+            throw new RefusedValueException(value
                     + " is finer than a microsecond. Declare the column with columnScale = 9, or cast it to STRING");
         }
         return Math.addExact(Math.multiplyExact(seconds, 1_000_000L), nanos / 1000);

@@ -117,7 +117,7 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
         return of(name, BasicType.BIGINT, Physical::nextLong);
     }
 
-    static int digits(TimeUnit unit) {
+    private static int digits(TimeUnit unit) {
         return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : 9;
     }
 

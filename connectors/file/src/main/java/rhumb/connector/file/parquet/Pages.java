@@ -11,7 +11,10 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
-/** The pages of one column chunk as they are stored, one in memory at a time. */
+/**
+ * The pages of one column chunk as they are stored, one in memory at a time. parquet-java's file reader holds a whole row
+ * group, which another writer may have made larger than the heap.
+ */
 final class Pages {
     private final FileChannel channel;
     private final long unpackedSize;
@@ -35,7 +38,7 @@ final class Pages {
         return dictionaryFirst ? chunk.dictionary_page_offset : chunk.data_page_offset;
     }
 
-    static int checksum(byte[] bytes) {
+    private static int checksum(byte[] bytes) {
         CRC32 crc = new CRC32();
         crc.update(bytes);
         return (int) crc.getValue();

@@ -9,13 +9,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.rows.FileRows;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
+import rhumb.core.type.BasicType;
+import rhumb.core.type.DataType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.spi.scan.Scan;
+import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
 
 /** Reads Parquet files. Several make one table by their columns' names. */
@@ -46,8 +50,8 @@ public final class ParquetRows implements FileRows {
                                     .orElseThrow(() -> FileFaults.unreadable(
                                             path,
                                             "column \"" + name + "\"",
-                                            "It is " + Conversions.spell(column) + " here and "
-                                                    + Conversions.spell(known) + " in " + other
+                                            "It is " + FileColumns.spell(column) + " here and "
+                                                    + FileColumns.spell(known) + " in " + other
                                                     + ". Read these files apart.",
                                             null)));
                 }
@@ -112,8 +116,14 @@ public final class ParquetRows implements FileRows {
                 options));
     }
 
+    /** Files of other types are more likely a mistake than one table, so only numbers and systems widen. */
     private static boolean holds(Column wider, Column column) {
-        return Conversions.fit(column, wider).compareTo(Fit.WIDER) <= 0;
+        DataType type = column.type();
+        boolean akin = type.equals(wider.type())
+                || type == BasicType.NULL
+                || type.sqlType().isSpatial()
+                || (ExactNumbers.isNumber(type) && ExactNumbers.isNumber(wider.type()));
+        return akin && Conversion.between(column, wider).fit().compareTo(Fit.WIDER) <= 0;
     }
 
     private static Column nullable(Column column) {

@@ -4,26 +4,27 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.Bounds;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.core.table.Column;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.scan.Scan;
+import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
 
 /** One pass over the row groups of a file that may hold a wanted row. */
 final class ParquetScan implements Scan {
-    private record Conversion(int position, UnaryOperator<Object> function) {}
+    private record Converted(int position, Conversion conversion) {}
 
     private final ParquetFile file;
     private final FileRows.Request request;
     private final @Nullable Field[] fields;
-    private final List<Conversion> conversions = new ArrayList<>();
+    private final List<Converted> conversions = new ArrayList<>();
     private @Nullable FileChannel channel;
     private @Nullable RowGroupRows rows;
     private int nextGroup;
@@ -38,17 +39,19 @@ final class ParquetScan implements Scan {
             Column stored = file.schema().columns().get(wanted.name());
             if (stored == null) {
                 continue;
-            } else if (Conversions.fit(stored, wanted) == Fit.NONE) {
+            }
+            Conversion conversion = FileColumns.reading(stored, wanted);
+            if (conversion.fit() == Fit.NONE) {
                 throw FileFaults.unreadable(
                         file.path(),
                         "column \"" + wanted.name() + "\"",
-                        "It is " + Conversions.spell(stored) + ", which cannot be read as " + Conversions.spell(wanted)
+                        "It is " + FileColumns.spell(stored) + ", which cannot be read as " + FileColumns.spell(wanted)
                                 + ". Declare it as it is, and convert it in a Sql transform.",
                         null);
             }
             fields[i] = file.schema().fields().get(wanted.name());
-            if (stored.type().sqlType() != wanted.type().sqlType() || stored.type() instanceof DecimalType) {
-                conversions.add(new Conversion(i, Conversions.converter(stored, wanted)));
+            if (conversion.fit() != Fit.SAME || stored.type() instanceof DecimalType) {
+                conversions.add(new Converted(i, conversion));
             }
         }
     }
@@ -69,15 +72,14 @@ final class ParquetScan implements Scan {
         return row;
     }
 
-    private void convert(Conversion conversion, @Nullable Object[] row) {
-        Object value = row[conversion.position];
+    private void convert(Converted column, @Nullable Object[] row) {
         try {
-            row[conversion.position] = value == null ? null : conversion.function.apply(value);
-        } catch (IllegalArgumentException e) {
+            row[column.position] = column.conversion.apply(row[column.position]);
+        } catch (RefusedValueException e) {
             throw FileFaults.unreadable(
                     file.path(),
                     "row group " + nextGroup + ", column \""
-                            + request.wanted().get(conversion.position).name() + "\"",
+                            + request.wanted().get(column.position).name() + "\"",
                     e.getMessage() + ". Declare a wider type in the schema.",
                     e);
         }

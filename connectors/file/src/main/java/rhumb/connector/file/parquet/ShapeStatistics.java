@@ -5,7 +5,9 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.parquet.format.BoundingBox;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.GeospatialStatistics;
+import org.apache.parquet.format.Statistics;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Extent;
 import rhumb.core.geometry.Wkb;
@@ -16,6 +18,7 @@ final class ShapeStatistics {
     private final Extent extent;
     private final SortedSet<Integer> types = new TreeSet<>();
     private int lastType;
+    private long count;
 
     ShapeStatistics(SqlType type) {
         this.extent = type == SqlType.GEOGRAPHY ? Extent.geodesic() : Extent.planar();
@@ -28,6 +31,7 @@ final class ShapeStatistics {
             lastType = type;
         }
         extent.add(wkb);
+        count++;
     }
 
     void addAll(ShapeStatistics other) {
@@ -43,9 +47,10 @@ final class ShapeStatistics {
         return Optional.ofNullable(extent.box());
     }
 
-    GeospatialStatistics toFooter() {
+    void describe(ColumnMetaData chunk) {
         GeospatialStatistics statistics = new GeospatialStatistics().setGeospatial_types(List.copyOf(types));
         box().ifPresent(box -> statistics.setBbox(new BoundingBox(box.xmin(), box.xmax(), box.ymin(), box.ymax())));
-        return statistics;
+        chunk.setGeospatial_statistics(statistics)
+                .setStatistics(new Statistics().setNull_count(chunk.num_values - count));
     }
 }

@@ -2,11 +2,11 @@ package rhumb.connector.file.rows;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** Writes the rows of one file to a stream that the caller closes. */
 public interface RowWriter {
-    /** Refuses a value with an {@link IllegalArgumentException} that names its column. The file is then unusable. */
+    /** Refuses a value with a {@link RefusedValueException} that names its column. The file is then unusable. */
     void write(@Nullable Object[] values) throws IOException;
 
     /** Writes all that is left, and the file's end. */
@@ -19,8 +19,4 @@ public interface RowWriter {
 
     /** Writes what it holds, to free the memory. */
     default void release() throws IOException {}
-
-    static IllegalArgumentException refusal(Column column, RuntimeException reason) {
-        return new IllegalArgumentException("column \"" + column.name() + "\": " + reason.getMessage(), reason);
-    }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.parquet.ParquetRows;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.connector.file.table.Listing;
 import rhumb.core.table.CatalogTable;
@@ -24,6 +24,7 @@ import rhumb.spi.SaveModes;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
+import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
 import rhumb.spi.schema.SchemaMatch;
 import rhumb.spi.schema.SchemaValidationMode;
@@ -144,7 +145,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         // Where the types are the same, the input knows best its own kind of shape and its fractions of a second.
         return output.withColumns(present.values().stream()
                 .map(column -> input.column(column.name())
-                        .filter(own -> Conversions.fit(own, column) == Fit.SAME)
+                        .filter(own -> Conversion.between(own, column).fit() == Fit.SAME)
                         .map(own -> new Column(
                                 own.name(),
                                 own.type(),
@@ -186,7 +187,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         @Override
         public List<TargetSchema.Field> fields() {
             return columns.values().stream()
-                    .map(column -> new TargetSchema.Field(column.name(), Conversions.spell(column), column.nullable()))
+                    .map(column -> new TargetSchema.Field(column.name(), FileColumns.spell(column), column.nullable()))
                     .toList();
         }
 
@@ -202,12 +203,13 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
 
         @Override
         public Fit fit(Column input, TargetSchema.Field field) {
-            return Conversions.fit(input, requireNonNull(columns.get(field.name())));
+            return Conversion.between(input, requireNonNull(columns.get(field.name())))
+                    .fit();
         }
 
         @Override
         public String typeFor(Column input) {
-            return Conversions.spell(input);
+            return FileColumns.spell(input);
         }
 
         @Override

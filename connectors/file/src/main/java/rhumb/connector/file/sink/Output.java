@@ -9,7 +9,7 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.csv.CsvWriter;
+import rhumb.connector.file.csv.DelimitedWriter;
 import rhumb.connector.file.json.JsonWriter;
 import rhumb.connector.file.parquet.ParquetWriter;
 import rhumb.connector.file.rows.RowWriter;
@@ -85,7 +85,7 @@ record Output(
                         out);
             case CSV, TEXT -> {
                 boolean split = options.has(FileOptions.LONGITUDE_COLUMN);
-                CsvWriter csv = new CsvWriter(
+                DelimitedWriter csv = new DelimitedWriter(
                         split ? SplitPoints.columns(columns, shape, options) : columns,
                         format(),
                         options,

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.parquet.ParquetWriter;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
@@ -139,7 +139,7 @@ final class OutputPlanner {
             } else if (format == Format.PARQUET) {
                 ParquetWriter.refusal(column).ifPresent(reason -> fault(column, reason));
             }
-        } else if (Conversions.isAny(column)) {
+        } else if (column.srid().isEmpty() && !column.options().containsKey(Column.CRS)) {
             fault(
                     column,
                     "is " + column.sqlSpelling()
@@ -148,14 +148,14 @@ final class OutputPlanner {
         } else if (format == Format.GEOJSON && column.srid().orElse(0) != SpatialReferences.WGS84) {
             fault(
                     column,
-                    "is " + Conversions.spell(column)
+                    "is " + FileColumns.spell(column)
                             + ", and GeoJSON holds only SRID 4326.\n  Convert it in a Sql transform: "
                             + (column.srid().orElse(0) == 0 ? "ST_SetSRID(" + name + ", its SRID), then " : "")
                             + "ST_Transform(" + name + ", 4326)");
         } else if (format != Format.PARQUET && column.options().containsKey(Column.CRS)) {
             fault(
                     column,
-                    "is " + Conversions.spell(column)
+                    "is " + FileColumns.spell(column)
                             + ", which only Parquet can carry.\n  Give it an SRID in a Sql transform, or 0 for none: ST_SetSRID("
                             + name + ", 0)");
         }

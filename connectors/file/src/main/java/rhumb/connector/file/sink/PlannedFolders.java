@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
-import rhumb.connector.file.rows.Conversions;
+import rhumb.connector.file.rows.FileColumns;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -78,7 +78,7 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
 
     private static List<List<String>> shape(Output output) {
         return output.columns().stream()
-                .map(column -> List.of(column.name(), Conversions.spell(column)))
+                .map(column -> List.of(column.name(), FileColumns.spell(column)))
                 .toList();
     }
 
@@ -144,7 +144,7 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
                         .map(output -> against == RowCheck.Against.PRESENT_TARGET ? folder.fitted(output) : output))
                 .findFirst()
                 .map(RowForm::new)
-                .map(form -> form::refusal);
+                .map(form -> RowCheck.of(form::check));
     }
 
     @Override

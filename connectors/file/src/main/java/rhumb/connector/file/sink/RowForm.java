@@ -5,13 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.Conversions;
 import rhumb.connector.file.rows.RowWriter;
 import rhumb.connector.file.table.Partitions;
 import rhumb.core.event.Row;
@@ -19,14 +15,16 @@ import rhumb.core.event.Values;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
+import rhumb.spi.schema.Conversion;
 
-/** Turns an input row into a file's values and its partition. Refusals are {@link IllegalArgumentException}s. */
+/** Turns an input row into a file's values and its partition. Refusals are {@link RefusedValueException}s. */
 final class RowForm {
     private static final int ROWS_FOR_EACH_TRIAL = 1024;
 
     private final Output output;
     private final int[] positions;
-    private final List<UnaryOperator<Object>> converters = new ArrayList<>();
+    private final List<Conversion> conversions;
     private final int[] partitionPositions;
     private final List<Function<Object, String>> partitionTexts;
     private @Nullable RowWriter trial;
@@ -39,9 +37,9 @@ final class RowForm {
                 .map(Column::name)
                 .mapToInt(input.columnNames()::indexOf)
                 .toArray();
-        output.columns()
-                .forEach(column -> converters.add(
-                        Conversions.converter(input.column(column.name()).orElse(column), column)));
+        this.conversions = output.columns().stream()
+                .map(column -> Conversion.between(input.column(column.name()).orElse(column), column))
+                .toList();
         this.partitionPositions =
                 input.indexesOf(output.partitions().stream().map(Column::name).toList());
         this.partitionTexts = output.partitions().stream()
@@ -53,12 +51,13 @@ final class RowForm {
     Object[] values(Row row) {
         @Nullable Object[] values = new Object[positions.length];
         for (int i = 0; i < values.length; i++) {
-            Object value = positions[i] < 0 ? null : row.get(positions[i]);
-            try {
-                values[i] = value == null ? null : converters.get(i).apply(value);
-            } catch (IllegalArgumentException e) {
-                throw RowWriter.refusal(output.columns().get(i), e);
-            }
+            values[i] = positions[i] < 0
+                    ? null
+                    : conversions
+                            .get(i)
+                            .apply(
+                                    row.get(positions[i]),
+                                    output.columns().get(i).name());
         }
         return values;
     }
@@ -73,10 +72,9 @@ final class RowForm {
                     column.name(), value == null ? null : partitionTexts.get(i).apply(value));
             if (name.length() > Partitions.LONGEST_NAME) {
                 if (output.columns().stream().noneMatch(stored -> stored.name().equals(column.name()))) {
-                    throw RowWriter.refusal(
-                            column,
-                            new IllegalArgumentException(Values.describe(value)
-                                    + " is too long to name a folder. Set is_partition_field_write_in_file = true"));
+                    throw new RefusedValueException(Values.describe(value)
+                                    + " is too long to name a folder. Set is_partition_field_write_in_file = true")
+                            .inColumn(column.name());
                 }
                 name = Partitions.shortened(name);
             }
@@ -99,13 +97,9 @@ final class RowForm {
         }
     }
 
-    Optional<String> refusal(Row row) {
-        try {
-            rehearse(values(row));
-            requireNonNull(partition(row));
-            return Optional.empty();
-        } catch (IllegalArgumentException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
-        }
+    /** Throws for a row that the sink would refuse. */
+    void check(Row row) {
+        rehearse(values(row));
+        requireNonNull(partition(row));
     }
 }

@@ -13,6 +13,7 @@ import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbReader;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 
 /** Writes a column of points as two of numbers, in its place. */
@@ -43,10 +44,10 @@ record SplitPoints(RowWriter out, int index, Column column) implements RowWriter
                     && !Double.isNaN(point.x())) {
                 return point;
             }
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "it is not a point of two numbers. Remove longitude_column to write WKT, or use ST_Centroid");
-        } catch (IllegalArgumentException e) {
-            throw RowWriter.refusal(column, e);
+        } catch (RefusedValueException e) {
+            throw e.inColumn(column.name());
         }
     }
 

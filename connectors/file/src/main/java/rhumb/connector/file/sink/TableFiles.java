@@ -21,6 +21,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.LetterWriter;
 
@@ -110,7 +111,7 @@ final class TableFiles {
             } else {
                 write(partition, values);
             }
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             JobException fault = new JobException(
                     "cannot write " + row.describe() + " to folder " + folder + "\n  " + e.getMessage(), e);
             if (spoilt) {
@@ -126,8 +127,8 @@ final class TableFiles {
             return row.get(output.order()) instanceof Geometry shape
                     ? (column.type() == BasicType.GEOGRAPHY ? Boxes.geodesic(shape) : Boxes.planar(shape))
                     : null;
-        } catch (IllegalArgumentException e) {
-            throw RowWriter.refusal(column, e);
+        } catch (RefusedValueException e) {
+            throw e.inColumn(column.name());
         }
     }
 

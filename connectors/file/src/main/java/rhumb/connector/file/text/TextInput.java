@@ -4,31 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
-import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import rhumb.connector.file.rows.FileFaults;
 import rhumb.spi.error.JobException;
+import rhumb.spi.text.TextReaders;
 
 /** A file's characters: unpacked, without a byte order mark, and never with a stand-in for bytes that are none. */
 public record TextInput(Path file, Charset encoding) {
     private static final int BUFFER = 1 << 16;
 
-    private record Bytes(InputStream in, Charset charset) {}
+    /** The starts of unmarked UTF-16 and of a spreadsheet's own format, which UTF-8 would take for text. */
+    private static final Pattern NOT_TEXT = Pattern.compile("(..00){2}|(00..){2}|504b0304");
 
     public Reader open() throws IOException {
-        Bytes bytes = bytes();
-        return new InputStreamReader(bytes.in, bytes.charset.newDecoder());
+        return TextReaders.open(bytes(), encoding);
     }
 
     /** The error for what went wrong while the given line was read. */
@@ -36,7 +35,7 @@ public record TextInput(Path file, Charset encoding) {
         if (cause instanceof CharacterCodingException) {
             return FileFaults.unreadable(
                     file,
-                    "line " + firstUndecodableLine(),
+                    "line " + undecodableLine(line),
                     "Its bytes are not " + encoding
                             + ", or end inside a character. Save the file as UTF-8, or name its encoding in a job: encoding = \"windows-1252\"",
                     cause);
@@ -52,48 +51,31 @@ public record TextInput(Path file, Charset encoding) {
                 cause);
     }
 
-    /** The decoder runs ahead of the parser, so the line has to be looked for. */
-    private long firstUndecodableLine() {
-        long number = 1;
+    private long undecodableLine(long otherwise) {
         try {
-            Bytes bytes = bytes();
-            try (BufferedReader lines = new BufferedReader(new InputStreamReader(bytes.in, bytes.charset))) {
-                for (String line = lines.readLine();
-                        line != null && line.indexOf(0xFFFD) < 0;
-                        line = lines.readLine()) {
-                    number++;
-                }
-            }
-            return number;
+            return TextReaders.firstUndecodableLine(bytes(), encoding);
         } catch (IOException e) {
-            return number;
+            return otherwise;
         }
     }
 
-    private Bytes bytes() throws IOException {
+    private InputStream bytes() throws IOException {
         InputStream in = new BufferedInputStream(Files.newInputStream(file), BUFFER);
         try {
             String start = peek(in);
             if (start.startsWith("1f8b") || start.startsWith("28b52ffd")) {
                 in = new BufferedInputStream(
                         start.startsWith("1f8b") ? new GZIPInputStream(in, BUFFER) : new ZstdInputStream(in), BUFFER);
-                start = peek(in);
             }
-            if (start.startsWith("efbbbf")) {
-                in.skipNBytes(3);
-                return new Bytes(in, UTF_8);
-            }
-            if (encoding.equals(UTF_8) && start.matches("(..00){2}|(00..){2}|504b0304")) {
-                in.close();
+            if (encoding.equals(UTF_8) && NOT_TEXT.matcher(peek(in)).matches()) {
                 throw FileFaults.unreadable(
                         file,
                         "line 1",
                         "It is not UTF-8 text. Save it as such; or, if it is UTF-16 without a byte order mark, name that in a job: encoding = \"UTF-16LE\"",
                         null);
             }
-            return new Bytes(
-                    in, start.startsWith("fffe") || start.startsWith("feff") ? StandardCharsets.UTF_16 : encoding);
-        } catch (IOException e) {
+            return in;
+        } catch (IOException | JobException e) {
             in.close();
             throw e;
         }

@@ -11,6 +11,7 @@ import java.nio.charset.CharsetEncoder;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonBuffer;
+import rhumb.core.type.RefusedValueException;
 
 /** Writes text in an encoding, and refuses a character that the encoding lacks. */
 public final class TextOutput {
@@ -25,10 +26,10 @@ public final class TextOutput {
         this.writer = encoding.equals(UTF_8) ? null : new OutputStreamWriter(out, encoding);
     }
 
-    /** Throws an {@link IllegalArgumentException} if the text cannot be written. */
+    /** Throws a {@link RefusedValueException} if the text cannot be written. */
     public void check(String text) {
         if (writer != null && !encoder.canEncode(text)) {
-            throw new IllegalArgumentException(Values.describe(text) + " has a character that " + encoder.charset()
+            throw new RefusedValueException(Values.describe(text) + " has a character that " + encoder.charset()
                     + " lacks. Use encoding = UTF-8");
         }
     }

@@ -16,6 +16,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.json.TextValues;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 
 /** The job's own spellings of dates and times. A value that a pattern would cut short is refused. */
@@ -42,7 +43,7 @@ public final class TimeFormats {
             try {
                 return parse(text, type, pattern);
             } catch (DateTimeException e) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         Values.describe(text) + " is not a " + type + " as " + optionOf(type) + " spells it", e);
             }
         };
@@ -66,7 +67,7 @@ public final class TimeFormats {
                 }
                 throw new DateTimeException("it reads back as another");
             } catch (DateTimeException e) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         optionOf(type) + " cannot spell all of " + standard.apply(value)
                                 + ". Extend the pattern, or round the value in a Sql transform",
                         e);

@@ -13,6 +13,7 @@ import static rhumb.connector.file.parquet.ParquetFiles.editFooter;
 import static rhumb.connector.file.parquet.ParquetFiles.write;
 
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -224,6 +225,24 @@ class ParquetShapesTest {
         assertThat(counts(file, within("g", -1, onEllipsoid, 1, 70)).rowGroupsRead())
                 .isEqualTo(1);
         assertThat(counts(file, within("g", -1, 62, 1, 70)).rowGroupsRead()).isZero();
+    }
+
+    /** The sample never changes. Its pages and statistics were made without parquet-java's writer. */
+    @Test
+    void aFileOfAnEarlierReleaseIsReadAndSkipped() throws URISyntaxException {
+        Path file = Path.of(getClass().getResource("earlier-release.parquet").toURI());
+        assertThat(rows(file))
+                .containsExactly(
+                        row(
+                                1L,
+                                "Suva",
+                                List.of(0.5),
+                                shape(3857, "POINT Z (1 2 3)"),
+                                shape("LINESTRING (170 0, -170 0)")),
+                        row(2L, null, List.of(), shape(3857, "POINT (50 50)"), null));
+        assertThat(counts(file, within("round", 179, -1, 180, 1))).isEqualTo(new Scan.Counts(1, 1, 2, 1));
+        assertThat(counts(file, within("round", 0, -1, 1, 1)).rowGroupsRead()).isZero();
+        assertThat(counts(file, within("flat", 49, 49, 51, 51)).rowGroupsRead()).isOne();
     }
 
     private static Condition within(String column, double xmin, double ymin, double xmax, double ymax) {

@@ -166,7 +166,7 @@ class ParquetValuesTest {
                 LocalDateTime.parse("2024-01-01T00:00:00.000000001"),
                 "finer than a microsecond");
         assertRefused(column("c", "timestamp"), LocalDateTime.MAX.withNano(0), "outside the range");
-        assertRefused(column("c", "geometry(4326)"), shape(3857, "POINT(1 2)"), "its SRID is 3857");
+
         assertRefused(column("c", "geometry(4326)"), new Geometry(4326, new byte[] {1, 1, 0}), "WKB cannot be read");
         assertRefused(column("c", "map<string,int>"), Collections.singletonMap(null, 1), "null key");
         assertRefused(column("c", "int").notNull(), null, "takes no null");

@@ -119,6 +119,17 @@ class FolderWriterTest {
     }
 
     @Test
+    void aLongDelimiterStandsWholeBetweenFields() throws IOException {
+        write(
+                table(column("a", "string"), column("b", "string")),
+                List.of(row("x#", "y"), row(null, null), row(null, "")),
+                "field_delimiter",
+                "#~");
+        assertThat(Files.readString(Listing.of(folder.toString()).files().get(0)))
+                .isEqualTo("\"x#\"#~y\n\\N#~\n#~\"\"\n");
+    }
+
+    @Test
     void pointsAreSplitAndDatesSpelledAsAsked() throws IOException {
         write(
                 table(column("at", "geometry(4326)"), column("day", "date"), column("unused", "int")),
@@ -171,6 +182,8 @@ class FolderWriterTest {
     @Test
     void aValueThatTheFormatWouldChangeIsRefusedAndLeavesNoFile() {
         assertRefused(column("c", "string"), "a\nb", "text has no quotes", "file_format_type", "text");
+        assertRefused(
+                column("c", "geometry(4326)"), shape(3857, "POINT(1 2)"), "SRID 3857", "file_format_type", "parquet");
         assertRefused(column("c", "string"), "😀", "ISO-8859-1 lacks", "encoding", "latin1");
         assertRefused(
                 column("c", "geometry(4326)"), shape("POINT M (1 2 3)"), "M values", "file_format_type", "geojson");

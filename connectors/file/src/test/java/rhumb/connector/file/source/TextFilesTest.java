@@ -19,6 +19,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,6 +67,8 @@ class TextFilesTest {
                                 CSV + ",,,\n,,,\n",
                                 CSV.replaceAll(",(?! )", ", "),
                                 CSV.replace("\n", "\n\n"),
+                                CSV.replace("\",", "\" ,"),
+                                CSV.replace("name,size", "\"name\",\"size\"").replaceAll(",(?! )", ", "),
                                 CSV.replace("\n", ",\n"),
                                 "Harbours,,,\n,,,\n" + CSV,
                                 semicolons,
@@ -73,6 +76,7 @@ class TextFilesTest {
                         .map(text -> text.getBytes(UTF_8)),
                 Stream.of(
                         ("\uFEFF" + CSV.replace(',', '\t').replace("\t ", ", ")).getBytes(StandardCharsets.UTF_16LE),
+                        ("\uFEFF" + CSV).getBytes(Charset.forName("UTF-32LE")),
                         gzip(CSV)));
     }
 
@@ -265,6 +269,7 @@ class TextFilesTest {
         assertFault(save("a.csv", CSV.substring(0, CSV.length() - 12)), "line 3", "It has 3 fields", "cut off");
         assertFault(save("b.csv", CSV.substring(0, CSV.indexOf("Fiji"))), "line 3", "never closed");
         assertFault(save("c.csv", "a,b\n\"x\ny\",1\n1,2,3\n"), "line 4", "needs quotes");
+        assertFault(save("l.csv", "a,b\n1,2\n3,\"x\"y\n"), "line 3", "closing quote of field 2");
         assertFault(save("d.jsonl", "{\"a\":1}\n{\"a\":"), "line 2", "cut off");
         assertFault(save("e.jsonl", "{\"a\":1}\n{\"a\":1,,}\n"), "line 2", "not JSON");
         assertFault(save("f.geojson", "{\"features\":[\n" + FEATURE + ",\n"), "line 3", "cut off");
@@ -275,6 +280,27 @@ class TextFilesTest {
                 Files.write(folder.resolve("i.csv"), CSV.getBytes(StandardCharsets.UTF_16LE)), "line 1", "not UTF-8");
         assertFault(save("k.geojson", ""), "line 1", "cut off");
         assertFault(save("j.jsonl", "{\"a\":" + "[".repeat(5000)), "line 1", "nesting depth");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"", ""})
+    void aRecordPastTheLimitIsRefusedBeforeItIsReadWhole(String quote) throws IOException {
+        byte[] piece = gzip("x".repeat(1 << 20) + ",");
+        Path file = Files.write(folder.resolve("long.csv.gz"), gzip("a,b\n1,2\n" + quote));
+        for (int i = 0; i < 40; i++) {
+            Files.write(file, piece, StandardOpenOption.APPEND);
+        }
+        Files.write(file, Arrays.copyOf(piece, 20), StandardOpenOption.APPEND);
+        assertThatThrownBy(() -> read(file, "delimiter", ","))
+                .hasMessageContainingAll("line 3", "longer than the limit");
+    }
+
+    @Test
+    void textHasNoQuotesAndAMarkOverridesTheNamedEncoding() throws IOException {
+        assertThat(rows(save("lines.txt", "\"a\n\uD800\uDC00\uD800\uDC01, b\n")))
+                .containsExactly(row("\"a"), row("\uD800\uDC00\uD800\uDC01, b"));
+        assertThat(read(save("marked.csv", "\uFEFF" + CSV), "encoding", "windows-1252", "read_columns", "name"))
+                .startsWith(row("Tromsø"));
     }
 
     @Test
