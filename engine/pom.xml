@@ -32,7 +32,6 @@
     <dependency>
       <groupId>com.typesafe</groupId>
       <artifactId>config</artifactId>
-      <version>1.4.10</version>
     </dependency>
   </dependencies>
 </project>

@@ -41,6 +41,10 @@
       <artifactId>assertj-core</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.typesafe</groupId>
+      <artifactId>config</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

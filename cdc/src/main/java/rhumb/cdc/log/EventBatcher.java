@@ -11,6 +11,7 @@ import rhumb.cdc.state.CapturedTables;
 import rhumb.cdc.state.LogPosition;
 import rhumb.cdc.state.LogState;
 import rhumb.core.event.Event;
+import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
@@ -68,6 +69,10 @@ public final class EventBatcher {
         if (run == null || run.table() != table) {
             mark(table);
         }
+        append(event, eventBytes);
+    }
+
+    private void append(Event event, int eventBytes) throws InterruptedException {
         if (oldestMillis == Backlog.NO_TIME) {
             oldestMillis = committedMillis;
         }
@@ -76,6 +81,15 @@ public final class EventBatcher {
         bytes += eventBytes;
         if (events.size() >= MOST_EVENTS || bytes >= MOST_BYTES) {
             flush();
+        }
+    }
+
+    /** A change for keyed sinks alone. It is not counted, so a restart sends it again unless a counted one followed it. */
+    void addReread(Row row, int rowBytes) throws InterruptedException {
+        if (!toLeaveOut.containsKey(row.table().id())) {
+            row.markReread();
+            mark(null);
+            append(row, rowBytes);
         }
     }
 

@@ -80,8 +80,14 @@ final class LogTask {
         CapturedTables captured = reconcile(saved.captured());
         LogPosition position = new LogStart(plan, log.positions()).resume(saved);
         if (saved.captured().isSnapshotUnderWay()) {
-            // Readers hold chunks of this round, so the tables stay as they are until it is over.
-            new EventBatcher(saved, store, output).send(EventBatch.Then.PAUSE, null);
+            // Readers hold chunks of this round, so the tables stay as they are until it is over. But a keyed target
+            // may hold
+            // rows that were read after the checkpoint, and only the changes that a later watermark hides would remove
+            // them.
+            LogState paused = plan.feedsAppending() || position == null
+                    ? saved
+                    : saved.with(saved.captured().withEach(table -> table.reading() == null ? table : table.inexact()));
+            new EventBatcher(paused, store, output).send(EventBatch.Then.PAUSE, null);
             return null;
         }
         LogState state = new LogState(position, saved.sent(), saved.captured(), saved.journal());

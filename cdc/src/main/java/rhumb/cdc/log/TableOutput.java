@@ -92,22 +92,49 @@ public final class TableOutput {
         Watermarks.Change change = new Watermarks.Change(ofTransaction, number);
         boolean hadRow = before != null && SnapshotFilter.wasSent(filter.locate(ofTransaction, before), change);
         boolean getsRow = after != null && filter.locate(ofTransaction, after).read();
+        if (before != null && !hadRow && (after == null || getsRow)) {
+            reread(before, null, bytes);
+        }
         emit(hadRow ? before : null, getsRow ? after : null, bytes);
+        if (after != null && !getsRow) {
+            reread(hadRow ? null : before, after, bytes);
+        }
+    }
+
+    /**
+     * What is kept from a sink that appends still goes to a keyed one. That may hold rows of a reading that a crash took
+     * back, which no watermark knows of.
+     */
+    private void reread(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, int imageBytes)
+            throws InterruptedException {
+        // A row that cannot be read counts as gone, until the change that corrects it.
+        @Nullable Object[] readable = Unreadable.columnIn(after) < 0 ? after : null;
+        if (plan.feedsAppending() && plan.consumers().downstream().keyed() && (before != null || readable != null)) {
+            batcher.addReread(rowOf(before, readable), imageBytes + 2 * overheadBytes);
+        }
     }
 
     private void emit(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, int imageBytes)
             throws InterruptedException {
-        int bytes = imageBytes + overheadBytes;
-        if ((Unreadable.columnIn(before) >= 0 || Unreadable.columnIn(after) >= 0) && !passesUnreadable(before, after)) {
-            return;
+        if ((before != null || after != null) && passes(before, after)) {
+            batcher.add(
+                    table.id(),
+                    rowOf(before, after),
+                    imageBytes + (before != null && after != null ? 2 : 1) * overheadBytes);
         }
-        if (before != null && after != null) {
-            batcher.add(table.id(), Row.update(table, version, before, after, keyIndexes), bytes + overheadBytes);
-        } else if (after != null) {
-            batcher.add(table.id(), Row.insert(table, version, after), bytes);
-        } else if (before != null) {
-            batcher.add(table.id(), Row.delete(table, version, before), bytes);
+    }
+
+    private Row rowOf(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
+        if (before == null) {
+            return Row.insert(table, version, requireNonNull(after));
         }
+        return after == null
+                ? Row.delete(table, version, before)
+                : Row.update(table, version, before, after, keyIndexes);
+    }
+
+    private boolean passes(@Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
+        return (Unreadable.columnIn(before) < 0 && Unreadable.columnIn(after) < 0) || passesUnreadable(before, after);
     }
 
     /** The log holds a bad value for ever, but the table only until it is corrected. So the table is asked. */

@@ -65,7 +65,12 @@ public record TableState(
         return with(followed, exact, coverage.withoutWatermarks(), reading, resync);
     }
 
-    /** From here on no change is kept back. */
+    /** Its reading goes on, but no change is kept back. */
+    public TableState inexact() {
+        return with(followed, false, coverage, reading, resync);
+    }
+
+    /** From here on no change is kept back, and a first reading is given up. */
     public TableState unfiltered() {
         return with(followed, false, SnapshotProgress.EVERYTHING, null, resync);
     }

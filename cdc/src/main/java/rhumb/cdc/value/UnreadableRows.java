@@ -80,6 +80,9 @@ public final class UnreadableRows {
                         ? Row.delete(table, row.schemaVersion(), before)
                         : Row.insert(table, row.schemaVersion(), after);
         blanked.setPosition(row.position());
+        if (row.isReread()) {
+            blanked.markReread();
+        }
         if (row.kind() == RowKind.DELETE || isReadable(row)) {
             blanked.markPartial();
             return blanked;

@@ -3,6 +3,7 @@ package rhumb.testing.jobs;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
+import rhumb.core.event.SchemaChange;
 import rhumb.core.event.Truncation;
 
 /** The events that a {@code Collect} sink got, in a job that runs in this JVM. They add up over runs and restarts. */
@@ -54,7 +56,7 @@ public final class Collected implements AutoCloseable {
         beforeEach = action;
     }
 
-    void add(Event event) {
+    public void add(Event event) {
         if (!(event instanceof Resync)) {
             beforeEach.accept(event);
         }
@@ -115,6 +117,50 @@ public final class Collected implements AutoCloseable {
             }
         }
         return byKey;
+    }
+
+    /** What has arrived since the last call, one line for each event. */
+    public List<String> takeEvents() {
+        List<String> lines = events().stream().map(Collected::describe).toList();
+        clear();
+        return lines;
+    }
+
+    private static String describe(Event event) {
+        String table = event.table().id().table();
+        if (event instanceof Row row) {
+            return switch (row.kind()) {
+                case INSERT -> "+" + table + row.values();
+                case DELETE -> "-" + table + row.values();
+                default -> "~" + table + row.before().values() + row.values();
+            };
+        }
+        return event instanceof SchemaChange ? "schema " + table + event.table().columnNames() : "truncate " + table;
+    }
+
+    /** Each event must find its key as the events before it left it. */
+    public void assertEachChangeCameOnce(String table) {
+        Map<String, Row> held = new HashMap<>();
+        for (Event event : events()) {
+            if (!event.table().id().table().equals(table)) {
+                continue;
+            } else if (event instanceof Truncation) {
+                held.clear();
+            }
+            if (event instanceof Row row && row.kind() != RowKind.INSERT) {
+                Row before = row.kind() == RowKind.DELETE ? row : row.before();
+                Row had = held.remove(before.describe());
+                if (had == null
+                        || (had.schemaVersion() == before.schemaVersion()
+                                && !Arrays.deepEquals(
+                                        had.values().toArray(), before.values().toArray()))) {
+                    throw new AssertionError(describe(row) + " finds " + (had == null ? "no row" : had.values()));
+                }
+            }
+            if (event instanceof Row row && row.kind() != RowKind.DELETE && held.put(row.describe(), row) != null) {
+                throw new AssertionError(describe(row) + " finds its key taken");
+            }
+        }
     }
 
     @Override

@@ -1,10 +1,7 @@
 package rhumb.testing.sink;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
@@ -14,10 +11,8 @@ import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
-import rhumb.spi.error.Location;
 import rhumb.spi.letters.DeadLetters;
-import rhumb.spi.option.Options;
-import rhumb.spi.option.Setting;
+import rhumb.testing.jobs.StepSettings;
 
 /**
  * A streaming job, as far as its sink can tell.
@@ -25,8 +20,6 @@ import rhumb.spi.option.Setting;
  * @param state its folder. Two jobs with the same one are the same job to a target.
  */
 public record SinkJob(TableSinkFactory factory, Path state, Changes changes, DeadLetters letters) {
-    private static final Location PLACE = new Location("job.conf", 1);
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{(\\w+)");
 
     /** It keeps no dead letters, and may send all that the sink accepts. */
     public static SinkJob of(TableSinkFactory factory, Path state) {
@@ -45,7 +38,7 @@ public record SinkJob(TableSinkFactory factory, Path state, Changes changes, Dea
     public TableSink plan(Map<String, ?> options, CatalogTable... tables) {
         return factory.createSink(new SinkTableFactoryContext(
                 factory.name(),
-                Options.of(factory.name(), block(options), factory.options()),
+                StepSettings.of(factory, options),
                 JobMode.STREAMING,
                 "job-" + Integer.toHexString(state.hashCode()),
                 "sink",
@@ -62,27 +55,5 @@ public record SinkJob(TableSinkFactory factory, Path state, Changes changes, Dea
 
     StepFolder folder() {
         return new StepFolder(state);
-    }
-
-    private static Setting.Block block(Map<?, ?> entries) {
-        return new Setting.Block(
-                entries.entrySet().stream()
-                        .map(entry -> new Setting.Entry(entry.getKey().toString(), setting(entry.getValue())))
-                        .toList(),
-                PLACE);
-    }
-
-    private static Setting setting(Object value) {
-        if (value instanceof Map<?, ?> entries) {
-            return block(entries);
-        } else if (value instanceof List<?> items) {
-            return new Setting.Items(items.stream().map(SinkJob::setting).toList(), PLACE);
-        }
-        String text = value.toString();
-        return new Setting.Scalar(
-                text,
-                Setting.Scalar.Form.STRING,
-                PLACEHOLDER.matcher(text).results().map(match -> match.group(1)).collect(Collectors.toSet()),
-                PLACE);
     }
 }
