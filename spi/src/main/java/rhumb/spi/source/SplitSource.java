@@ -3,7 +3,9 @@ package rhumb.spi.source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -32,6 +34,11 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
         /** What the open split has left. */
         S rest();
 
+        /** Done when the next split may be opened. */
+        default CompletableFuture<Void> pause() {
+            return CompletableFuture.allOf();
+        }
+
         @Override
         void close();
     }
@@ -58,12 +65,23 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
 
     @Override
     default SplitEnumerator<S, List<S>> restoreEnumerator(SplitEnumeratorContext<S> context, List<S> waiting) {
-        return new Enumerator<>(context, new ArrayDeque<>(waiting));
+        return new Enumerator<>(context, waiting, null);
     }
 
     /** Holds the splits that no reader has yet. */
-    record Enumerator<S extends SourceSplit>(SplitEnumeratorContext<S> context, Deque<S> waiting)
-            implements SplitEnumerator<S, List<S>> {
+    final class Enumerator<S extends SourceSplit> implements SplitEnumerator<S, List<S>> {
+        private final SplitEnumeratorContext<S> context;
+        private final Deque<S> waiting;
+        private final @Nullable Runnable caughtUp;
+        private final Set<Integer> idle = new HashSet<>();
+
+        /** A source that stays open after its last split gives an action, which runs when every reader has asked in vain */
+        public Enumerator(SplitEnumeratorContext<S> context, List<S> waiting, @Nullable Runnable caughtUp) {
+            this.context = context;
+            this.waiting = new ArrayDeque<>(waiting);
+            this.caughtUp = caughtUp;
+        }
+
         @Override
         public void start() {}
 
@@ -72,16 +90,21 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
 
         @Override
         public void handleSplitRequest(int subtask, @Nullable String host) {
-            if (waiting.isEmpty()) {
-                context.signalNoMoreSplits(subtask);
-            } else {
+            if (!waiting.isEmpty()) {
                 context.assignSplit(waiting.remove(), subtask);
+            } else if (caughtUp == null) {
+                context.signalNoMoreSplits(subtask);
+            } else if (idle.add(subtask) && idle.size() == context.currentParallelism()) {
+                caughtUp.run();
             }
         }
 
         @Override
         public void addSplitsBack(List<S> splits, int subtask) {
-            waiting.addAll(splits);
+            idle.remove(subtask);
+            for (int index = splits.size() - 1; index >= 0; index--) {
+                waiting.addFirst(splits.get(index));
+            }
         }
 
         @Override
@@ -104,7 +127,7 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
         private boolean reading;
         private boolean noMoreSplits;
 
-        private Reader(SourceReaderContext context, Cursor<S> cursor) {
+        public Reader(SourceReaderContext context, Cursor<S> cursor) {
             this.context = context;
             this.cursor = cursor;
         }
@@ -120,6 +143,8 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
                     context.sendSplitRequest();
                 }
                 return noMoreSplits ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+            } else if (!reading && !cursor.pause().isDone()) {
+                return InputStatus.NOTHING_AVAILABLE;
             } else if (!reading) {
                 cursor.open(splits.remove());
             }
@@ -138,7 +163,7 @@ public interface SplitSource<S extends SourceSplit> extends Source<Event, S, Lis
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            return answer;
+            return splits.isEmpty() ? answer : cursor.pause();
         }
 
         @Override

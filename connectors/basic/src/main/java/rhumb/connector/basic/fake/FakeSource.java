@@ -11,6 +11,8 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import rhumb.core.event.Event;
+import rhumb.spi.SourceStatus;
+import rhumb.spi.source.SplitSource;
 
 /** The Flink source of fake rows. */
 record FakeSource(List<FakeTable> tables, Boundedness boundedness)
@@ -22,7 +24,7 @@ record FakeSource(List<FakeTable> tables, Boundedness boundedness)
 
     @Override
     public SourceReader<Event, FakeSplit> createReader(SourceReaderContext context) {
-        return new FakeReader(context, tables);
+        return new SplitSource.Reader<>(context, new FakeCursor(tables));
     }
 
     @Override
@@ -48,7 +50,9 @@ record FakeSource(List<FakeTable> tables, Boundedness boundedness)
     @Override
     public SplitEnumerator<FakeSplit, List<FakeSplit>> restoreEnumerator(
             SplitEnumeratorContext<FakeSplit> context, List<FakeSplit> pending) {
-        return new FakeEnumerator(context, pending, boundedness);
+        SourceStatus status = SourceStatus.register(context.metricGroup());
+        return new SplitSource.Enumerator<>(
+                context, pending, boundedness == Boundedness.BOUNDED ? null : status::caughtUp);
     }
 
     @Override
