@@ -1,10 +1,11 @@
 package rhumb.cli.query;
 
-import java.io.IOException;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
 import java.io.Writer;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.Column;
 
@@ -12,47 +13,36 @@ import rhumb.core.table.Column;
 final class CsvLayout implements Layout {
     private final List<Column> columns;
     private final List<Function<Object, String>> texts;
-    private final Writer out;
-    private final StringBuilder line = new StringBuilder();
+    private final CsvWriter csv;
     private boolean headed;
 
     CsvLayout(List<Column> columns, Writer out) {
         this.columns = columns;
         this.texts = columns.stream().map(Layout::textOf).toList();
-        this.out = out;
+        // The result has no comments, so a first cell that starts with # needs no quotes.
+        this.csv = CsvWriter.builder()
+                .quoteStrategy(QuoteStrategies.EMPTY)
+                .lineDelimiter(LineDelimiter.LF)
+                .commentCharacter('\0')
+                .bufferSize(0)
+                .build(out);
     }
 
     @Override
-    public void row(@Nullable Object[] row) throws IOException {
+    public void row(@Nullable Object[] row) {
         end();
-        write(i -> row[i] == null ? null : texts.get(i).apply(row[i]));
+        @Nullable String[] cells = new String[row.length];
+        for (int i = 0; i < row.length; i++) {
+            cells[i] = row[i] == null ? null : texts.get(i).apply(row[i]);
+        }
+        csv.writeRecord(cells);
     }
 
     @Override
-    public void end() throws IOException {
+    public void end() {
         if (!headed) {
             headed = true;
-            write(i -> columns.get(i).name());
+            csv.writeRecord(columns.stream().map(Column::name).toList());
         }
-    }
-
-    private void write(IntFunction<@Nullable String> cells) throws IOException {
-        line.setLength(0);
-        for (int i = 0; i < columns.size(); i++) {
-            String cell = cells.apply(i);
-            line.append(i == 0 ? "" : ",");
-            if (cell != null) {
-                line.append(needsQuotes(cell) ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
-            }
-        }
-        out.append(line.append('\n'));
-    }
-
-    private static boolean needsQuotes(String cell) {
-        return cell.isEmpty()
-                || cell.indexOf(',') >= 0
-                || cell.indexOf('"') >= 0
-                || cell.indexOf('\n') >= 0
-                || cell.indexOf('\r') >= 0;
     }
 }
