@@ -16,7 +16,6 @@ import rhumb.spi.option.Options;
 
 /** The {@code Elasticsearch} sink, which writes to OpenSearch as well. */
 public final class ElasticsearchSinkFactory implements TableSinkFactory {
-
     @Override
     public String name() {
         return ElasticsearchCatalog.CONNECTOR;

@@ -283,6 +283,22 @@ class OwnershipTest {
     }
 
     @Test
+    void aServerThatGivesNoSequenceNumbersStopsAResyncBeforeItDeletes() throws IOException {
+        try (SearchProxy front = SearchProxy.before(search)) {
+            front.onEach(request -> {
+                SearchProxy.Response response = front.forward(request);
+                return new SearchProxy.Response(
+                        response.status(), response.body().replace("\"_seq_no\":", "\"_other\":"));
+            });
+
+            assertThatThrownBy(() -> DirectSink.open(front.url(), index, "", T)
+                            .deliver(insert(T, 1, "a"), begin(T, 1), insert(T, 1, "a"), end(T, 1)))
+                    .hasMessageContaining("gives no _seq_no");
+        }
+        assertThat(ids()).containsExactly("1");
+    }
+
+    @Test
     void anIndexWithNoMappingAtAllIsResynced() {
         search.put("/" + index, "{}");
         open("a", "", T).deliver(begin(T, 1), insert(T, 1, "a"), end(T, 1));

@@ -12,7 +12,6 @@ import rhumb.spi.error.OutageException;
 
 /** Reads the outcome of every item of a bulk, and builds nothing for those that passed. */
 final class BulkReply {
-
     private BulkReply() {}
 
     /** A reply that does not account for every item is an {@link OutageException}, since the outcome is unknown. */

@@ -13,7 +13,6 @@ import rhumb.spi.error.OutageException;
 /** A server's answer to one request. */
 @SuppressWarnings("ArrayRecordComponent") // The bytes are never compared through the record.
 public record Reply(String host, int status, byte[] body) {
-
     private static final int LONGEST_REASON = 500;
 
     /** What Amazon's service says, with status 403 and no JSON around it, when a request would fill the heap. */

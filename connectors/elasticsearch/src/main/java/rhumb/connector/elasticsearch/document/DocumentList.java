@@ -9,6 +9,7 @@ import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.document.Document.Position;
 import rhumb.connector.elasticsearch.mapping.IndexState;
+import rhumb.spi.error.JobException;
 
 /**
  * Lists the documents of one index as of its last refresh, without their content.
@@ -30,10 +31,15 @@ public record DocumentList(ElasticsearchClient client, String name, IndexState i
                 .putObject("_seq_no")
                 .put("order", "desc")
                 .put("unmapped_type", "long");
-        return IntStream.range(0, shards())
+        List<Position> ends = IntStream.range(0, shards())
                 .mapToObj(shard -> DocumentPage.of(client.send("POST", pathTo(shard), search), doing()))
                 .map(newest -> newest.isEmpty() ? Position.START : newest.get(0).position())
                 .toList();
+        if (ends.stream().anyMatch(end -> end.seqNo() == Long.MAX_VALUE)) {
+            throw new JobException(
+                    "cannot " + doing() + ": the server gives no _seq_no, by which a resync tells the old ones.");
+        }
+        return ends;
     }
 
     /** Goes on while the visitor says true. */

@@ -250,7 +250,6 @@ public final class IndexTarget implements Target {
         List<String> mismatches = new ArrayList<>();
         for (IndexState index : indexes) {
             for (Destination destination : destinations) {
-
                 try {
                     IndexSchema.check(destination, index, asPlanned.apply(destination.table()), Set.of());
                 } catch (JobException e) {

@@ -23,7 +23,6 @@ import rhumb.spi.resync.UnownedRows;
  * method covers all that the pipeline was given so far, returns once the documents are gone, and can be called again.
  */
 public final class IndexEraser {
-
     private final IndexDocuments documents;
     private final Authorship authorship;
     private final BulkPipeline pipeline;

@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 
 /** The reverse of {@link DocumentIds}: the ways to part an id, without its prefix, into a key's texts. */
 final class IdParser {
-
     private IdParser() {}
 
     /** One of them is the key that the id was made of, if there is such a key. */

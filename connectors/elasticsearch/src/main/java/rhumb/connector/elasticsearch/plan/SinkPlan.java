@@ -50,7 +50,6 @@ public record SinkPlan(
     }
 
     public boolean hasNeighbour(String index) {
-
         return folder.read(NEIGHBOUR + index).isPresent();
     }
 

@@ -14,7 +14,6 @@ import rhumb.spi.verify.ColumnDifference;
  * that is absent equals one that is null. No digit of a number is free.
  */
 public final class DocumentComparison {
-
     private static final int LONGEST_SHOWN = 120;
     private static final Comparator<JsonNode> SAME_VALUE = (left, right) -> left.isNumber() && right.isNumber()
             ? left.decimalValue().compareTo(right.decimalValue())
