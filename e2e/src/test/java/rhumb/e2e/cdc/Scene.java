@@ -2,16 +2,10 @@ package rhumb.e2e.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import rhumb.core.event.Event;
-import rhumb.core.event.Row;
-import rhumb.core.event.RowKind;
-import rhumb.core.event.SchemaChange;
 import rhumb.core.event.Values;
 import rhumb.e2e.Rhumb;
 import rhumb.servers.ScratchFolder;
@@ -55,10 +49,6 @@ final class Scene implements AutoCloseable {
         return job(text("", options, got.keyedSink()));
     }
 
-    Rhumb appending(String options) {
-        return job(text("", options, got.appendingSink()));
-    }
-
     Rhumb job(String text) {
         return Rhumb.job(folder.path(), text);
     }
@@ -100,52 +90,8 @@ final class Scene implements AutoCloseable {
                 .formatted(startupOrStop, end.get(0), end.get(1));
     }
 
-    /** What has arrived since the last call, one line for each event. */
-    List<String> takeEvents() {
-        List<String> lines = got.events().stream().map(Scene::describe).toList();
-        got.clear();
-        return lines;
-    }
-
-    private static String describe(Event event) {
-        String table = event.table().id().table();
-        if (event instanceof Row row) {
-            return switch (row.kind()) {
-                case INSERT -> "+" + table + row.values();
-                case DELETE -> "-" + table + row.values();
-                default -> "~" + table + row.before().values() + row.values();
-            };
-        }
-        return event instanceof SchemaChange ? "schema " + table + event.table().columnNames() : "truncate " + table;
-    }
-
-    /** Whether a keyed target would now equal the table. */
-    boolean mirrors(String table) {
-        return target(table).equals(source(table));
-    }
-
     void assertMirrors(String table) {
         assertThat(target(table)).as(table).isEqualTo(source(table));
-    }
-
-    /** Each event must find its key as the events before it left it. */
-    void assertEachChangeCameOnce(String table) {
-        Map<String, Row> held = new HashMap<>();
-        for (Row row : got.rows(table)) {
-            if (row.kind() != RowKind.INSERT) {
-                Row before = row.kind() == RowKind.DELETE ? row : row.before();
-                Row had = held.remove(before.describe());
-                assertThat(had).as("the row before %s", row).isNotNull();
-                if (had.schemaVersion() == before.schemaVersion()) {
-                    assertThat(texts(had.values())).as("the row before %s", row).isEqualTo(texts(before.values()));
-                }
-            }
-            if (row.kind() != RowKind.DELETE) {
-                assertThat(held.put(row.describe(), row))
-                        .as("the row under %s", row)
-                        .isNull();
-            }
-        }
     }
 
     private Set<String> target(String table) {

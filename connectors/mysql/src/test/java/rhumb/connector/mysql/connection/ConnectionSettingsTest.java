@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.cdc.links.Link;
 import rhumb.connector.mysql.Fixtures;
@@ -24,6 +25,7 @@ import rhumb.testing.SelfSignedCertificate;
 import rhumb.testing.TcpProxy;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class ConnectionSettingsTest {
     private static final String SECRET = "s3cr3t";
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
@@ -29,6 +30,7 @@ import rhumb.spi.error.OutageException;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class MySqlSchemasTest {
     private final MySqlClient mysql = TestServers.mysql().newDatabase();
     private final String database = mysql.databaseName();

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
@@ -28,6 +29,7 @@ import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
 /** Holds what the interpreter says of random DDL against what MySQL does. -Drhumb.alters sets how many of each test. */
+@Tag("server")
 class RandomAltersTest {
     private static final int ALTERS = Integer.getInteger("rhumb.alters", 80);
     private static final long SEED = Long.getLong("rhumb.seed", 1);

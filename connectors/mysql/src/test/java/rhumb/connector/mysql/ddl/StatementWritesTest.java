@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.cdc.binlog.BinlogAccess;
@@ -16,6 +17,7 @@ import rhumb.core.table.TableId;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class StatementWritesTest {
     private final MySqlClient shop = TestServers.mysql().newDatabase();
     private final MySqlClient other = TestServers.mysql().newDatabase();

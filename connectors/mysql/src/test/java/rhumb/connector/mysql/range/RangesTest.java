@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,7 @@ import rhumb.testing.Await;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class RangesTest {
     private static MySqlClient mysql;
     private static Connection connection;

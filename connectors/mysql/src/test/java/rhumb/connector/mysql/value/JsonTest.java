@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.schema.MySqlTable;
@@ -27,6 +28,7 @@ import rhumb.spi.error.JobException;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class JsonTest {
     private static final List<String> SCALARS = List.of(
             "1.0e0",

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,7 @@ import rhumb.spi.error.JobException;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class LossyKeysTest {
     private final MySqlClient mysql = TestServers.mysql().newDatabase();
 

@@ -19,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
@@ -30,6 +31,7 @@ import rhumb.spi.error.JobException;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class RowImageTest {
     private final MySqlClient mysql = TestServers.mysql().newDatabase();
 

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.cdc.state.KeyRange;
 import rhumb.connector.mysql.Fixtures;
@@ -22,6 +23,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 
+@Tag("server")
 class VirtualColumnsTest {
     private static final long PIPES_AS_CONCAT_AND_ANSI_QUOTES = 6;
 

@@ -3,12 +3,14 @@ package rhumb.connector.mysql.cdc.binlog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.connector.mysql.Fixtures;
 import rhumb.servers.MySqlServer;
 import rhumb.spi.error.JobException;
 import rhumb.testing.MySqlClient;
 
+@Tag("server")
 class PositionsTest {
     @Test
     void aPurgeUpToThePositionIsPassedByGtidAndAResetIsNot() throws Exception {

@@ -1,14 +1,17 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rhumb.spi.TableSource;
 
+@Tag("server")
 class RefusalsTest {
     @AutoClose
     private static Scene scene;
@@ -38,23 +41,23 @@ class RefusalsTest {
             format = compatible_debezium_json                        | DEFAULT
             """)
     void refusesOptionsThatCannotWork(String options, String message) {
-        scene.keyed(options).run().assertRefused("job.conf:", message);
+        scene.keyed(options).assertRefused(message);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"SELECT, REPLICATION CLIENT", "SELECT, REPLICATION SLAVE"})
     void refusesAUserWhoLacksAGrant(String grants) {
-        scene.job(scene.text(scene.db.newUser(grants), "", "", scene.got.keyedSink()))
-                .run()
+        scene.keyed("")
+                .edit(scene.options(scene.db.newUser(grants), ""))
                 .assertRefused("GRANT REPLICATION SLAVE, REPLICATION CLIENT");
     }
 
     @Test
     void takesAConfiguredKey() {
-        var plan = scene.keyed("table-names-config = [{table = keyless, primaryKeys = [a]}]")
-                .plan("--json")
-                .assertDone();
+        TableSource source = scene.keyed(
+                        "table-names = [keyless], table-names-config = [{table = keyless, primaryKeys = [a]}]")
+                .plan();
 
-        assertThat(plan.out().replaceAll("\\s", "")).contains("\"columns\":[\"a\"]");
+        assertThat(source.getProducedCatalogTables().get(0).primaryKeyColumns()).containsExactly("a");
     }
 }

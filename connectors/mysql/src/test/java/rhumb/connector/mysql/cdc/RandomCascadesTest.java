@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,18 +8,21 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
-import rhumb.e2e.Rhumb;
-import rhumb.e2e.Running;
+import rhumb.testing.cdc.SourceJob;
 import rhumb.testing.jobs.Collected;
 
 /** Random schemas, written without a pause from before the job starts. {@code -Drhumb.cascades.seeds=20} runs more. */
+@Tag("server")
 class RandomCascadesTest {
     private static final int SCHEMAS = 8;
     private static final int CHANGES = 4000;
@@ -47,24 +50,25 @@ class RandomCascadesTest {
             List<String> tables = schemas.stream()
                     .flatMap(schema -> Stream.concat(schema.copied().stream(), schema.keyless().stream()))
                     .toList();
-            Rhumb job = scene.job(scene.text(
-                    "parallelism = 2",
-                    "snapshot.split.size = 7, table-names = " + tables,
-                    scene.got.keyedSink() + "\n" + appended.appendingSink()));
+            SourceJob job = scene.keyedAndAppending("snapshot.split.size = 7, table-names = " + tables, appended)
+                    .withParallelism(2);
             Runnable change =
                     () -> attempt(session, schemas.get(random.nextInt(SCHEMAS)).change(random));
 
-            try (Running running = job.start()) {
-                running.await("the snapshot has been taken amid the changes", () -> {
-                    IntStream.range(0, CHANGES / 10).forEach(n -> change.run());
-                    return appended.rows().stream()
-                            .anyMatch(row -> row.kind() != RowKind.INSERT
-                                    && !row.table().id().table().endsWith("_0"));
-                });
-                running.stop().assertDone();
+            AtomicBoolean writing = new AtomicBoolean(true);
+            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+                while (writing.get()) {
+                    change.run();
+                }
+            });
+            try {
+                job.start().awaitCaughtUp().awaitRows(100).stop();
+            } finally {
+                writing.set(false);
+                writer.get();
             }
             IntStream.range(0, CHANGES).forEach(n -> change.run());
-            job.runUntilCaughtUp().assertDone();
+            job.runUntilCaughtUp();
 
             for (String table : tables) {
                 assertThat(applied(appended.rows(table)))

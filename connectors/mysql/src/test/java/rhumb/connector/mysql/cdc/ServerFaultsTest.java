@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,16 +6,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rhumb.e2e.Rhumb;
-import rhumb.e2e.Running;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.Await;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SelfSignedCertificate;
 import rhumb.testing.TcpProxy;
+import rhumb.testing.cdc.SourceJob;
 
 /** Faults that need a server of their own, which has no GTIDs. */
+@Tag("server")
 class ServerFaultsTest {
     private static final SelfSignedCertificate CERTIFICATE = SelfSignedCertificate.forLoopback();
 
@@ -48,65 +49,63 @@ class ServerFaultsTest {
         try (TcpProxy proxy = TcpProxy.to(server.port());
                 Scene twin = new Scene(MySqlClient.of(server))) {
             twin.table("t", 1);
-            Rhumb job = scene.job(scene.text(
-                    scene.user.onPort(proxy.port()),
-                    "",
-                    "server-id = 5400, connect.timeout.ms = 2000",
-                    scene.got.keyedSink()));
-            try (Running running = job.start()) {
-                change(running, 2);
-                twin.keyed("server-id = 5400").runUntilCaughtUp().assertDone();
-                int connections = proxy.acceptedConnections();
-                change(running, 3);
-                assertThat(proxy.acceptedConnections()).isEqualTo(connections);
+            SourceJob job = scene.keyed("")
+                    .edit(scene.options(scene.user.onPort(proxy.port()), "server-id = 5400, connect.timeout.ms = 2000"))
+                    .start()
+                    .awaitCaughtUp();
+            change(job, 2);
+            twin.keyed("server-id = 5400").runUntilCaughtUp();
+            int connections = proxy.acceptedConnections();
+            change(job, 3);
+            assertThat(proxy.acceptedConnections()).isEqualTo(connections);
 
-                proxy.cut();
-                change(running, 4);
-                proxy.abandon();
-                change(running, 5);
-                server.kill();
-                server.restart();
-                change(running, 6);
-                assertThat(running.err()).contains("outage");
-            }
+            proxy.cut();
+            change(job, 4);
+            proxy.abandon();
+            change(job, 5);
+            server.kill();
+            server.restart();
+            change(job, 6);
+            assertThat(job.stop().messages()).contains("outage");
         }
     }
 
-    private void change(Running running, int id) {
+    private void change(SourceJob job, int id) {
         scene.db.execute("INSERT INTO t VALUES (" + id + ", 'new')", "DELETE FROM t WHERE id = " + (id - 1));
-        running.await("row " + id + " arrives", () -> scene.mirrors("t"));
+        scene.awaitMirror(job, "t");
     }
 
     @Test
     void movesOnWhileItsTablesAreIdleAndNeverSkipsAPurgedOrResetBinlog() {
         scene.table("other", 0);
-        Rhumb job = scene.keyed("table-names = [t], startup.mode = latest");
-        job.runUntilCaughtUp().assertDone();
+        SourceJob job = scene.keyed("table-names = [t], startup.mode = latest");
+        job.runUntilCaughtUp();
         // This also begins a new file, whose events have no checksums.
         scene.db.execute("INSERT INTO other VALUES (1, 'a')", "SET GLOBAL binlog_checksum = NONE");
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         purge();
         scene.db.execute("INSERT INTO t VALUES (2, 'b')");
-        job.runUntilCaughtUp().assertDone();
-        assertThat(scene.takeEvents()).containsExactly("+t[2, b]");
+        job.runUntilCaughtUp();
+        assertThat(scene.got.takeEvents()).containsExactly("+t[2, b]");
 
         String read = scene.binlogEnd().get(0);
         scene.db.execute("INSERT INTO t VALUES (3, 'c')", "SET GLOBAL binlog_checksum = CRC32");
         purge();
-        job.runUntilCaughtUp().assertRefused(read + " is purged", "--from-scratch");
+        job.assertRefused(read + " is purged", "--from-scratch");
 
+        // A file is told from another of its name by the second in which it was made.
         scene.db.execute(
+                "DO SLEEP(1)",
                 "RESET BINARY LOGS AND GTIDS TO " + Integer.parseInt(read.replaceAll("\\D", "")),
                 "DROP TABLE t",
                 "CREATE TABLE t (id INT PRIMARY KEY)",
                 "INSERT INTO t VALUES (1)",
                 "ALTER TABLE t ADD v INT",
                 "INSERT INTO t VALUES (2, 2)");
-        job.runUntilCaughtUp().assertRefused("it was reset", "--from-scratch");
+        job.assertRefused("it was reset", "--from-scratch");
         scene.keyed("table-names = [t], startup.mode = earliest, schema-changes.enabled = true")
-                .runUntilCaughtUp()
-                .assertDone();
-        assertThat(scene.takeEvents()).containsExactly("+t[1]", "schema t[id, v]", "+t[2, 2]");
+                .runUntilCaughtUp();
+        assertThat(scene.got.takeEvents()).containsExactly("+t[1]", "schema t[id, v]", "+t[2, 2]");
     }
 
     /** A file stays for as long as a finished job's connection lingers on it. */
@@ -121,9 +120,7 @@ class ServerFaultsTest {
     void refusesSettingsThatLoseData() {
         scene.db.execute("SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = NOBLOB");
         try {
-            scene.keyed("")
-                    .run()
-                    .assertRefused("SET PERSIST binlog_format = 'ROW'", "SET PERSIST binlog_row_image = 'FULL'");
+            scene.keyed("").assertRefused("SET PERSIST binlog_format = 'ROW'", "SET PERSIST binlog_row_image = 'FULL'");
         } finally {
             scene.db.execute("SET GLOBAL binlog_format = ROW, GLOBAL binlog_row_image = FULL");
         }
@@ -133,12 +130,10 @@ class ServerFaultsTest {
     void everyConnectionVerifiesTheCertificate() {
         scene.db.execute("ALTER USER " + scene.user.user() + " REQUIRE SSL");
         scene.keyed(trusting(SelfSignedCertificate.forLoopback()))
-                .run()
                 .assertRefused("the TLS certificate was not accepted");
-        try (Running running = scene.keyed(trusting(CERTIFICATE)).start()) {
-            change(running, 2);
-            change(running, 3);
-        }
+        SourceJob job = scene.keyed(trusting(CERTIFICATE)).start();
+        change(job, 2);
+        change(job, 3);
     }
 
     private static String trusting(SelfSignedCertificate certificate) {

@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,14 +10,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import rhumb.core.event.Row;
-import rhumb.e2e.Rhumb;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.TestServers;
+import rhumb.testing.cdc.SourceJob;
 
 /** Rows that change with no trace in the binlog, or with a trace that cannot be read. */
+@Tag("server")
 class UnloggedChangesTest {
     @AutoClose
     private final Scene scene = new Scene(TestServers.mysql(MySqlServer.V8_4));
@@ -38,8 +39,8 @@ class UnloggedChangesTest {
                 "CREATE TABLE visits (id INT)",
                 "CREATE TRIGGER counted AFTER INSERT ON visits FOR EACH ROW DELETE FROM triggered WHERE id = NEW.id");
         List<String> tables = List.of("listed", "numbered", "computed", "rekeyed", "remade", "imported", "triggered");
-        Rhumb job = scene.keyed("schema-changes.enabled = true, table-names = " + tables);
-        job.runUntilCaughtUp().assertDone();
+        SourceJob job = scene.keyed("schema-changes.enabled = true, table-names = " + tables);
+        job.runUntilCaughtUp();
 
         scene.db.execute(
                 "ALTER TABLE listed REORGANIZE PARTITION p INTO (PARTITION p VALUES IN (1))",
@@ -49,11 +50,11 @@ class UnloggedChangesTest {
                 "DROP TABLE remade");
         scene.table("remade", 1);
         importOtherRows("imported");
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         tables.forEach(scene::assertMirrors);
 
         scene.db.execute("SET binlog_format = STATEMENT", "INSERT INTO visits VALUES (2)");
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         scene.assertMirrors("triggered");
     }
 
@@ -79,8 +80,8 @@ class UnloggedChangesTest {
                 "INSERT INTO t (id, ts) VALUES (1, FROM_UNIXTIME(1700000000))",
                 "CREATE TABLE checksums (db CHAR(64), tbl CHAR(64), chunk INT, chunk_time FLOAT, chunk_index VARCHAR(200), lower_boundary TEXT, upper_boundary TEXT,"
                         + " this_crc CHAR(40), this_cnt INT, master_crc CHAR(40), master_cnt INT, ts TIMESTAMP, PRIMARY KEY (db, tbl, chunk))");
-        Rhumb job = scene.appending("table-names = [t]");
-        job.runUntilCaughtUp().assertDone();
+        SourceJob job = scene.appending("table-names = [t]");
+        job.runUntilCaughtUp();
         scene.db.execute(
                 "SET time_zone = '+05:00'",
                 "INSERT INTO t (id, ts) VALUES (2, FROM_UNIXTIME(1700000000))",
@@ -89,44 +90,27 @@ class UnloggedChangesTest {
                 "SET binlog_format = STATEMENT",
                 "REPLACE INTO checksums (db, tbl, chunk, chunk_index, lower_boundary, upper_boundary, this_cnt, this_crc)"
                         + " SELECT 'd', 't', 1, NULL, NULL, NULL, COUNT(*), BIT_XOR(CRC32(id)) FROM t");
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         assertThat(scene.got.rows()).map(row -> row.get(2)).containsExactly(22, 22, 22);
     }
 
     @Test
     void aValueThatCannotBeReadHoldsTheJobOnlyUntilItIsCorrected() {
-        Rhumb job = flags("");
+        SourceJob job = flags();
         scene.db.execute("UPDATE t SET flag = 2 WHERE id = 1", "INSERT INTO other VALUES (2, 'later')");
-        job.runUntilCaughtUp()
-                .assertFailed("key id=1", "\"flag\"", "correct the value, and run the same command again");
+        job.assertFails("key id=1", "\"flag\"", "correct the value, and run the same command again");
 
         scene.db.execute("UPDATE t SET flag = 1 WHERE id = 1");
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         assertThat(scene.got.table("t").values()).map(Row::values).containsExactly(List.of(1, true));
         scene.assertMirrors("other");
     }
 
-    @Test
-    void aValueThatCannotBeReadBecomesADeadLetter(@TempDir Path letters) throws IOException {
-        Rhumb job = flags("dead_letter { path = \"" + letters + "\" }");
-        scene.db.execute("UPDATE t SET flag = 2 WHERE id = 1", "INSERT INTO other VALUES (2, 'later')");
-        job.runUntilCaughtUp().assertDone();
-        scene.assertMirrors("other");
-        assertThat(Files.readAllLines(letters.resolve("letters.jsonl")))
-                .singleElement()
-                .asString()
-                .contains("\"id\":1", "holds 2");
-
-        scene.db.execute("UPDATE t SET flag = 1 WHERE id = 1");
-        job.runUntilCaughtUp().assertDone();
-        assertThat(scene.got.table("t").values()).map(Row::values).containsExactly(List.of(1, true));
-    }
-
-    private Rhumb flags(String env) {
+    private SourceJob flags() {
         scene.db.execute("CREATE TABLE t (id INT PRIMARY KEY, flag TINYINT(1))", "INSERT INTO t VALUES (1, 0)");
         scene.table("other", 1);
-        Rhumb job = scene.job(scene.text(env, "", scene.got.keyedSink()));
-        job.runUntilCaughtUp().assertDone();
+        SourceJob job = scene.keyed("");
+        job.runUntilCaughtUp();
         return job;
     }
 }

@@ -1,18 +1,20 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.core.event.Row;
-import rhumb.e2e.Rhumb;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.TestServers;
+import rhumb.testing.cdc.SourceJob;
 
+@Tag("server")
 class BinlogFormsTest {
     /** These tests make the job search its binlog file, which other tests may have made large. */
     @BeforeAll
@@ -31,9 +33,9 @@ class BinlogFormsTest {
                     "INSERT INTO j VALUES (1, 1, JSON_OBJECT('a', 1, 'text', 'long enough to make a diff worthwhile'))");
             scene.db.execute(prepare(xid + ", 'early'", "INSERT INTO t VALUES (2, 'prepared before the start')"));
             scene.db.execute("FLUSH BINARY LOGS");
-            Rhumb job = scene.appending("table-names = [t, j], schema-changes.enabled = true");
-            job.runUntilCaughtUp().assertDone();
-            assertThat(scene.takeEvents()).hasSize(2);
+            SourceJob job = scene.appending("table-names = [t, j], schema-changes.enabled = true");
+            job.runUntilCaughtUp();
+            assertThat(scene.got.takeEvents()).hasSize(2);
 
             scene.db.execute(prepare(xid + ", 'undone'", "INSERT INTO t VALUES (3, 'rolled back')"));
             scene.db.execute(prepare(xid + ", 'late'", "INSERT INTO t VALUES (4, 'two phases')"));
@@ -61,9 +63,9 @@ class BinlogFormsTest {
                     "CREATE TABLE copied AS SELECT * FROM t",
                     "ALTER TABLE t ADD w INT",
                     "DELETE FROM t WHERE id = 1");
-            job.runUntilCaughtUp().assertDone();
+            job.runUntilCaughtUp();
             String document = "{\"a\": %d, \"text\": \"long enough to make a diff worthwhile\"}";
-            assertThat(scene.takeEvents())
+            assertThat(scene.got.takeEvents())
                     .containsExactly(
                             "+t[5, " + "z".repeat(40) + "]",
                             "+t[4, two phases]",
@@ -93,7 +95,7 @@ class BinlogFormsTest {
                     "XA END 'large'",
                     "XA COMMIT 'large' ONE PHASE",
                     "INSERT INTO t VALUES (3, 'c')");
-            scene.appending(from).runUntilCaughtUp().assertDone();
+            scene.appending(from).runUntilCaughtUp();
             List<Row> rows = scene.got.rows();
             assertThat(rows).map(row -> row.get(0)).containsExactly(1, 2, 3);
             assertThat(("0123456789abcdef".repeat(1_100_000) + "end")
@@ -115,12 +117,9 @@ class BinlogFormsTest {
             String from = scene.here("startup");
             other.db.execute("SET " + setting, "UPDATE other SET v = 'harmless'");
             scene.db.execute("INSERT INTO t VALUES (2, 'b')", "SET " + setting, "UPDATE t SET v = 'private'");
-            String err = scene.keyed(from + "table-names = [t]")
-                    .runUntilCaughtUp()
-                    .assertFailed(cause, remedy)
-                    .err();
+            String err = scene.keyed(from + "table-names = [t]").assertFails(cause, remedy);
             assertThat(err).doesNotContain("private");
-            assertThat(scene.takeEvents()).containsExactly("+t[2, b]");
+            assertThat(scene.got.takeEvents()).containsExactly("+t[2, b]");
         }
     }
 }

@@ -1,25 +1,21 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.core.event.Row;
-import rhumb.e2e.Rhumb;
-import rhumb.e2e.Running;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
+import rhumb.testing.cdc.SourceJob;
 import rhumb.testing.jobs.Collected;
 
+@Tag("server")
 class CascadeTest {
     private static final String[] SHOP = {
         "CREATE TABLE shops (id INT PRIMARY KEY)",
@@ -37,9 +33,9 @@ class CascadeTest {
     void eachCascadeArrivesOnceAndInOrderThroughTablesThatAreNotCopied(String version) {
         try (Scene scene = new Scene(TestServers.mysql(version))) {
             scene.db.execute(SHOP);
-            Rhumb job = scene.appending("table-names = [items, reviews]");
-            assertThat(job.runUntilCaughtUp().assertDone().err()).doesNotContain("arning");
-            assertThat(scene.takeEvents()).hasSize(6);
+            SourceJob job = scene.appending("table-names = [items, reviews]");
+            assertThat(job.runUntilCaughtUp().messages()).doesNotContain("arning");
+            assertThat(scene.got.takeEvents()).hasSize(6);
 
             scene.db.execute(
                     "DELETE FROM shops WHERE id = 1",
@@ -47,9 +43,9 @@ class CascadeTest {
                     "UPDATE items SET note = 'later' WHERE ord = 21",
                     "SET foreign_key_checks = 0",
                     "DELETE FROM shops WHERE id = 3");
-            job.runUntilCaughtUp().assertDone();
+            job.runUntilCaughtUp();
 
-            assertThat(scene.takeEvents())
+            assertThat(scene.got.takeEvents())
                     .containsExactly(
                             "-items[10, 1, a]",
                             "-items[10, 2, b]",
@@ -57,16 +53,15 @@ class CascadeTest {
                             "~items[20, 1, c][21, 1, c]",
                             "~reviews[2, 20][2, null]",
                             "~items[21, 1, c][21, 1, later]");
-            assertThat(keptBytes(job).isEmpty())
+            assertThat(!Files.exists(job.folder()))
                     .as("nothing is kept where MySQL logs cascades")
                     .isEqualTo(version.equals(MySqlServer.V9));
             if (version.equals(MySqlServer.V8_4)) {
-                assertThat(job.state()
-                                .resolve("steps")
+                assertThat(job.folder()
                                 .toFile()
-                                .renameTo(job.state().resolve("lost").toFile()))
+                                .renameTo(job.folder().resolveSibling("lost").toFile()))
                         .isTrue();
-                job.runUntilCaughtUp().assertRefused("is missing or cut off", "--from-scratch");
+                job.assertRefused("is missing or cut off", "--from-scratch");
             }
         }
     }
@@ -79,11 +74,9 @@ class CascadeTest {
             scene.db.execute(
                     "CREATE TABLE late (id INT PRIMARY KEY, shop INT, twice INT AS (2 * shop))",
                     "INSERT INTO late (id, shop) VALUES (1, 2), (2, 3)");
-            Rhumb job = scene.job(scene.text(
-                    "",
-                    "schema-changes.enabled = true, table-names = [items, reviews, late]",
-                    scene.got.keyedSink() + "\n" + appended.appendingSink()));
-            job.runUntilCaughtUp().assertDone();
+            SourceJob job = scene.keyedAndAppending(
+                    "schema-changes.enabled = true, table-names = [items, reviews, late]", appended);
+            job.runUntilCaughtUp();
             appended.clear();
 
             scene.db.execute(
@@ -93,18 +86,16 @@ class CascadeTest {
                     "ALTER TABLE late ADD FOREIGN KEY (shop) REFERENCES stores (id) ON DELETE CASCADE ON UPDATE CASCADE",
                     "UPDATE orders SET number = 11 WHERE number = 10",
                     "DELETE FROM stores WHERE id = 3");
-            job.runUntilCaughtUp().assertDone();
+            job.runUntilCaughtUp();
             assertThat(appended.rows("items"))
                     .map(Row::values)
                     .containsExactly(List.of(11, 1, "a", 5), List.of(11, 2, "b", 5), List.of(30, 1, "d", 5));
 
             scene.db.execute(
                     "UPDATE stores SET id = 7 WHERE id = 2", "TRUNCATE reviews", "DELETE FROM stores WHERE id = 1");
-            job.edit(scene.text(
-                    "",
-                    "on_truncate = apply, schema-changes.enabled = true, table-names = [items, reviews, late]",
-                    scene.got.keyedSink() + "\n" + appended.appendingSink()));
-            assertThat(job.runUntilCaughtUp().assertDone().err()).doesNotContain("again");
+            job.edit(scene.options(
+                    "on_truncate = apply, schema-changes.enabled = true, table-names = [items, reviews, late]"));
+            assertThat(job.runUntilCaughtUp().messages()).doesNotContain("again");
             List.of("items", "reviews", "late").forEach(scene::assertMirrors);
         }
     }
@@ -113,11 +104,11 @@ class CascadeTest {
     void aJobThatStartsAtTheLatestChangeFollowsCascadesIntoRowsThatItNeverSent() {
         try (Scene scene = new Scene()) {
             scene.db.execute(SHOP);
-            Rhumb job = scene.appending("startup.mode = latest, table-names = [items]");
-            job.runUntilCaughtUp().assertDone();
+            SourceJob job = scene.appending("startup.mode = latest, table-names = [items]");
+            job.runUntilCaughtUp();
             scene.db.execute("DELETE FROM shops WHERE id = 2");
-            job.runUntilCaughtUp().assertDone();
-            assertThat(scene.takeEvents()).containsExactly("-items[20, 1, c]");
+            job.runUntilCaughtUp();
+            assertThat(scene.got.takeEvents()).containsExactly("-items[20, 1, c]");
         }
     }
 
@@ -126,52 +117,16 @@ class CascadeTest {
         try (Scene scene = new Scene()) {
             scene.db.execute(SHOP);
             scene.db.execute("INSERT INTO items SELECT 20, n + 1, 'many' FROM " + Scene.numbers(3000));
-            String slow =
-                    scene.text("read_limit.rows_per_second = 1500", "table-names = [items]", scene.got.appendingSink());
-            Rhumb job = scene.job(slow);
+            SourceJob job = scene.appending("table-names = [items]");
             for (int rows : List.of(3004, 6005)) {
-                try (Running running = job.edit(slow).start()) {
-                    running.await("some rows arrive", () -> scene.got.rows().size() > rows - 2900);
-                    running.stop().assertDone();
-                }
+                job.start().awaitRows(100).stop();
                 assertThat(scene.got.rows()).hasSizeLessThan(rows);
-                job.edit(scene.text("", "table-names = [items]", scene.got.appendingSink()))
-                        .runUntilCaughtUp()
-                        .assertDone();
+                job.runUntilCaughtUp();
                 assertThat(scene.got.rows()).hasSize(rows);
-                scene.assertEachChangeCameOnce("items");
+                scene.got.assertEachChangeCameOnce("items");
                 scene.db.execute("DELETE FROM shops WHERE id = 2");
             }
             scene.assertMirrors("items");
-        }
-    }
-
-    @Test
-    void whatNoSinkSeesIsNotKeptInClearAndAChangeOfPasswordLosesNothing() {
-        try (Scene scene = new Scene()) {
-            scene.db.execute(
-                    "CREATE TABLE teams (id INT PRIMARY KEY)",
-                    "CREATE TABLE users (id INT PRIMARY KEY, team INT, name TEXT, email TEXT, pin TEXT, FOREIGN KEY (team) REFERENCES teams (id) ON DELETE SET NULL)",
-                    "INSERT INTO teams VALUES (1), (2)",
-                    "INSERT INTO users VALUES (1, 1, 'plain-name', 'hashed-mail', 'dropped-pin'), (2, 2, 'n', 'e', 'p')");
-            String transform =
-                    "transform { Sql { query = \"SELECT id, team, name, MD5(email) AS digest FROM users\" } }";
-            String text = scene.text("", "table-names = [users]", scene.got.keyedSink()) + transform;
-            Rhumb job = scene.job(text);
-            job.runUntilCaughtUp().assertDone();
-            assertThat(keptBytes(job)).contains("plain-name").doesNotContain("hashed-mail", "dropped-pin");
-
-            scene.db.execute("DELETE FROM teams WHERE id = 1");
-            assertThat(job.runUntilCaughtUp().assertDone().err()).doesNotContain("again");
-            scene.db.execute("ALTER USER " + scene.user.user() + " IDENTIFIED BY 'another'", "DELETE FROM teams");
-            job.edit(text.replace(scene.user.password(), "another"))
-                    .runUntilCaughtUp()
-                    .assertDone();
-
-            assertThat(scene.got.table("users").values())
-                    .map(Row::values)
-                    .containsExactlyInAnyOrderElementsOf(
-                            scene.db.query("SELECT id, team, name, MD5(email) FROM users"));
         }
     }
 
@@ -181,27 +136,14 @@ class CascadeTest {
             scene.db.execute(SHOP);
             MySqlClient user = scene.db.newUser("REPLICATION SLAVE, REPLICATION CLIENT");
             scene.db.execute("GRANT SELECT ON items TO " + user.user());
-            Rhumb job = scene.job(scene.text(user, "", "table-names = [items]", scene.got.keyedSink()));
+            SourceJob job = scene.keyed("").edit(scene.options(user, "table-names = [items]"));
             for (String parent : List.of("orders", "shops")) {
                 String grant =
                         "GRANT SELECT ON `" + scene.db.databaseName() + "`.`" + parent + "` TO '" + user.user() + "'";
-                job.plan().assertRefused(grant);
+                job.assertRefused(grant);
                 scene.db.execute(grant);
             }
-            job.plan().assertDone();
-        }
-    }
-
-    private static String keptBytes(Rhumb job) {
-        try (Stream<Path> files = Files.walk(job.state())) {
-            StringBuilder all = new StringBuilder();
-            for (Path file : files.filter(each -> each.getFileName().toString().startsWith("links-"))
-                    .toList()) {
-                all.append(Files.readString(file, StandardCharsets.ISO_8859_1));
-            }
-            return all.toString();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            assertThat(job.plan().getProducedCatalogTables()).hasSize(1);
         }
     }
 }

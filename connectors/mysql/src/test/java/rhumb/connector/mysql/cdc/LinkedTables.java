@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import java.util.ArrayList;
 import java.util.List;

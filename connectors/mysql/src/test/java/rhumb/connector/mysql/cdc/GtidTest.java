@@ -1,17 +1,17 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rhumb.core.event.Row;
-import rhumb.e2e.Rhumb;
-import rhumb.e2e.Running;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.MySqlClient;
+import rhumb.testing.cdc.SourceJob;
 
+@Tag("server")
 class GtidTest {
     @AutoClose
     private static MySqlServer primary;
@@ -55,9 +55,8 @@ class GtidTest {
         scene.db.execute("INSERT INTO t VALUES (4, 'd')");
         String set = (executed + "," + third).replace("\n", "");
         scene.keyed("startup.mode = specific, startup.specific-offset.gtid-set = \"" + set + "\"")
-                .runUntilCaughtUp()
-                .assertDone();
-        assertThat(scene.takeEvents()).containsExactly("+t[2, b]", "+t[4, d]");
+                .runUntilCaughtUp();
+        assertThat(scene.got.takeEvents()).containsExactly("+t[2, b]", "+t[4, d]");
     }
 
     @Test
@@ -79,42 +78,28 @@ class GtidTest {
             assertASnapshotForgetsWhatTheReplicaNeverGot(second.port());
             String from = scene.here("startup");
             scene.db.execute("SET gtid_next = 'AUTOMATIC:tagged'", "INSERT INTO t VALUES (2, 'b')");
-            Rhumb job = scene.appending(from);
-            job.runUntilCaughtUp().assertDone();
+            SourceJob job = scene.appending(from);
+            job.runUntilCaughtUp();
             scene.db.execute("INSERT INTO t VALUES (3, 'c')");
 
-            job.edit(scene.text(
-                    scene.user.onPort(second.port()),
-                    "",
-                    from + "connect.timeout.ms = 2000",
-                    scene.got.appendingSink()));
-            job.runUntilCaughtUp().assertRefused("lacks the transactions", ":tagged:1");
+            job.edit(scene.options(scene.user.onPort(second.port()), from + "connect.timeout.ms = 2000"));
+            job.assertRefused("lacks the transactions", ":tagged:1");
 
             replica.execute("START REPLICA");
             awaitReplication(replica);
             replica.database(scene.db.databaseName()).execute("STOP REPLICA", "INSERT INTO t VALUES (4, 'promoted')");
-            job.runUntilCaughtUp().assertDone();
-            assertThat(scene.takeEvents()).containsExactly("+t[2, b]", "+t[3, c]", "+t[4, promoted]");
+            job.runUntilCaughtUp();
+            assertThat(scene.got.takeEvents()).containsExactly("+t[2, b]", "+t[3, c]", "+t[4, promoted]");
         }
     }
 
     private void assertASnapshotForgetsWhatTheReplicaNeverGot(int replicaPort) {
         String options = "table-names = [large], snapshot.split.size = 50";
-        Rhumb job = scene.job(scene.text("read_limit.rows_per_second = 500", options, scene.got.keyedSink()));
-        scene.got.beforeEach(event -> {
-            if (((Row) event).get(0).equals(1)) {
-                scene.db.execute("UPDATE large SET v = 'lost' WHERE id = 201");
-            }
-        });
-        try (Running running = job.start()) {
-            running.await(
-                    "the change is read", () -> scene.got.rows().stream().anyMatch(row -> "lost".equals(row.get(1))));
-            running.stop().assertDone();
-        }
-        scene.got.beforeEach(event -> {});
-        job.edit(scene.text(scene.user.onPort(replicaPort), "", options, scene.got.keyedSink()))
-                .runUntilCaughtUp()
-                .assertDone();
+        SourceJob job = scene.keyed(options)
+                .afterRows(1, row -> scene.db.execute("UPDATE large SET v = 'lost' WHERE id = 201"));
+        job.start().awaitRows(250).stop();
+        assertThat(scene.got.rows()).anyMatch(row -> "lost".equals(row.get(1)));
+        job.edit(scene.options(scene.user.onPort(replicaPort), options)).runUntilCaughtUp();
         assertThat(scene.got.table("large").values())
                 .hasSize(3000)
                 .allMatch(row -> row.get(1).equals("v" + row.get(0)));
@@ -123,13 +108,9 @@ class GtidTest {
 
     private void assertAnExactSnapshotStaysOnItsServer(int otherPort) {
         String options = "table-names = [large]";
-        Rhumb job = scene.job(scene.text("read_limit.rows_per_second = 50", options, scene.got.appendingSink()));
-        try (Running running = job.start()) {
-            running.await("a row arrives", () -> !scene.got.rows().isEmpty());
-            running.stop().assertDone();
-        }
-        job.edit(scene.text(scene.user.onPort(otherPort), "", options, scene.got.appendingSink()));
-        job.runUntilCaughtUp().assertRefused("the exactly_once snapshot depends on the first one's log");
+        SourceJob job = scene.appending(options).start().awaitRows(1).stop();
+        job.edit(scene.options(scene.user.onPort(otherPort), options));
+        job.assertRefused("the exactly_once snapshot depends on the first one's log");
         scene.got.clear();
     }
 

@@ -1,16 +1,15 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rhumb.e2e.Rhumb;
 import rhumb.servers.MySqlServer;
 import rhumb.testing.MySqlClient;
+import rhumb.testing.cdc.ModelSinks;
+import rhumb.testing.cdc.SourceJob;
 
+@Tag("server")
 class UnloggedServerTest {
-    @TempDir
-    Path folder;
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -22,11 +21,12 @@ class UnloggedServerTest {
             MySqlClient mysql = MySqlClient.of(server);
             mysql.execute("CREATE DATABASE shop", "CREATE TABLE shop.depots (id INT PRIMARY KEY)");
 
-            Rhumb.job(folder, """
-                    env { job.mode = STREAMING }
-                    source { MySQL-CDC { %s, table-names = [shop.depots] } }
-                    sink { Console {} }
-                    """.formatted(Rhumb.connection(mysql))).run().assertRefused("job.conf:2: ", message);
+            try (SourceJob job = new SourceJob(
+                    new MySqlCdcFactory(),
+                    "url = \"%s\", username = %s, table-names = [shop.depots]".formatted(mysql.url(), mysql.user()),
+                    new ModelSinks(null, null))) {
+                job.assertRefused(message);
+            }
         }
     }
 }

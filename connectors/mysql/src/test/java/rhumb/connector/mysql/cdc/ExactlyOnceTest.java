@@ -1,4 +1,4 @@
-package rhumb.e2e.cdc;
+package rhumb.connector.mysql.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.core.event.Row;
-import rhumb.e2e.Rhumb;
-import rhumb.e2e.Running;
+import rhumb.testing.cdc.SourceJob;
 
+@Tag("server")
 class ExactlyOnceTest {
     private static final int ROWS = 600;
 
@@ -44,29 +44,22 @@ class ExactlyOnceTest {
                     "CREATE TABLE " + table.name + " (id " + table.type + " PRIMARY KEY, v INT)",
                     "INSERT INTO " + table.name + " SELECT " + table.keyOf("n") + ", 0 FROM " + Scene.numbers(ROWS));
         }
-        Rhumb job = scene.job(scene.text(
-                "parallelism = 3, read_limit.rows_per_second = 600",
-                "snapshot.split.size = 50, snapshot.fetch.size = 7",
-                scene.got.appendingSink()));
+        SourceJob job = scene.appending("snapshot.split.size = 50, snapshot.fetch.size = 7")
+                .withParallelism(3);
         AtomicBoolean writing = new AtomicBoolean(true);
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(writing));
         try {
-            for (int rows : List.of(200, 1000)) {
-                try (Running running = job.start()) {
-                    running.await("rows arrive", () -> scene.got.rows().size() > rows);
-                    running.stop().assertDone();
-                }
-            }
-            job.edit(scene.text("parallelism = 2", "snapshot.split.size = 50", scene.got.appendingSink()));
-            job.runUntilCaughtUp().assertDone();
+            job.start().awaitRows(200).stop();
+            job.start().awaitRows(800).stop();
+            job.withParallelism(2).start().awaitCaughtUp().awaitRows(600).stop();
         } finally {
             writing.set(false);
             writer.get();
         }
-        job.runUntilCaughtUp().assertDone();
+        job.runUntilCaughtUp();
         for (Table table : TABLES) {
             assertThat(scene.got.rows(table.name)).anyMatch(Row::changesKey);
-            scene.assertEachChangeCameOnce(table.name);
+            scene.got.assertEachChangeCameOnce(table.name);
             scene.assertMirrors(table.name);
         }
     }
@@ -79,7 +72,7 @@ class ExactlyOnceTest {
                 statement.execute("BEGIN");
                 for (Table table : TABLES) {
                     String key = table.keyOf(1 + random.nextInt(ROWS));
-                    String other = table.keyOf(1 + random.nextInt(ROWS));
+                    String other = table.keyOf(1 + random.nextInt(4 * ROWS));
                     statement.execute(
                             switch (random.nextInt(4)) {
                                 case 0 -> "DELETE FROM " + table.name + " WHERE id = " + key;
@@ -99,36 +92,27 @@ class ExactlyOnceTest {
     @Test
     void aTableWithoutAKeyIsSentOnceOrNotResumed() {
         scene.db.execute("CREATE TABLE t (v INT)", "INSERT INTO t SELECT 1 FROM " + Scene.numbers(500));
-        Rhumb job = scene.job(scene.text("read_limit.rows_per_second = 50", "", scene.got.appendingSink()));
-        try (Running running = job.start()) {
-            running.await("a row arrives", () -> !scene.got.rows().isEmpty());
-            running.stop().assertDone();
-        }
-        job.edit(scene.text("", "", scene.got.appendingSink()));
-        job.runUntilCaughtUp().assertRefused("no unique key tells which rows were sent");
+        SourceJob job = scene.appending("").start().awaitRows(1).stop();
+        job.assertRefused("no unique key tells which rows were sent");
         scene.got.clear();
-        job.run("--from-scratch", "--until-caught-up").assertDone();
+        job.fromScratch().runUntilCaughtUp();
         assertThat(scene.got.rows()).hasSize(500);
     }
 
     @Test
     void ddlDuringTheSnapshotSendsNoRowTwiceToASinkThatAppends() {
         scene.table("t", 400);
-        Rhumb job = scene.job(
-                scene.text("", "snapshot.split.size = 20, schema-changes.enabled = true", scene.got.appendingSink()));
-        AtomicInteger seen = new AtomicInteger();
-        scene.got.beforeEach(event -> {
-            if (seen.incrementAndGet() == 30) {
-                scene.db.execute(
+        SourceJob job = scene.appending("snapshot.split.size = 20, schema-changes.enabled = true");
+        job.afterRows(
+                30,
+                row -> scene.db.execute(
                         "DELETE FROM t WHERE id IN (1, 399)",
                         "ALTER TABLE t RENAME COLUMN v TO w",
                         "UPDATE t SET id = 1000 WHERE id = 2",
-                        "UPDATE t SET id = 0 WHERE id = 398");
-            }
-        });
-        job.runUntilCaughtUp().assertDone();
-        scene.assertEachChangeCameOnce("t");
+                        "UPDATE t SET id = 0 WHERE id = 398"));
+        job.runUntilCaughtUp();
+        scene.got.assertEachChangeCameOnce("t");
         scene.assertMirrors("t");
-        assertThat(scene.takeEvents()).containsOnlyOnce("schema t[id, w]", "-t[1, v1]", "+t[0, v398]");
+        assertThat(scene.got.takeEvents()).containsOnlyOnce("schema t[id, w]", "-t[1, v1]", "+t[0, v398]");
     }
 }
