@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
+import rhumb.core.event.Truncation;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.LetterWriter;
@@ -26,7 +27,7 @@ final class StoreWriter implements SinkWriter<Event> {
         StoreTarget store = byTable.get(event.table());
         if (event instanceof Row row) {
             store.write(row, letters);
-        } else {
+        } else if (event instanceof Truncation) {
             store.clear();
         }
     }
