@@ -1,10 +1,14 @@
 package rhumb.sql.expression;
 
 import java.time.DateTimeException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.geometry.Geometry;
 import rhumb.core.type.SqlType;
 import rhumb.sql.syntax.Span;
 import rhumb.sql.syntax.SqlException;
@@ -42,6 +46,16 @@ public final class Call {
     public Call(Syntax.Apply syntax, List<Typed> arguments) {
         this.syntax = syntax;
         this.arguments = List.copyOf(arguments);
+    }
+
+    /** The binder of a function of one text. */
+    public static Function<Call, Typed> ofText(ValueType result, Unary<String> body) {
+        return call -> call.strict(result, call.text(0), body);
+    }
+
+    /** The binder of a function of one shape. */
+    public static Function<Call, Typed> ofShape(ValueType result, Unary<Geometry> body) {
+        return call -> call.strict(result, call.spatial(0), body);
     }
 
     public String name() {
@@ -89,6 +103,16 @@ public final class Call {
         return argument(index, ValueType.STRING);
     }
 
+    /** An argument of any type that has a text form, as that text. */
+    public Typed asText(int index) {
+        return Coercion.to(ValueType.STRING, argument(index), CastRule.EXPLICIT, spanOf(index));
+    }
+
+    /** An optional integer argument, or the constant that stands for it. */
+    public Typed whole(int index, long otherwise) {
+        return index < size() ? whole(index) : Typed.constant(ValueType.BIGINT, otherwise);
+    }
+
     /** An integer argument, whose values are Longs. */
     public Typed whole(int index) {
         Typed number = argument(
@@ -107,8 +131,7 @@ public final class Call {
         if (number.type().is(SqlType.DOUBLE)) {
             return number;
         }
-        Typed real = strict(ValueType.DOUBLE, number, (Number value) -> value.doubleValue());
-        return number.isConstant() ? real.folded() : real;
+        return strict(ValueType.DOUBLE, number, Number::doubleValue).foldedWith(number);
     }
 
     /** A GEOMETRY or GEOGRAPHY argument. A bare NULL is taken as {@code GEOMETRY(ANY)}. */
@@ -124,6 +147,21 @@ public final class Call {
             return value;
         }
         throw refusal(index, name() + " needs a constant text here.");
+    }
+
+    /**
+     * An argument whose values are what {@code prepare} makes of it, such as a compiled pattern. For a constant that
+     * happens once, when planning; otherwise whenever the value differs from the last.
+     */
+    public <V> Typed prepared(Typed argument, Function<V, Object> prepare) {
+        Map<V, Object> last = new HashMap<>();
+        Typed prepared = strict(argument.type(), argument, (V value) -> {
+            if (!last.containsKey(value)) {
+                last.clear();
+            }
+            return last.computeIfAbsent(value, prepare);
+        });
+        return prepared.foldedWith(argument);
     }
 
     public Span spanOf(int index) {

@@ -1,13 +1,17 @@
 package rhumb.sql.expression;
 
 import java.time.DateTimeException;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.syntax.Span;
 import rhumb.sql.type.CastRule;
 import rhumb.sql.type.CommonType;
+import rhumb.sql.type.Comparisons;
 import rhumb.sql.type.Conversions;
 import rhumb.sql.type.ValueType;
 
@@ -34,17 +38,7 @@ public final class Coercion {
         ValueType from = value.type();
         ValueType result = to(type, Typed.of(from, true, value.evaluator()), CastRule.EXPLICIT, place)
                 .type();
-        UnaryOperator<Object> conversion = Conversions.between(from, result);
-        Evaluator input = value.evaluator();
-        Typed converted = Typed.of(result, true, row -> {
-            Object found = input.evaluate(row);
-            try {
-                return found == null ? null : conversion.apply(found);
-            } catch (IllegalArgumentException | DateTimeException e) {
-                return null;
-            }
-        });
-        return value.isConstant() ? converted.folded() : converted;
+        return converted(result, value.orNull(), Conversions.between(from, result), refused -> null);
     }
 
     /** The least common type of the expressions, among which a constant may stand for a value of another's type. */
@@ -72,6 +66,11 @@ public final class Coercion {
         return values.stream().map(value -> convert(common, value, place)).toList();
     }
 
+    /** The order of a type's values, or a fault for a type that has none. */
+    public static Comparator<Object> order(ValueType type, Span place) {
+        return Comparisons.order(type).orElseThrow(() -> place.fault("values of type " + type + " have no order."));
+    }
+
     /** A constant text stands for a date or time, and 0 and 1 stand for the values of MySQL's TINYINT(1). */
     private static boolean standsFor(Typed value, ValueType type) {
         if (!value.isConstant()) {
@@ -84,19 +83,28 @@ public final class Coercion {
 
     private static Typed convert(ValueType type, Typed value, Span place) {
         UnaryOperator<Object> conversion = Conversions.between(value.type(), type);
-        if (Conversions.changesNothing(conversion)) {
-            return value.retyped(type);
-        }
+        return Conversions.changesNothing(conversion)
+                ? value.retyped(type)
+                : converted(type, value, conversion, refused -> {
+                    throw Call.fault(place, refused);
+                });
+    }
+
+    private static Typed converted(
+            ValueType type,
+            Typed value,
+            UnaryOperator<Object> conversion,
+            Function<RuntimeException, @Nullable Object> onRefusal) {
         Evaluator input = value.evaluator();
         Typed converted = Typed.of(type, value.nullable(), row -> {
             Object found = input.evaluate(row);
             try {
                 return found == null ? null : conversion.apply(found);
             } catch (IllegalArgumentException | DateTimeException e) {
-                throw Call.fault(place, e);
+                return onRefusal.apply(e);
             }
         });
-        return value.isConstant() ? converted.folded() : converted;
+        return converted.foldedWith(value);
     }
 
     private static String refusal(ValueType from, ValueType to, CastRule rule) {

@@ -16,8 +16,7 @@ public final class Fields {
     private Fields() {}
 
     public static Typed read(Typed value, String name, Span place) {
-        Typed field = field(value.evaluator(), value.type(), name, place);
-        return value.isConstant() ? field.folded() : field;
+        return field(value.evaluator(), value.type(), name, place).foldedWith(value);
     }
 
     private static Typed field(Evaluator input, ValueType type, String name, Span place) {

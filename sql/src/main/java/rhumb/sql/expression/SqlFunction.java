@@ -10,26 +10,10 @@ import java.util.function.Function;
  * @param names its name and its other names; a query may use any letter case
  * @param parameters as the manual shows them, such as {@code text, start[, length]} or {@code value, ...}; the numbers
  *     of arguments that it takes are read from this
- * @param summary a sentence or two of Markdown for the manual
  * @param repeatable whether the same arguments always give the same result
  * @param binder checks a call's types and makes its evaluator, once for each call in a query
  */
-public record SqlFunction(
-        List<String> names, String parameters, String summary, boolean repeatable, Function<Call, Typed> binder) {
-    /** Takes the names with {@code |} between them. */
-    public static SqlFunction of(String names, String parameters, String summary, Function<Call, Typed> binder) {
-        return new SqlFunction(List.of(names.split("\\|", -1)), parameters, summary, true, binder);
-    }
-
-    /** An operator, which the manual describes in prose. */
-    public static SqlFunction operator(String symbol, String parameters, Function<Call, Typed> binder) {
-        return new SqlFunction(List.of(symbol), parameters, "", true, binder);
-    }
-
-    /** This function, as one that reads a clock or throws dice. It is never folded. */
-    public SqlFunction unrepeatable() {
-        return new SqlFunction(names, parameters, summary, false, binder);
-    }
+public record SqlFunction(List<String> names, String parameters, boolean repeatable, Function<Call, Typed> binder) {
 
     public boolean takes(int arguments) {
         int optional = parameters.indexOf('[');

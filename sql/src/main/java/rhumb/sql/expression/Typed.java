@@ -90,6 +90,11 @@ public final class Typed {
         return boxOfGeography ? constant.asBoxOfGeography() : constant;
     }
 
+    /** Evaluates it now if its one input is constant. */
+    public Typed foldedWith(Typed input) {
+        return input.isConstant() ? folded() : this;
+    }
+
     /** Marks the box of a GEOGRAPHY, which its type does not tell from other boxes. */
     public Typed asBoxOfGeography() {
         return new Typed(type, nullable, evaluator, source, true);

@@ -2,7 +2,6 @@ package rhumb.sql.function;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
@@ -11,7 +10,7 @@ import java.util.function.LongBinaryOperator;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Numbers;
 import rhumb.sql.type.ValueType;
@@ -23,42 +22,40 @@ final class Arithmetic {
 
     private Arithmetic() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator(
-                        "+",
-                        "a[, b]",
-                        call -> call.size() == 1
-                                ? call.number(0)
-                                : sum(call, Math::addExact, (a, b) -> a + b, BigDecimal::add)),
-                SqlFunction.operator(
-                        "-",
-                        "a[, b]",
-                        call -> call.size() == 1
-                                ? negation(call)
-                                : sum(call, Math::subtractExact, (a, b) -> a - b, BigDecimal::subtract)),
-                SqlFunction.operator("*", "a, b", Arithmetic::product),
-                SqlFunction.operator("/", "a, b", Arithmetic::quotient),
-                SqlFunction.operator("%", "a, b", Arithmetic::remainder),
-                SqlFunction.operator(
-                        "DIV",
-                        "a, b",
-                        call -> call.strict(
-                                ValueType.BIGINT,
-                                call.number(0),
-                                call.number(1),
-                                (Number a, Number b) -> Numbers.fit(
-                                        Numbers.decimal(a).divideToIntegralValue(divisor(Numbers.decimal(b))),
-                                        ValueType.BIGINT))),
-                SqlFunction.operator(
-                        "&",
-                        "a, b",
-                        call -> call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a & b)),
-                SqlFunction.operator(
-                        "|",
-                        "a, b",
-                        call -> call.strict(
-                                ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a | b)));
+    static void addTo(FunctionTable table) {
+        table.addOperator(
+                "+",
+                "a[, b]",
+                call -> call.size() == 1
+                        ? call.number(0)
+                        : sum(call, Math::addExact, (a, b) -> a + b, BigDecimal::add));
+        table.addOperator(
+                "-",
+                "a[, b]",
+                call -> call.size() == 1
+                        ? negation(call)
+                        : sum(call, Math::subtractExact, (a, b) -> a - b, BigDecimal::subtract));
+        table.addOperator("*", "a, b", Arithmetic::product);
+        table.addOperator("/", "a, b", Arithmetic::quotient);
+        table.addOperator("%", "a, b", Arithmetic::remainder);
+        table.addOperator(
+                "DIV",
+                "a, b",
+                call -> call.strict(
+                        ValueType.BIGINT,
+                        call.number(0),
+                        call.number(1),
+                        (Number a, Number b) -> Numbers.fit(
+                                Numbers.decimal(a).divideToIntegralValue(divisor(Numbers.decimal(b))),
+                                ValueType.BIGINT)));
+        table.addOperator(
+                "&",
+                "a, b",
+                call -> call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a & b));
+        table.addOperator(
+                "|",
+                "a, b",
+                call -> call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a | b));
     }
 
     private static Typed sum(

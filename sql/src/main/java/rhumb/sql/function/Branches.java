@@ -10,44 +10,28 @@ import org.jspecify.annotations.Nullable;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
-import rhumb.sql.type.Comparisons;
 import rhumb.sql.type.ValueType;
 
 /** The forms that choose among values. Each has the least common type of its choices, and computes only the chosen. */
 final class Branches {
     private Branches() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator("CASE", "condition, value, ..., otherwise", Branches::firstTrue),
-                SqlFunction.operator("CASE OF", "sought, candidate, value, ..., otherwise", Branches::firstEqual));
-    }
-
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of("COALESCE", "value, ...", "The first value that is not null.", Branches::coalesce),
-                SqlFunction.of("IFNULL|NVL", "value, otherwise", "`COALESCE` of two values.", Branches::coalesce),
-                SqlFunction.of("NVL2", "test, value, otherwise", "`value` where `test` is not null.", call -> {
-                    Evaluator test = call.argument(0).evaluator();
-                    return choose(call, call.arguments().subList(1, 3), row -> test.evaluate(row) == null ? 1 : 0);
-                }),
-                SqlFunction.of(
-                        "IF",
-                        "condition, value, otherwise",
-                        "`value` where the condition is true.",
-                        Branches::firstTrue),
-                SqlFunction.of(
-                        "MULTI_IF",
-                        "condition, value, ..., otherwise",
-                        "The value after the first true condition.",
-                        Branches::firstTrue),
-                SqlFunction.of(
-                        "NULLIF", "value, other", "Null where the two are equal, and else `value`.", Branches::nullIf),
-                SqlFunction.of(
-                        "GREATEST", "value, ...", "The greatest value; null if any is.", call -> extreme(call, 1)),
-                SqlFunction.of("LEAST", "value, ...", "The least value; null if any is.", call -> extreme(call, -1)));
+    static void addTo(FunctionTable table) {
+        table.addOperator("CASE", "condition, value, ..., otherwise", Branches::firstTrue);
+        table.addOperator("CASE OF", "sought, candidate, value, ..., otherwise", Branches::firstEqual);
+        table.add("COALESCE(value, ...)", Branches::coalesce);
+        table.add("IFNULL|NVL(value, otherwise)", Branches::coalesce);
+        table.add("NVL2(test, value, otherwise)", call -> {
+            Evaluator test = call.argument(0).evaluator();
+            return choose(call, call.arguments().subList(1, 3), row -> test.evaluate(row) == null ? 1 : 0);
+        });
+        table.add("IF(condition, value, otherwise)", Branches::firstTrue);
+        table.add("MULTI_IF(condition, value, ..., otherwise)", Branches::firstTrue);
+        table.add("NULLIF(value, other)", Branches::nullIf);
+        table.add("GREATEST(value, ...)", call -> extreme(call, 1));
+        table.add("LEAST(value, ...)", call -> extreme(call, -1));
     }
 
     private interface Chooser {
@@ -132,8 +116,7 @@ final class Branches {
     private static Typed extreme(Call call, int sign) {
         List<Typed> unified = Coercion.unify(call.arguments(), call.span());
         ValueType type = unified.get(0).type();
-        Comparator<Object> order = Comparisons.order(type)
-                .orElseThrow(() -> call.span().fault("values of type " + type + " have no order."));
+        Comparator<Object> order = Coercion.order(type, call.span());
         return call.strict(
                 type, unified, values -> Collections.max(Arrays.asList(values), sign > 0 ? order : order.reversed()));
     }

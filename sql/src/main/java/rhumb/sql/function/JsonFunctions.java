@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -12,51 +12,29 @@ import rhumb.sql.type.ValueType;
 final class JsonFunctions {
     private JsonFunctions() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator("->", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.JSON)),
-                SqlFunction.operator("->>", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.TEXT)));
-    }
-
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of(
-                        "JSON_EXTRACT",
-                        "json, path",
-                        "The value at the path, as JSON. Also written `json->'$.a'`.",
-                        call -> extract(call, path(call), JsonPath.Form.JSON)),
-                SqlFunction.of(
-                        "JSON_UNQUOTE",
-                        "json",
-                        "A JSON string without its quotes, JSON's null as null, and other values as they are. `json->>'$.a'` extracts and unquotes.",
-                        call -> call.strict(
-                                        ValueType.STRING,
-                                        call.text(0),
-                                        (String json) -> JsonPath.ROOT.read(json, JsonPath.Form.TEXT))
-                                .orNull()),
-                SqlFunction.of(
-                        "JSON_VALUE",
-                        "json, path",
-                        "As `->>`, but null for an object or an array.",
-                        call -> extract(call, path(call), JsonPath.Form.SCALAR)),
-                SqlFunction.of(
-                        "GET_JSON_OBJECT",
-                        "json, path",
-                        "As `->>`, but null for a text that is not JSON, which is otherwise an error.",
-                        call -> call.strict(
-                                        ValueType.STRING,
-                                        call.text(0),
-                                        path(call),
-                                        (String json, JsonPath path) -> lenient(json, path, JsonPath.Form.TEXT))
-                                .orNull()),
-                SqlFunction.of(
-                        "JSON_VALID",
-                        "text",
-                        "Whether the text is JSON.",
-                        call -> call.strict(
-                                ValueType.BOOLEAN,
+    static void addTo(FunctionTable table) {
+        table.addOperator("->", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.JSON));
+        table.addOperator("->>", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.TEXT));
+        table.add("JSON_EXTRACT(json, path)", call -> extract(call, path(call), JsonPath.Form.JSON));
+        table.add(
+                "JSON_UNQUOTE(json)",
+                call -> call.strict(
+                                ValueType.STRING,
                                 call.text(0),
-                                (String json) -> lenient(json, JsonPath.ROOT, JsonPath.Form.JSON) != null)));
+                                (String json) -> JsonPath.ROOT.read(json, JsonPath.Form.TEXT))
+                        .orNull());
+        table.add("JSON_VALUE(json, path)", call -> extract(call, path(call), JsonPath.Form.SCALAR));
+        table.add(
+                "GET_JSON_OBJECT(json, path)",
+                call -> call.strict(
+                                ValueType.STRING,
+                                call.text(0),
+                                path(call),
+                                (String json, JsonPath path) -> lenient(json, path, JsonPath.Form.TEXT))
+                        .orNull());
+        table.add(
+                "JSON_VALID(text)",
+                Call.ofText(ValueType.BOOLEAN, json -> lenient(json, JsonPath.ROOT, JsonPath.Form.JSON) != null));
     }
 
     private static Typed extract(Call call, Typed paths, JsonPath.Form form) {
@@ -74,15 +52,14 @@ final class JsonFunctions {
     }
 
     private static Typed path(Call call) {
-        return Arguments.prepared(call, call.text(1), JsonPath::parse);
+        return call.prepared(call.text(1), JsonPath::parse);
     }
 
     /** An arrow also takes one member's name, or one element's position. */
     private static Typed pathOrStep(Call call) {
         Typed step = call.argument(
                 1, type -> type.is(SqlType.STRING) || type.is(SqlType.INT), "a path, a name or a position");
-        return Arguments.prepared(
-                call,
+        return call.prepared(
                 step,
                 (Object value) -> value instanceof String path && path.startsWith("$")
                         ? JsonPath.parse(path)

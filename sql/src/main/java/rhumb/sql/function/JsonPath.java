@@ -1,13 +1,11 @@
 package rhumb.sql.function;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,14 +123,6 @@ record JsonPath(List<Object> steps) {
         if (form != Form.JSON && token.isScalarValue()) {
             return token == JsonToken.VALUE_NULL ? null : parser.getText();
         }
-        return form == Form.SCALAR ? null : copy(parser);
-    }
-
-    private static String copy(JsonParser parser) throws IOException {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(text)) {
-            JsonCopy.value(parser, json);
-        }
-        return text.toString();
+        return form == Form.SCALAR ? null : JsonCopy.text(parser);
     }
 }

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -14,18 +14,16 @@ import rhumb.sql.type.ValueType;
 final class Logic {
     private Logic() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator("AND", "a, ...", call -> decidedBy(false, conditions(call))),
-                SqlFunction.operator("OR", "a, ...", call -> decidedBy(true, conditions(call))),
-                SqlFunction.operator(
-                        "NOT",
-                        "a",
-                        call -> call.strict(
-                                ValueType.BOOLEAN, call.argument(0, ValueType.BOOLEAN), (Boolean value) -> !value)),
-                SqlFunction.operator("IS NULL", "a", call -> is(call.argument(0), null)),
-                SqlFunction.operator("IS TRUE", "a", call -> is(call.argument(0, ValueType.BOOLEAN), true)),
-                SqlFunction.operator("IS FALSE", "a", call -> is(call.argument(0, ValueType.BOOLEAN), false)));
+    static void addTo(FunctionTable table) {
+        table.addOperator("AND", "a, ...", call -> decidedBy(false, conditions(call)));
+        table.addOperator("OR", "a, ...", call -> decidedBy(true, conditions(call)));
+        table.addOperator(
+                "NOT",
+                "a",
+                call -> call.strict(ValueType.BOOLEAN, call.argument(0, ValueType.BOOLEAN), (Boolean value) -> !value));
+        table.addOperator("IS NULL", "a", call -> is(call.argument(0), null));
+        table.addOperator("IS TRUE", "a", call -> is(call.argument(0, ValueType.BOOLEAN), true));
+        table.addOperator("IS FALSE", "a", call -> is(call.argument(0, ValueType.BOOLEAN), false));
     }
 
     /** AND is decided by a false operand, and OR by a true one. */

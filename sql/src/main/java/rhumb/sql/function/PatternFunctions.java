@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.TypeSpelling;
 
@@ -21,72 +21,53 @@ import rhumb.sql.type.TypeSpelling;
 final class PatternFunctions {
     private PatternFunctions() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator("LIKE", "text, pattern[, escape]", call -> like(call, UnaryOperator.identity())),
-                SqlFunction.operator(
-                        "ILIKE", "text, pattern[, escape]", call -> like(call, text -> text.toLowerCase(Locale.ROOT))));
-    }
-
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of(
-                        "REGEXP_LIKE",
-                        "text, regex[, flags]",
-                        "Whether the regex is found in the text. Also written `text REGEXP regex`.",
-                        call -> call.strict(
-                                BOOLEAN,
+    static void addTo(FunctionTable table) {
+        table.addOperator("LIKE", "text, pattern[, escape]", call -> like(call, UnaryOperator.identity()));
+        table.addOperator(
+                "ILIKE", "text, pattern[, escape]", call -> like(call, text -> text.toLowerCase(Locale.ROOT)));
+        table.add(
+                "REGEXP_LIKE(text, regex[, flags])",
+                call -> call.strict(
+                        BOOLEAN,
+                        call.text(0),
+                        regex(call, 2),
+                        (String text, Pattern regex) -> search(regex, text, Matcher::find)));
+        table.add(
+                "REGEXP_REPLACE(text, regex, replacement[, flags])",
+                call -> call.strict(
+                        STRING,
+                        call.text(0),
+                        regex(call, 3),
+                        call.text(2),
+                        (String text, Pattern regex, String replacement) ->
+                                search(regex, text, matcher -> matcher.replaceAll(replacement))));
+        table.add(
+                "REGEXP_SUBSTR(text, regex[, start[, occurrence[, flags[, group]]]])",
+                call -> call.strict(
+                                STRING,
+                                List.of(
+                                        call.text(0),
+                                        regex(call, 4),
+                                        setting(call, 2, 1),
+                                        setting(call, 3, 1),
+                                        setting(call, 5, 0)),
+                                values -> search(
+                                        (Pattern) values[1],
+                                        (String) values[0],
+                                        matcher -> match(
+                                                matcher, (String) values[0], (Long) values[2], (Long) values[3], (Long)
+                                                        values[4])))
+                        .orNull());
+        table.add(
+                "SPLIT(text, regex)",
+                call -> call.strict(
+                                TypeSpelling.arrayOf(STRING),
                                 call.text(0),
                                 regex(call, 2),
-                                (String text, Pattern regex) -> search(regex, text, Matcher::find))),
-                SqlFunction.of(
-                        "REGEXP_REPLACE",
-                        "text, regex, replacement[, flags]",
-                        "With each match replaced. `$1` in the replacement is the first group.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                regex(call, 3),
-                                call.text(2),
-                                (String text, Pattern regex, String replacement) ->
-                                        search(regex, text, matcher -> matcher.replaceAll(replacement)))),
-                SqlFunction.of(
-                        "REGEXP_SUBSTR",
-                        "text, regex[, start[, occurrence[, flags[, group]]]]",
-                        "A match, or one of its groups; null where there is none.",
-                        call -> call.strict(
-                                        STRING,
-                                        List.of(
-                                                call.text(0),
-                                                regex(call, 4),
-                                                setting(call, 2, 1),
-                                                setting(call, 3, 1),
-                                                setting(call, 5, 0)),
-                                        values -> search(
-                                                (Pattern) values[1],
-                                                (String) values[0],
-                                                matcher -> match(
-                                                        matcher,
-                                                        (String) values[0],
-                                                        (Long) values[2],
-                                                        (Long) values[3],
-                                                        (Long) values[4])))
-                                .orNull()),
-                SqlFunction.of(
-                        "SPLIT",
-                        "text, regex",
-                        "The array of the pieces between matches, without empty ones at its end; null for an empty text.",
-                        call -> call.strict(
-                                        TypeSpelling.arrayOf(STRING),
-                                        call.text(0),
-                                        regex(call, 2),
-                                        (String text, Pattern regex) -> text.isEmpty()
-                                                ? null
-                                                : search(
-                                                        regex,
-                                                        text,
-                                                        matcher -> List.of(regex.split(new MeteredText(text)))))
-                                .orNull()));
+                                (String text, Pattern regex) -> text.isEmpty()
+                                        ? null
+                                        : search(regex, text, matcher -> List.of(regex.split(new MeteredText(text)))))
+                        .orNull());
     }
 
     private static Typed like(Call call, UnaryOperator<String> fold) {
@@ -94,8 +75,8 @@ final class PatternFunctions {
         if (CodePoints.length(escape) > 1) {
             throw call.refusal(2, "ESCAPE takes one character.");
         }
-        Typed pattern = Arguments.prepared(
-                call, call.text(1), (String text) -> new LikePattern(fold.apply(text), fold.apply(escape)));
+        Typed pattern =
+                call.prepared(call.text(1), (String text) -> new LikePattern(fold.apply(text), fold.apply(escape)));
         return call.strict(
                 BOOLEAN, call.text(0), pattern, (String text, LikePattern like) -> like.matches(fold.apply(text)));
     }
@@ -106,12 +87,12 @@ final class PatternFunctions {
 
     /** A bare NULL stands for the default, so that a later argument can be given. */
     private static Typed setting(Call call, int index, long otherwise) {
-        return Arguments.whole(call, isGiven(call, index) ? index : call.size(), otherwise);
+        return call.whole(isGiven(call, index) ? index : call.size(), otherwise);
     }
 
     private static Typed regex(Call call, int flagsIndex) {
         int flags = flags(isGiven(call, flagsIndex) ? call.constantText(flagsIndex) : "");
-        return Arguments.prepared(call, call.text(1), (String regex) -> {
+        return call.prepared(call.text(1), (String regex) -> {
             try {
                 return Pattern.compile(regex, flags);
             } catch (PatternSyntaxException e) {

@@ -13,7 +13,7 @@ import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Comparisons;
 import rhumb.sql.type.Numbers;
@@ -69,43 +69,31 @@ final class Relations {
 
     private Relations() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(
-                SqlFunction.operator("=", "a, b", call -> equal(call, true)),
-                SqlFunction.operator("<>", "a, b", call -> equal(call, false)),
-                SqlFunction.operator("<", "a, b", call -> ordered(call, sign -> sign < 0)),
-                SqlFunction.operator("<=", "a, b", call -> ordered(call, sign -> sign <= 0)),
-                SqlFunction.operator(">", "a, b", call -> ordered(call, sign -> sign > 0)),
-                SqlFunction.operator(">=", "a, b", call -> ordered(call, sign -> sign >= 0)),
-                SqlFunction.operator("<=>", "a, b", Relations::notDistinct),
-                SqlFunction.operator("BETWEEN", "a, low, high", Relations::between),
-                SqlFunction.operator("IN", "a, b, ...", Relations::in));
+    static void addTo(FunctionTable table) {
+        table.addOperator("=", "a, b", call -> compared(call, operands -> operands.equality(call)));
+        table.addOperator(
+                "<>",
+                "a, b",
+                call -> compared(call, operands -> operands.equality(call).negate()));
+        table.addOperator("<", "a, b", call -> compared(call, ordering(call, sign -> sign < 0)));
+        table.addOperator("<=", "a, b", call -> compared(call, ordering(call, sign -> sign <= 0)));
+        table.addOperator(">", "a, b", call -> compared(call, ordering(call, sign -> sign > 0)));
+        table.addOperator(">=", "a, b", call -> compared(call, ordering(call, sign -> sign >= 0)));
+        table.addOperator("<=>", "a, b", Relations::notDistinct);
+        table.addOperator("BETWEEN", "a, low, high", Relations::between);
+        table.addOperator("IN", "a, b, ...", Relations::in);
     }
 
-    private static Typed equal(Call call, boolean wanted) {
+    private static Typed compared(Call call, Function<Operands, BiPredicate<Object, Object>> relation) {
         Operands operands = Operands.of(call, call.arguments());
-        BiPredicate<Object, Object> equality = operands.equality(call);
         return call.strict(
-                ValueType.BOOLEAN,
-                operands.values().get(0),
-                operands.values().get(1),
-                (a, b) -> equality.test(a, b) == wanted);
-    }
-
-    private static Typed ordered(Call call, IntPredicate test) {
-        Operands operands = Operands.of(call, call.arguments());
-        Comparator<Object> order = operands.order(call);
-        return call.strict(
-                ValueType.BOOLEAN,
-                operands.values().get(0),
-                operands.values().get(1),
-                (a, b) -> test.test(order.compare(a, b)));
+                ValueType.BOOLEAN, operands.values().get(0), operands.values().get(1), relation.apply(operands)::test);
     }
 
     private static Typed between(Call call) {
         Evaluator input = call.argument(0).evaluator();
-        Relation low = against(call, 1, operands -> ordering(call, operands, sign -> sign >= 0));
-        Relation high = against(call, 2, operands -> ordering(call, operands, sign -> sign <= 0));
+        Relation low = against(call, 1, ordering(call, sign -> sign >= 0));
+        Relation high = against(call, 2, ordering(call, sign -> sign <= 0));
         return Typed.of(ValueType.BOOLEAN, call.arguments().stream().anyMatch(Typed::nullable), row -> {
             Object value = input.evaluate(row);
             Boolean above = low.test(value, row);
@@ -137,9 +125,11 @@ final class Relations {
         };
     }
 
-    private static BiPredicate<Object, Object> ordering(Call call, Operands operands, IntPredicate test) {
-        Comparator<Object> order = operands.order(call);
-        return (a, b) -> test.test(order.compare(a, b));
+    private static Function<Operands, BiPredicate<Object, Object>> ordering(Call call, IntPredicate test) {
+        return operands -> {
+            Comparator<Object> order = operands.order(call);
+            return (a, b) -> test.test(order.compare(a, b));
+        };
     }
 
     private static Typed notDistinct(Call call) {

@@ -4,6 +4,7 @@ import static rhumb.sql.type.ValueType.BIGINT;
 import static rhumb.sql.type.ValueType.INT;
 import static rhumb.sql.type.ValueType.STRING;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -16,7 +17,7 @@ import rhumb.core.type.BasicType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Conversions;
 import rhumb.sql.type.ValueType;
@@ -25,189 +26,83 @@ import rhumb.sql.type.ValueType;
 final class TextFunctions {
     private TextFunctions() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(SqlFunction.operator(
-                "||",
-                "a, ...",
-                call -> call.strict(STRING, texts(call), values -> {
-                    StringBuilder joined = new StringBuilder();
-                    for (Object value : values) {
-                        joined.append((String) value);
-                    }
-                    return joined.toString();
-                })));
+    static void addTo(FunctionTable table) {
+        table.addOperator("||", "a, ...", call -> call.strict(STRING, texts(call), TextFunctions::concatenated));
+        table.add("CONCAT(value, ...)", call -> joined(call, Typed.constant(STRING, ""), texts(call)));
+        table.add(
+                "CONCAT_WS(separator, value, ...)",
+                call -> joined(
+                        call,
+                        call.text(0),
+                        IntStream.range(1, call.size())
+                                .mapToObj(i -> textOrTexts(call, i))
+                                .toList()));
+        table.add("LOWER|LCASE(text)", Call.ofText(STRING, text -> text.toLowerCase(Locale.ROOT)));
+        table.add("UPPER|UCASE(text)", Call.ofText(STRING, text -> text.toUpperCase(Locale.ROOT)));
+        table.add(
+                "CHAR_LENGTH|LENGTH(text)",
+                call -> call.argument(0).type().is(SqlType.BYTES)
+                        ? call.strict(BIGINT, call.argument(0), (byte[] bytes) -> (long) bytes.length)
+                        : call.strict(BIGINT, call.text(0), (String text) -> (long) CodePoints.length(text)));
+        table.add("ASCII(text)", Call.ofText(INT, text -> text.isEmpty() ? 0 : text.codePointAt(0)));
+        table.add("CHAR|CHR(code)", call -> call.strict(STRING, call.whole(0), TextFunctions::character));
+        table.add("LEFT(text, count)", call -> call.strict(STRING, call.text(0), call.whole(1), CodePoints::left));
+        table.add("RIGHT(text, count)", call -> call.strict(STRING, call.text(0), call.whole(1), CodePoints::right));
+        table.add(
+                "SUBSTRING|SUBSTR(text, start[, count])",
+                call -> call.strict(
+                        STRING, call.text(0), call.whole(1), call.whole(2, Long.MAX_VALUE), CodePoints::substring));
+        table.add(
+                "INSERT(text, start, count, other)",
+                call -> call.strict(
+                        STRING,
+                        List.of(call.text(0), call.whole(1), call.whole(2), call.text(3)),
+                        values -> CodePoints.insert(
+                                (String) values[0], (Long) values[1], (Long) values[2], (String) values[3])));
+        table.add("LOCATE|POSITION(sought, text[, start])", call -> position(call, 0, 1));
+        table.add("INSTR(text, sought[, start])", call -> position(call, 1, 0));
+        table.add("LPAD(value, length[, padding])", call -> padded(call, (text, filler) -> filler + text));
+        table.add("RPAD(value, length[, padding])", call -> padded(call, (text, filler) -> text + filler));
+        table.add("LTRIM(text[, characters])", call -> trimmed(call, CodePoints::trimStart));
+        table.add("RTRIM(text[, characters])", call -> trimmed(call, CodePoints::trimEnd));
+        table.add(
+                "TRIM(text[, characters])",
+                call -> trimmed(
+                        call,
+                        (text, characters) -> CodePoints.trimEnd(CodePoints.trimStart(text, characters), characters)));
+        table.add(
+                "REPLACE(text, sought[, other])",
+                call -> call.strict(
+                        STRING,
+                        call.text(0),
+                        call.text(1),
+                        call.argument(2, STRING, ""),
+                        (String text, String sought, String other) ->
+                                sought.isEmpty() ? text : text.replace(sought, other)));
+        table.add(
+                "TRANSLATE(text, from, to)",
+                call -> call.strict(STRING, call.text(0), call.text(1), call.text(2), CodePoints::translate));
+        table.add("REPEAT(text, times)", call -> call.strict(STRING, call.text(0), call.whole(1), CodePoints::repeat));
+        table.add(
+                "SPACE(count)",
+                call -> call.strict(STRING, call.whole(0), (Long count) -> CodePoints.repeat(" ", count)));
+        table.add(
+                "SOUNDEX(text)",
+                Call.ofText(STRING, text -> Soundex.US_ENGLISH.soundex(text.replaceAll("[^A-Za-z]", ""))));
     }
 
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of(
-                        "CONCAT",
-                        "value, ...",
-                        "The values as one text. Nulls are left out, whereas `a \\|\\| b` gives null.",
-                        call -> joined(call, Typed.constant(STRING, ""), texts(call))),
-                SqlFunction.of(
-                        "CONCAT_WS",
-                        "separator, value, ...",
-                        "The values, and the elements of arrays, with the separator between them. Nulls are left out.",
-                        call -> joined(
-                                call,
-                                call.text(0),
-                                IntStream.range(1, call.size())
-                                        .mapToObj(i -> textOrTexts(call, i))
-                                        .toList())),
-                SqlFunction.of(
-                        "LOWER|LCASE",
-                        "text",
-                        "In lower case.",
-                        call -> call.strict(STRING, call.text(0), (String text) -> text.toLowerCase(Locale.ROOT))),
-                SqlFunction.of(
-                        "UPPER|UCASE",
-                        "text",
-                        "In upper case.",
-                        call -> call.strict(STRING, call.text(0), (String text) -> text.toUpperCase(Locale.ROOT))),
-                SqlFunction.of(
-                        "CHAR_LENGTH|LENGTH",
-                        "text",
-                        "The number of characters, or of the bytes of a BINARY.",
-                        call -> call.argument(0).type().is(SqlType.BYTES)
-                                ? call.strict(BIGINT, call.argument(0), (byte[] bytes) -> (long) bytes.length)
-                                : call.strict(BIGINT, call.text(0), (String text) -> (long) CodePoints.length(text))),
-                SqlFunction.of(
-                        "ASCII",
-                        "text",
-                        "The code point of the first character; 0 for an empty text.",
-                        call -> call.strict(
-                                INT, call.text(0), (String text) -> text.isEmpty() ? 0 : text.codePointAt(0))),
-                SqlFunction.of(
-                        "CHAR|CHR",
-                        "code",
-                        "The character with this code point.",
-                        call -> call.strict(STRING, call.whole(0), TextFunctions::character)),
-                SqlFunction.of(
-                        "LEFT",
-                        "text, count",
-                        "The first characters.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                call.whole(1),
-                                (String text, Long count) -> CodePoints.left(text, count))),
-                SqlFunction.of(
-                        "RIGHT",
-                        "text, count",
-                        "The last characters.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                call.whole(1),
-                                (String text, Long count) -> CodePoints.right(text, count))),
-                SqlFunction.of(
-                        "SUBSTRING|SUBSTR",
-                        "text, start[, count]",
-                        "The characters from `start` on. A negative start counts from the end.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                call.whole(1),
-                                Arguments.whole(call, 2, Long.MAX_VALUE),
-                                (String text, Long start, Long count) -> CodePoints.substring(text, start, count))),
-                SqlFunction.of(
-                        "INSERT",
-                        "text, start, count, other",
-                        "The text with `count` characters from `start` on replaced by `other`.",
-                        call -> call.strict(
-                                STRING,
-                                List.of(call.text(0), call.whole(1), call.whole(2), call.text(3)),
-                                values -> CodePoints.insert(
-                                        (String) values[0], (Long) values[1], (Long) values[2], (String) values[3]))),
-                SqlFunction.of(
-                        "LOCATE|POSITION",
-                        "sought, text[, start]",
-                        "Where `sought` first is, or 0. A negative start searches back from the end.",
-                        call -> position(call, 0, 1)),
-                SqlFunction.of(
-                        "INSTR",
-                        "text, sought[, start]",
-                        "`LOCATE` with the text first.",
-                        call -> position(call, 1, 0)),
-                SqlFunction.of(
-                        "LPAD",
-                        "value, length[, padding]",
-                        "Padded on the left, or cut on the right, to the length.",
-                        call -> padded(call, (text, filler) -> filler + text)),
-                SqlFunction.of(
-                        "RPAD",
-                        "value, length[, padding]",
-                        "Padded or cut on the right to the length.",
-                        call -> padded(call, (text, filler) -> text + filler)),
-                SqlFunction.of(
-                        "LTRIM",
-                        "text[, characters]",
-                        "Without spaces, or any of the characters, at its start.",
-                        call -> trimmed(call, CodePoints::trimStart)),
-                SqlFunction.of(
-                        "RTRIM",
-                        "text[, characters]",
-                        "The same at its end.",
-                        call -> trimmed(call, CodePoints::trimEnd)),
-                SqlFunction.of(
-                        "TRIM",
-                        "text[, characters]",
-                        "The same at both ends. `TRIM(LEADING 'x' FROM text)` works too.",
-                        call -> trimmed(
-                                call,
-                                (text, characters) ->
-                                        CodePoints.trimEnd(CodePoints.trimStart(text, characters), characters))),
-                SqlFunction.of(
-                        "REPLACE",
-                        "text, sought[, other]",
-                        "With each `sought` replaced, or removed.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                call.text(1),
-                                call.argument(2, STRING, ""),
-                                (String text, String sought, String other) ->
-                                        sought.isEmpty() ? text : text.replace(sought, other))),
-                SqlFunction.of(
-                        "TRANSLATE",
-                        "text, from, to",
-                        "With each character of `from` replaced by the one at its place in `to`, or removed where `to` is shorter.",
-                        call -> call.strict(STRING, call.text(0), call.text(1), call.text(2), CodePoints::translate)),
-                SqlFunction.of(
-                        "REPEAT",
-                        "text, times",
-                        "The text so many times.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                call.whole(1),
-                                (String text, Long times) -> CodePoints.repeat(text, times))),
-                SqlFunction.of(
-                        "SPACE",
-                        "count",
-                        "So many spaces.",
-                        call -> call.strict(STRING, call.whole(0), (Long count) -> CodePoints.repeat(" ", count))),
-                SqlFunction.of(
-                        "SOUNDEX",
-                        "text",
-                        "The four-character code of its English sound. Only the letters A to Z count.",
-                        call -> call.strict(
-                                STRING,
-                                call.text(0),
-                                (String text) -> Soundex.US_ENGLISH.soundex(text.replaceAll("[^A-Za-z]", "")))));
+    private static String concatenated(Object[] texts) {
+        return String.join("", Arrays.copyOf(texts, texts.length, String[].class));
     }
 
     private static List<Typed> texts(Call call) {
-        return IntStream.range(0, call.size())
-                .mapToObj(i -> Arguments.asText(call, i))
-                .toList();
+        return IntStream.range(0, call.size()).mapToObj(i -> call.asText(i)).toList();
     }
 
     private static Typed textOrTexts(Call call, int index) {
         Typed value = call.argument(index);
         if (!value.type().is(SqlType.ARRAY)) {
-            return Arguments.asText(call, index);
+            return call.asText(index);
         }
         ValueType texts = ValueType.of(new ArrayType(BasicType.STRING));
         return call.strict(texts, value, Conversions.between(value.type(), texts)::apply);
@@ -238,29 +133,20 @@ final class TextFunctions {
     }
 
     private static Typed position(Call call, int sought, int text) {
-        return call.strict(
-                INT,
-                call.text(sought),
-                call.text(text),
-                Arguments.whole(call, 2, 1),
-                (String a, String b, Long start) -> CodePoints.locate(a, b, start));
+        return call.strict(INT, call.text(sought), call.text(text), call.whole(2, 1), CodePoints::locate);
     }
 
     private static Typed padded(Call call, BinaryOperator<String> join) {
         return call.strict(
                 STRING,
-                Arguments.asText(call, 0),
+                call.asText(0),
                 call.whole(1),
                 call.argument(2, STRING, " "),
                 (String text, Long length, String padding) ->
                         join.apply(CodePoints.left(text, length), CodePoints.filler(text, length, padding)));
     }
 
-    private static Typed trimmed(Call call, BinaryOperator<String> trim) {
-        return call.strict(
-                STRING,
-                call.text(0),
-                call.argument(1, STRING, " "),
-                (String text, String characters) -> trim.apply(text, characters));
+    private static Typed trimmed(Call call, Call.Binary<String, String> trim) {
+        return call.strict(STRING, call.text(0), call.argument(1, STRING, " "), trim);
     }
 }

@@ -15,14 +15,13 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import rhumb.core.event.Values;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Moments;
 import rhumb.sql.type.ValueType;
@@ -31,51 +30,36 @@ import rhumb.sql.type.ValueType;
 final class TimeFormats {
     private TimeFormats() {}
 
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of("FORMATDATETIME", "time, pattern", "The time as a text.", TimeFormats::format),
-                SqlFunction.of(
-                        "TO_CHAR",
-                        "value[, pattern]",
-                        "Any value as a text. With a pattern it is `FORMATDATETIME`.",
-                        call -> call.size() == 1 ? Arguments.asText(call, 0) : format(call)),
-                SqlFunction.of(
-                        "FROM_UNIXTIME",
-                        "seconds, pattern[, zone]",
-                        "The instant so many seconds after 1970 as a text, in UTC or the zone.",
-                        call -> call.strict(
-                                STRING,
-                                call.whole(0),
-                                formatter(call),
-                                zone(call, 2),
-                                (Long seconds, DateTimeFormatter format, ZoneId zone) -> format.format(
-                                        Instant.ofEpochSecond(seconds).atZone(zone)))),
-                SqlFunction.of(
-                        "PARSEDATETIME|TO_DATE",
-                        "text, pattern",
-                        "A DATE, TIME, TIMESTAMP or TIMESTAMP_TZ, as the pattern has a date, a time and a zone.",
-                        call -> {
-                            Reader reader = Reader.of(call.constantText(1));
-                            return call.strict(reader.type(), call.text(0), reader::read);
-                        }),
-                SqlFunction.of(
-                        "IS_DATE",
-                        "text, pattern",
-                        "Whether `PARSEDATETIME` would take the text. False for null.",
-                        call -> {
-                            Reader reader = Reader.of(call.constantText(1));
-                            Evaluator input = call.text(0).evaluator();
-                            return Typed.of(
-                                    ValueType.BOOLEAN,
-                                    false,
-                                    row -> input.evaluate(row) instanceof String text
-                                            && reader.tryToRead(text).isPresent());
-                        }));
+    static void addTo(FunctionTable table) {
+        table.add("FORMATDATETIME(time, pattern)", TimeFormats::format);
+        table.add("TO_CHAR(value[, pattern])", call -> call.size() == 1 ? call.asText(0) : format(call));
+        table.add(
+                "FROM_UNIXTIME(seconds, pattern[, zone])",
+                call -> call.strict(
+                        STRING,
+                        call.whole(0),
+                        formatter(call),
+                        zone(call, 2),
+                        (Long seconds, DateTimeFormatter format, ZoneId zone) ->
+                                format.format(Instant.ofEpochSecond(seconds).atZone(zone))));
+        table.add("PARSEDATETIME|TO_DATE(text, pattern)", call -> {
+            Reader reader = Reader.of(call.constantText(1));
+            return call.strict(reader.type(), call.text(0), reader::read);
+        });
+        table.add("IS_DATE(text, pattern)", call -> {
+            Reader reader = Reader.of(call.constantText(1));
+            Evaluator input = call.text(0).evaluator();
+            return Typed.of(
+                    ValueType.BOOLEAN,
+                    false,
+                    row -> input.evaluate(row) instanceof String text
+                            && reader.tryToRead(text).isPresent());
+        });
     }
 
     /** An optional argument whose values are ZoneIds. */
     static Typed zone(Call call, int index) {
-        return Arguments.prepared(call, call.argument(index, STRING, "UTC"), (String name) -> {
+        return call.prepared(call.argument(index, STRING, "UTC"), (String name) -> {
             try {
                 return ZoneId.of(name);
             } catch (DateTimeException e) {
@@ -86,8 +70,7 @@ final class TimeFormats {
     }
 
     private static Typed formatter(Call call) {
-        return Arguments.prepared(
-                call, call.text(1), (String pattern) -> builder(pattern).toFormatter(Locale.ENGLISH));
+        return call.prepared(call.text(1), (String pattern) -> builder(pattern).toFormatter(Locale.ENGLISH));
     }
 
     private static DateTimeFormatterBuilder builder(String pattern) {

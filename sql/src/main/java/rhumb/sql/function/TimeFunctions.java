@@ -10,19 +10,18 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.TextStyle;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Moments;
 import rhumb.sql.type.ValueType;
@@ -73,65 +72,29 @@ final class TimeFunctions {
 
     private TimeFunctions() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(SqlFunction.operator("AT TIME ZONE", "time, zone", TimeFunctions::atZone));
-    }
-
-    static List<SqlFunction> functions() {
-        return List.of(
-                clock("NOW|CURRENT_TIMESTAMP", "The present instant, as a TIMESTAMP_TZ.", ValueType.TIMESTAMP_TZ),
-                clock("CURRENT_DATE", "Today's DATE in UTC.", ValueType.DATE),
-                clock("CURRENT_TIME", "The TIME of day in UTC.", ValueType.TIME),
-                SqlFunction.of(
-                        "DATEADD|TIMESTAMPADD",
-                        "time, count[, unit]",
-                        "So many units later; days by default. Also written `time + INTERVAL 3 DAY`.",
-                        TimeFunctions::add),
-                SqlFunction.of(
-                        "DATEDIFF",
-                        "from, to[, unit]",
-                        "The whole units from the first to the second; days by default. Days and longer units compare the dates alone.",
-                        TimeFunctions::difference),
-                SqlFunction.of(
-                        "DATE_TRUNC",
-                        "time[, unit]",
-                        "The start of its unit; of its day by default. A week starts on Monday.",
-                        TimeFunctions::truncated),
-                SqlFunction.of(
-                        "EXTRACT",
-                        "field, time",
-                        "Written `EXTRACT(field FROM time)`. The fields are " + fields() + ".",
-                        call -> extract(call, 1, call.constantText(0).toUpperCase(Locale.ROOT))),
-                field("YEAR", "YEAR", "The year."),
-                field("QUARTER", "QUARTER", "1 to 4."),
-                field("MONTH", "MONTH", "1 to 12."),
-                field("WEEK", "WEEK", "The ISO 8601 week, 1 to 53."),
-                field("DAY_OF_MONTH|DAY", "DAY", "1 to 31."),
-                field("DAY_OF_WEEK", "ISODOW", "1 for Monday to 7 for Sunday."),
-                field("DAY_OF_YEAR", "DOY", "1 to 366."),
-                field("HOUR", "HOUR", "0 to 23, or all the hours of a TIME."),
-                field("MINUTE", "MINUTE", "0 to 59."),
-                field("SECOND", "SECOND", "0 to 59."),
-                SqlFunction.of(
-                        "DAYNAME",
-                        "time",
-                        "The weekday's English name.",
-                        call -> call.strict(
-                                STRING,
-                                dated(call, 0),
-                                time -> Moments.wallClock(time)
-                                        .getDayOfWeek()
-                                        .getDisplayName(TextStyle.FULL, Locale.ENGLISH))),
-                SqlFunction.of(
-                        "MONTHNAME",
-                        "time",
-                        "The month's English name.",
-                        call -> call.strict(
-                                STRING,
-                                dated(call, 0),
-                                time -> Moments.wallClock(time)
-                                        .getMonth()
-                                        .getDisplayName(TextStyle.FULL, Locale.ENGLISH))));
+    static void addTo(FunctionTable table) {
+        table.addOperator("AT TIME ZONE", "time, zone", TimeFunctions::atZone);
+        table.addUnrepeatable("NOW|CURRENT_TIMESTAMP()", call -> clock(ValueType.TIMESTAMP_TZ));
+        table.addUnrepeatable("CURRENT_DATE()", call -> clock(ValueType.DATE));
+        table.addUnrepeatable("CURRENT_TIME()", call -> clock(ValueType.TIME));
+        table.add("DATEADD|TIMESTAMPADD(time, count[, unit])", TimeFunctions::add);
+        table.add("DATEDIFF(from, to[, unit])", TimeFunctions::difference);
+        table.add("DATE_TRUNC(time[, unit])", TimeFunctions::truncated);
+        table.add(
+                "EXTRACT(field, time)",
+                call -> extract(call, 1, call.constantText(0).toUpperCase(Locale.ROOT)));
+        table.add("YEAR(time)", call -> extract(call, 0, "YEAR"));
+        table.add("QUARTER(time)", call -> extract(call, 0, "QUARTER"));
+        table.add("MONTH(time)", call -> extract(call, 0, "MONTH"));
+        table.add("WEEK(time)", call -> extract(call, 0, "WEEK"));
+        table.add("DAY_OF_MONTH|DAY(time)", call -> extract(call, 0, "DAY"));
+        table.add("DAY_OF_WEEK(time)", call -> extract(call, 0, "ISODOW"));
+        table.add("DAY_OF_YEAR(time)", call -> extract(call, 0, "DOY"));
+        table.add("HOUR(time)", call -> extract(call, 0, "HOUR"));
+        table.add("MINUTE(time)", call -> extract(call, 0, "MINUTE"));
+        table.add("SECOND(time)", call -> extract(call, 0, "SECOND"));
+        table.add("DAYNAME(time)", call -> nameOf(call, "EEEE"));
+        table.add("MONTHNAME(time)", call -> nameOf(call, "MMMM"));
     }
 
     /** An argument of a date or time type. A constant text stands for a DATE or a TIMESTAMP. */
@@ -153,25 +116,14 @@ final class TimeFunctions {
         return value;
     }
 
-    private static SqlFunction clock(String names, String summary, ValueType type) {
-        return SqlFunction.of(
-                        names,
-                        "",
-                        summary,
-                        call -> Typed.of(
-                                type,
-                                false,
-                                row -> Moments.as(
-                                        LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS), type)))
-                .unrepeatable();
+    private static Typed clock(ValueType type) {
+        return Typed.of(
+                type, false, row -> Moments.as(LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS), type));
     }
 
-    private static SqlFunction field(String names, String field, String summary) {
-        return SqlFunction.of(names, "time", summary, call -> extract(call, 0, field));
-    }
-
-    private static String fields() {
-        return String.join(", ", DATE_FIELDS.keySet()) + ", " + String.join(", ", TIME_FIELDS.keySet()) + " and EPOCH";
+    private static Typed nameOf(Call call, String pattern) {
+        DateTimeFormatter name = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
+        return call.strict(STRING, dated(call, 0), time -> name.format(Moments.wallClock(time)));
     }
 
     private static Typed extract(Call call, int index, String field) {
@@ -197,7 +149,9 @@ final class TimeFunctions {
                             ? length.toSeconds()
                             : Moments.wallClock(time).toEpochSecond(ZoneOffset.UTC));
         }
-        throw call.span().fault("there is no field " + field + ". The fields are " + fields() + ".");
+        throw call.span()
+                .fault("there is no field " + field + ". The fields are " + String.join(", ", DATE_FIELDS.keySet())
+                        + ", " + String.join(", ", TIME_FIELDS.keySet()) + " and EPOCH.");
     }
 
     private static TemporalUnit unit(Call call, int index) {

@@ -3,7 +3,6 @@ package rhumb.sql.function;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +19,7 @@ import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Evaluator;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.CastRule;
 import rhumb.sql.type.Comparisons;
@@ -31,60 +30,26 @@ import rhumb.sql.type.ValueType;
 final class ValueFunctions {
     private ValueFunctions() {}
 
-    static List<SqlFunction> operators() {
-        return List.of(SqlFunction.operator("[]", "container, key", ValueFunctions::element));
-    }
-
-    static List<SqlFunction> functions() {
-        return List.of(
-                SqlFunction.of(
-                        "ARRAY",
-                        "[value, ...]",
-                        "An array of the values, in their least common type. Also written `ARRAY[1, 2]`.",
-                        ValueFunctions::array),
-                SqlFunction.of(
-                        "ARRAY_MAX",
-                        "array",
-                        "The greatest element that is not null.",
-                        call -> greatest(call, UnaryOperator.identity())),
-                SqlFunction.of(
-                        "ARRAY_MIN",
-                        "array",
-                        "The least element that is not null.",
-                        call -> greatest(call, Comparator::reversed)),
-                SqlFunction.of(
-                        "CARDINALITY",
-                        "array",
-                        "The number of elements, or of a map's entries.",
-                        call -> call.strict(
-                                ValueType.INT,
-                                container(call),
-                                value -> value instanceof Map<?, ?> map ? map.size() : ((List<?>) value).size())),
-                SqlFunction.of(
-                        "MAP",
-                        "key, value, ...",
-                        "A map of the pairs. A key cannot be null or come twice.",
-                        ValueFunctions::map),
-                SqlFunction.of(
-                        "NAMED_STRUCT",
-                        "name, value, ...",
-                        "A row of the values, under their constant names. Also written `STRUCT(1 AS a, 2 AS b)`.",
-                        ValueFunctions::row),
-                SqlFunction.of(
-                        "TYPEOF",
-                        "value",
-                        "The type's name.",
-                        call -> Typed.constant(
-                                ValueType.STRING, call.argument(0).type().toString())),
-                SqlFunction.of(
-                                "UUID",
-                                "",
-                                "A random UUID, as a text.",
-                                call -> Typed.of(
-                                        ValueType.STRING,
-                                        false,
-                                        row -> UUID.randomUUID().toString()))
-                        .unrepeatable());
+    static void addTo(FunctionTable table) {
+        table.addOperator("[]", "container, key", ValueFunctions::element);
+        table.add("ARRAY([value, ...])", ValueFunctions::array);
+        table.add("ARRAY_MAX(array)", call -> greatest(call, UnaryOperator.identity()));
+        table.add("ARRAY_MIN(array)", call -> greatest(call, Comparator::reversed));
+        table.add(
+                "CARDINALITY(array)",
+                call -> call.strict(
+                        ValueType.INT,
+                        container(call),
+                        value -> value instanceof Map<?, ?> map ? map.size() : ((List<?>) value).size()));
+        table.add("MAP(key, value, ...)", ValueFunctions::map);
+        table.add("NAMED_STRUCT(name, value, ...)", ValueFunctions::row);
+        table.add(
+                "TYPEOF(value)",
+                call -> Typed.constant(ValueType.STRING, call.argument(0).type().toString()));
+        table.addUnrepeatable(
+                "UUID()",
+                call -> Typed.of(
+                        ValueType.STRING, false, row -> UUID.randomUUID().toString()));
     }
 
     private static Typed container(Call call) {
@@ -102,7 +67,7 @@ final class ValueFunctions {
             return call.strict(ValueType.of(type.value()), container, key, ValueFunctions::entry)
                     .orNull();
         }
-        Typed position = Arguments.prepared(call, call.whole(1), (Long number) -> {
+        Typed position = call.prepared(call.whole(1), (Long number) -> {
             if (number < 1) {
                 throw new IllegalArgumentException(
                         "an array's elements count from 1, so there is none at " + number + ".");
@@ -118,13 +83,14 @@ final class ValueFunctions {
     }
 
     private static @Nullable Object entry(Map<?, ?> map, Object key) {
-        return key instanceof byte[] ? byContent(map).get(Comparisons.key(key)) : map.get(key);
-    }
-
-    private static Map<@Nullable Object, @Nullable Object> byContent(Map<?, ?> map) {
-        Map<@Nullable Object, @Nullable Object> entries = new HashMap<>();
-        map.forEach((key, value) -> entries.put(Comparisons.key(key), value));
-        return entries;
+        if (key instanceof byte[]) {
+            return map.keySet().stream()
+                    .filter(own -> Comparisons.equal(own, key))
+                    .findFirst()
+                    .map(map::get)
+                    .orElse(null);
+        }
+        return map.get(key);
     }
 
     private static Typed array(Call call) {
@@ -145,9 +111,7 @@ final class ValueFunctions {
     private static Typed greatest(Call call, UnaryOperator<Comparator<Object>> direction) {
         Typed array = call.argument(0, type -> type.is(SqlType.ARRAY), "an ARRAY");
         ValueType type = elementType(array);
-        Comparator<Object> order = Comparisons.order(type)
-                .map(direction)
-                .orElseThrow(() -> call.refusal(0, "values of type " + type + " have no order."));
+        Comparator<Object> order = direction.apply(Coercion.order(type, call.spanOf(0)));
         return call.strict(
                         type,
                         array,

@@ -17,6 +17,7 @@ import rhumb.core.type.SqlType;
 import rhumb.sql.compile.Compiler;
 import rhumb.sql.compile.Scope;
 import rhumb.sql.expression.Call;
+import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Evaluator;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.function.Functions;
@@ -125,8 +126,7 @@ record Aggregate(Evaluator argument, ValueType type, boolean nullable, Supplier<
 
     private static Aggregate extreme(Call call) {
         Typed value = call.argument(0);
-        Comparator<Object> order = Comparisons.order(value.type())
-                .orElseThrow(() -> call.refusal(0, "values of type " + value.type() + " have no order."));
+        Comparator<Object> order = Coercion.order(value.type(), call.spanOf(0));
         Comparator<Object> leastFirst = call.name().equals("MIN") ? order : order.reversed();
         return new Aggregate(value.evaluator(), value.type(), true, () -> new Least(leastFirst));
     }

@@ -8,11 +8,11 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.Spliterators;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
@@ -129,18 +129,8 @@ interface Rows {
     }
 
     default Iterator<@Nullable Object[]> iterator() {
-        return Spliterators.iterator(new Spliterators.AbstractSpliterator<@Nullable Object[]>(Long.MAX_VALUE, 0) {
-            private boolean ended;
-
-            @Override
-            public boolean tryAdvance(Consumer<? super @Nullable Object[]> action) {
-                Object[] row = ended ? null : next();
-                ended = row == null;
-                if (row != null) {
-                    action.accept(row);
-                }
-                return !ended;
-            }
-        });
+        return Stream.<@Nullable Object[]>generate(this::next)
+                .takeWhile(Objects::nonNull)
+                .iterator();
     }
 }

@@ -9,10 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rhumb.sql.compile.Compiler;
 import rhumb.sql.compile.Scope;
+import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.syntax.Names;
 import rhumb.sql.syntax.Syntax;
-import rhumb.sql.type.Comparisons;
 
 /** Plans one SELECT: WHERE, GROUP BY, HAVING, the values, DISTINCT, ORDER BY and LIMIT, in that order. */
 final class SelectionPlanner {
@@ -158,9 +158,8 @@ final class SelectionPlanner {
         for (int i = 0; i < columns.length; i++) {
             int column = columns[i];
             Query.Order key = query.orderBy().get(i);
-            Typed value = values.get(column);
-            Comparator<Object> ascending = Comparisons.order(value.type())
-                    .orElseThrow(() -> key.value().span().fault("values of type " + value.type() + " have no order."));
+            Comparator<Object> ascending =
+                    Coercion.order(values.get(column).type(), key.value().span());
             Comparator<Object> directed = key.descending() ? ascending.reversed() : ascending;
             Comparator<@Nullable Object> withNulls =
                     key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed);

@@ -19,6 +19,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.type.SqlType;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.Spelling;
 import rhumb.sql.expression.Coercion;
 import rhumb.sql.expression.Evaluator;
@@ -71,7 +72,7 @@ final class TableChanges {
                 .create(
                         new CatalogTable("query", target.id(), content.columns(), List.of(), null),
                         content.rows().iterator());
-        return "Created table " + target.id() + (select == null ? "." : " with " + rows(count) + ".");
+        return "Created table " + target.id() + (select == null ? "." : " with " + Figures.rows(count) + ".");
     }
 
     String insert(Insert statement) {
@@ -107,8 +108,8 @@ final class TableChanges {
             rows = relation.rows()
                     .project(assigned(relation.values(), positions, table, i -> placeOf(source, i), target.span()));
         }
-        return "Inserted " + rows(tables.warehouse().append(target.id(), rows.iterator())) + " into " + target.id()
-                + ".";
+        return "Inserted " + Figures.rows(tables.warehouse().append(target.id(), rows.iterator())) + " into "
+                + target.id() + ".";
     }
 
     private Query.StoredTable target(Table table) {
@@ -227,10 +228,6 @@ final class TableChanges {
             }
             return found;
         });
-        return value.isConstant() ? checked.folded() : checked;
-    }
-
-    private static String rows(long count) {
-        return count + (count == 1 ? " row" : " rows");
+        return checked.foldedWith(value);
     }
 }

@@ -15,7 +15,7 @@ import rhumb.core.type.GeometryKind;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.syntax.Names;
 import rhumb.sql.type.ValueType;
@@ -46,23 +46,10 @@ public final class BoxFunctions {
         return value == null ? null : reader(constant.type()).apply(value);
     }
 
-    static List<SqlFunction> all() {
-        return List.of(
-                SqlFunction.of(
-                        "ST_Box2D",
-                        "shape",
-                        "The shape's box, a row of `xmin`, `ymin`, `xmax` and `ymax`. Null for an empty shape.",
-                        BoxFunctions::box),
-                SqlFunction.of(
-                        "ST_BoxesIntersect",
-                        "a, b",
-                        "Whether two boxes share a point. Each is a row of `xmin`, `ymin`, `xmax` and `ymax`, or a shape, which stands for its box.",
-                        BoxFunctions::boxesIntersect),
-                SqlFunction.of(
-                        "ST_MakeEnvelope",
-                        "xmin, ymin, xmax, ymax[, srid]",
-                        "A rectangle, as a GEOMETRY. The SRID is 0 unless given.",
-                        BoxFunctions::envelope));
+    static void addTo(FunctionTable table) {
+        table.add("ST_Box2D(shape)", BoxFunctions::box);
+        table.add("ST_BoxesIntersect(a, b)", BoxFunctions::boxesIntersect);
+        table.add("ST_MakeEnvelope(xmin, ymin, xmax, ymax[, srid])", BoxFunctions::envelope);
     }
 
     /** A test of two shapes in one system, which is false and not run where their boxes are apart. */

@@ -12,7 +12,7 @@ import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.type.GeometryKind;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -20,71 +20,25 @@ import rhumb.sql.type.ValueType;
 final class CoordinateFunctions {
     private CoordinateFunctions() {}
 
-    static List<SqlFunction> all() {
-        return List.of(
-                SqlFunction.of(
-                        "ST_SRID",
-                        "shape",
-                        "The shape's SRID. It is null for a file's CRS that has none.",
-                        CoordinateFunctions::srid),
-                SqlFunction.of(
-                        "ST_SetSRID",
-                        "shape, srid",
-                        "The same coordinates, labelled with another SRID.",
-                        CoordinateFunctions::setSrid),
-                SqlFunction.of(
-                        "ST_Transform",
-                        "shape, srid",
-                        "The shape with its vertices converted to another system.",
-                        CoordinateFunctions::transform),
-                SqlFunction.of(
-                        "ST_Point",
-                        "x, y[, srid]",
-                        "A GEOMETRY point. The SRID is 0 unless given.",
-                        CoordinateFunctions::point),
-                SqlFunction.of(
-                        "ST_X",
-                        "point",
-                        "A point's x, or its longitude. Null for an empty point.",
-                        call -> ordinate(call, (code, point) -> point.x(0))),
-                SqlFunction.of(
-                        "ST_Y",
-                        "point",
-                        "A point's y, or its latitude. Null for an empty point.",
-                        call -> ordinate(call, (code, point) -> point.y(0))),
-                SqlFunction.of(
-                        "ST_Z",
-                        "point",
-                        "A point's z, or null.",
-                        call -> ordinate(call, (code, point) -> Wkb.hasZ(code) ? point.get(0, 2) : null)),
-                SqlFunction.of(
-                        "ST_M",
-                        "point",
-                        "A point's m, or null.",
-                        call -> ordinate(
-                                call, (code, point) -> Wkb.hasM(code) ? point.get(0, point.dimensions() - 1) : null)),
-                SqlFunction.of(
-                        "ST_Force2D",
-                        "shape",
-                        "The shape without its Z and M values.",
-                        call -> call.strict(
-                                call.spatial(0).type(),
-                                call.spatial(0),
-                                (Geometry shape) -> ShapeCopy.withoutZAndM(shape))),
-                SqlFunction.of(
-                        "ST_GeometryType",
-                        "shape",
-                        "The shape's kind, such as `POINT` or `MULTIPOLYGON`.",
-                        call -> call.strict(
-                                ValueType.STRING,
-                                call.spatial(0),
-                                (Geometry shape) -> Wkb.kindOf(Wkb.check(shape)).name())),
-                SqlFunction.of(
-                        "ST_IsEmpty",
-                        "shape",
-                        "Whether the shape has no position.",
-                        call -> call.strict(
-                                ValueType.BOOLEAN, call.spatial(0), (Geometry shape) -> Boxes.planar(shape) == null)));
+    static void addTo(FunctionTable table) {
+        table.add("ST_SRID(shape)", CoordinateFunctions::srid);
+        table.add("ST_SetSRID(shape, srid)", CoordinateFunctions::setSrid);
+        table.add("ST_Transform(shape, srid)", CoordinateFunctions::transform);
+        table.add("ST_Point(x, y[, srid])", CoordinateFunctions::point);
+        table.add("ST_X(point)", call -> ordinate(call, (code, point) -> point.x(0)));
+        table.add("ST_Y(point)", call -> ordinate(call, (code, point) -> point.y(0)));
+        table.add("ST_Z(point)", call -> ordinate(call, (code, point) -> Wkb.hasZ(code) ? point.get(0, 2) : null));
+        table.add(
+                "ST_M(point)",
+                call -> ordinate(call, (code, point) -> Wkb.hasM(code) ? point.get(0, point.dimensions() - 1) : null));
+        table.add(
+                "ST_Force2D(shape)",
+                call -> call.strict(call.spatial(0).type(), call.spatial(0), ShapeCopy::withoutZAndM));
+        table.add(
+                "ST_GeometryType(shape)",
+                Call.ofShape(
+                        ValueType.STRING, shape -> Wkb.kindOf(Wkb.check(shape)).name()));
+        table.add("ST_IsEmpty(shape)", Call.ofShape(ValueType.BOOLEAN, shape -> Boxes.planar(shape) == null));
     }
 
     private static Typed srid(Call call) {
@@ -146,35 +100,18 @@ final class CoordinateFunctions {
     }
 
     private static Typed ordinate(Call call, Ordinate ordinate) {
-        PointReader reader = new PointReader(ordinate);
-        return call.strict(ValueType.DOUBLE, call.spatial(0), (Geometry shape) -> {
-                    Wkb.walk(shape, reader);
-                    return reader.value;
-                })
+        return call.strict(ValueType.DOUBLE, call.spatial(0), (Geometry shape) -> ordinateOf(shape, ordinate))
                 .orNull();
     }
 
-    private static final class PointReader implements Wkb.Visitor {
-        private final Ordinate ordinate;
-        private int typeCode;
-        private @Nullable Double value;
-
-        PointReader(Ordinate ordinate) {
-            this.ordinate = ordinate;
+    private static @Nullable Double ordinateOf(Geometry shape, Ordinate ordinate) {
+        int code = Wkb.check(shape);
+        if (Wkb.kindOf(code) != GeometryKind.POINT) {
+            throw new IllegalArgumentException(
+                    "the shape is a " + Wkb.kindOf(code) + ", where a POINT is needed. ST_Centroid gives one.");
         }
-
-        @Override
-        public void enter(int code, int count) {
-            if (Wkb.kindOf(code) != GeometryKind.POINT) {
-                throw new IllegalArgumentException(
-                        "the shape is a " + Wkb.kindOf(code) + ", where a POINT is needed. ST_Centroid gives one.");
-            }
-            typeCode = code;
-        }
-
-        @Override
-        public void visit(Positions point) {
-            value = point.isEmpty() ? null : ordinate.of(typeCode, point);
-        }
+        @Nullable Double[] value = new Double[1];
+        Wkb.walk(shape, point -> value[0] = point.isEmpty() ? null : ordinate.of(code, point));
+        return value[0];
     }
 }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import rhumb.core.event.Values;
@@ -20,7 +19,7 @@ import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -28,54 +27,16 @@ import rhumb.sql.type.ValueType;
 final class FormatFunctions {
     private FormatFunctions() {}
 
-    static List<SqlFunction> all() {
-        return List.of(
-                SqlFunction.of(
-                        "ST_AsBinary|ST_AsWKB",
-                        "shape",
-                        "The shape's WKB, as it is stored.",
-                        call -> call.strict(ValueType.BYTES, call.spatial(0), (Geometry shape) -> shape.wkb())),
-                SqlFunction.of(
-                        "ST_AsText|ST_AsWKT",
-                        "shape",
-                        "The shape's WKT, with x or longitude first.",
-                        call -> call.strict(
-                                ValueType.STRING, call.spatial(0), (Geometry shape) -> WellKnownText.write(shape))),
-                SqlFunction.of(
-                        "ST_AsGeoJSON",
-                        "shape",
-                        "A GeoJSON geometry. For an SRID other than 0 and 4326 it has a `crs` member.",
-                        FormatFunctions::asGeoJson),
-                SqlFunction.of(
-                        "ST_GeomFromWKB",
-                        "wkb[, srid]",
-                        "A GEOMETRY from ISO WKB. The SRID is 0 unless given.",
-                        call -> fromWkb(call, ValueType.GEOMETRY)),
-                SqlFunction.of(
-                        "ST_GeogFromWKB",
-                        "wkb[, srid]",
-                        "A GEOGRAPHY from ISO WKB. The SRID is 4326 unless given.",
-                        call -> fromWkb(call, ValueType.GEOGRAPHY)),
-                SqlFunction.of(
-                        "ST_GeomFromText|ST_GeomFromWKT",
-                        "wkt[, srid]",
-                        "A GEOMETRY from WKT. The SRID is 0 unless given.",
-                        call -> fromText(call, ValueType.GEOMETRY)),
-                SqlFunction.of(
-                        "ST_GeogFromText|ST_GeogFromWKT",
-                        "wkt[, srid]",
-                        "A GEOGRAPHY from WKT. The SRID is 4326 unless given.",
-                        call -> fromText(call, ValueType.GEOGRAPHY)),
-                SqlFunction.of(
-                        "ST_GeomFromGeoJSON",
-                        "json[, srid]",
-                        "A GEOMETRY from a GeoJSON geometry. The SRID is 4326 unless given, and a `crs` member must agree.",
-                        call -> fromGeoJson(call, ValueType.GEOMETRY)),
-                SqlFunction.of(
-                        "ST_GeogFromGeoJSON",
-                        "json[, srid]",
-                        "As `ST_GeomFromGeoJSON`, for a GEOGRAPHY.",
-                        call -> fromGeoJson(call, ValueType.GEOGRAPHY)));
+    static void addTo(FunctionTable table) {
+        table.add("ST_AsBinary|ST_AsWKB(shape)", Call.ofShape(ValueType.BYTES, Geometry::wkb));
+        table.add("ST_AsText|ST_AsWKT(shape)", Call.ofShape(ValueType.STRING, shape -> WellKnownText.write(shape)));
+        table.add("ST_AsGeoJSON(shape)", FormatFunctions::asGeoJson);
+        table.add("ST_GeomFromWKB(wkb[, srid])", call -> fromWkb(call, ValueType.GEOMETRY));
+        table.add("ST_GeogFromWKB(wkb[, srid])", call -> fromWkb(call, ValueType.GEOGRAPHY));
+        table.add("ST_GeomFromText|ST_GeomFromWKT(wkt[, srid])", call -> fromText(call, ValueType.GEOMETRY));
+        table.add("ST_GeogFromText|ST_GeogFromWKT(wkt[, srid])", call -> fromText(call, ValueType.GEOGRAPHY));
+        table.add("ST_GeomFromGeoJSON(json[, srid])", call -> fromGeoJson(call, ValueType.GEOMETRY));
+        table.add("ST_GeogFromGeoJSON(json[, srid])", call -> fromGeoJson(call, ValueType.GEOGRAPHY));
     }
 
     private static Typed fromWkb(Call call, ValueType type) {

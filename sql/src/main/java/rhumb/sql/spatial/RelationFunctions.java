@@ -1,6 +1,5 @@
 package rhumb.sql.spatial;
 
-import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -12,7 +11,7 @@ import rhumb.core.geometry.Boxes;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -20,28 +19,15 @@ import rhumb.sql.type.ValueType;
 final class RelationFunctions {
     private RelationFunctions() {}
 
-    static List<SqlFunction> all() {
-        return List.of(
-                SqlFunction.of(
-                        "ST_Intersects",
-                        "a, b",
-                        "Whether the shapes share a point.",
-                        call -> relation(
-                                call,
-                                GlobeShape::intersects,
-                                RelatePredicate::intersects,
-                                RelatePredicate::intersects)),
-                SqlFunction.of(
-                        "ST_Contains",
-                        "a, b",
-                        "Whether no point of `b` is outside `a`, and some point is inside it.",
-                        call -> relation(
-                                call, GlobeShape::contains, RelatePredicate::contains, RelatePredicate::within)),
-                SqlFunction.of(
-                        "ST_Distance",
-                        "a, b",
-                        "The least distance: in the system's units for GEOMETRY, and in metres for GEOGRAPHY. Null for an empty shape.",
-                        RelationFunctions::distance));
+    static void addTo(FunctionTable table) {
+        table.add(
+                "ST_Intersects(a, b)",
+                call -> relation(
+                        call, GlobeShape::intersects, RelatePredicate::intersects, RelatePredicate::intersects));
+        table.add(
+                "ST_Contains(a, b)",
+                call -> relation(call, GlobeShape::contains, RelatePredicate::contains, RelatePredicate::within));
+        table.add("ST_Distance(a, b)", RelationFunctions::distance);
     }
 
     private static Typed relation(

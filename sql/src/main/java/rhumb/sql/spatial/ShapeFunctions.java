@@ -1,6 +1,5 @@
 package rhumb.sql.spatial;
 
-import java.util.List;
 import java.util.Objects;
 import org.locationtech.jts.geom.util.GeometryFixer;
 import org.locationtech.jts.simplify.TopologyPreservingSimplifier;
@@ -12,7 +11,7 @@ import rhumb.core.type.GeometryKind;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.UserLog;
 import rhumb.sql.expression.Call;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.ValueType;
 
@@ -20,40 +19,20 @@ import rhumb.sql.type.ValueType;
 final class ShapeFunctions {
     private ShapeFunctions() {}
 
-    static List<SqlFunction> all() {
-        return List.of(
-                SqlFunction.of(
-                        "ST_IsValid",
-                        "geometry",
-                        "Whether the shape is valid on the plane, by OGC's rules.",
-                        call -> call.strict(
-                                ValueType.BOOLEAN, planar(call), (Geometry shape) -> isValid(JtsReader.read(shape)))),
-                SqlFunction.of(
-                        "ST_MakeValid",
-                        "geometry",
-                        "A valid shape as it is, and an invalid one mended, perhaps into another kind.",
-                        call -> call.strict(
-                                planar(call).type().withKind(GeometryKind.GEOMETRY),
-                                planar(call),
-                                (Geometry shape) -> makeValid(shape))),
-                SqlFunction.of(
-                        "ST_Segmentize",
-                        "shape, length",
-                        "The shape with vertices added, so that no edge is longer. A GEOGRAPHY's length is in metres, along geodesics.",
-                        ShapeFunctions::segmentize),
-                SqlFunction.of(
-                        "ST_Simplify",
-                        "geometry, tolerance",
-                        "The shape without the vertices that matter less than the tolerance. A valid shape stays valid.",
-                        call -> call.strict(planar(call).type(), planar(call), call.real(1), ShapeFunctions::simplify)),
-                SqlFunction.of(
-                        "ST_Centroid",
-                        "geometry",
-                        "The shape's centre of mass on the plane.",
-                        call -> call.strict(
-                                planar(call).type().withKind(GeometryKind.POINT),
-                                planar(call),
-                                (Geometry shape) -> centroid(shape))));
+    static void addTo(FunctionTable table) {
+        table.add("ST_IsValid(geometry)", call -> call.strict(ValueType.BOOLEAN, planar(call), JtsReader::isValid));
+        table.add(
+                "ST_MakeValid(geometry)",
+                call -> call.strict(
+                        planar(call).type().withKind(GeometryKind.GEOMETRY), planar(call), ShapeFunctions::makeValid));
+        table.add("ST_Segmentize(shape, length)", ShapeFunctions::segmentize);
+        table.add(
+                "ST_Simplify(geometry, tolerance)",
+                call -> call.strict(planar(call).type(), planar(call), call.real(1), ShapeFunctions::simplify));
+        table.add(
+                "ST_Centroid(geometry)",
+                call -> call.strict(
+                        planar(call).type().withKind(GeometryKind.POINT), planar(call), ShapeFunctions::centroid));
     }
 
     private static Typed planar(Call call) {
@@ -70,17 +49,13 @@ final class ShapeFunctions {
         return input;
     }
 
-    private static boolean isValid(JtsReader.Reading reading) {
-        return reading.sound() && reading.shape().isValid();
-    }
-
     private static Geometry makeValid(Geometry shape) {
-        JtsReader.Reading reading = JtsReader.read(shape);
-        if (isValid(reading)) {
+        if (JtsReader.isValid(shape)) {
             return shape;
         }
         requireFlat(shape, "mending it");
-        return new Geometry(shape.srid(), JtsWriter.write(GeometryFixer.fix(reading.shape()), reading.typeCode()));
+        return new Geometry(
+                shape.srid(), JtsWriter.write(GeometryFixer.fix(JtsReader.readMended(shape)), Wkb.check(shape)));
     }
 
     private static Typed segmentize(Call call) {

@@ -1,21 +1,16 @@
 package rhumb.sql.spatial;
 
-import java.util.List;
-import java.util.stream.Stream;
-import rhumb.sql.expression.SqlFunction;
+import rhumb.sql.expression.FunctionTable;
 
 /** Every ST_ function but the aggregate. */
 public final class SpatialFunctions {
     private SpatialFunctions() {}
 
-    public static List<SqlFunction> all() {
-        return Stream.of(
-                        FormatFunctions.all(),
-                        CoordinateFunctions.all(),
-                        BoxFunctions.all(),
-                        ShapeFunctions.all(),
-                        RelationFunctions.all())
-                .flatMap(List::stream)
-                .toList();
+    public static void addTo(FunctionTable table) {
+        FormatFunctions.addTo(table);
+        CoordinateFunctions.addTo(table);
+        BoxFunctions.addTo(table);
+        ShapeFunctions.addTo(table);
+        RelationFunctions.addTo(table);
     }
 }

@@ -43,8 +43,7 @@ final class Srids {
     }
 
     private static Typed given(Call call, int index, ValueType type) {
-        Typed number = call.whole(index);
-        Typed checked = call.strict(ValueType.BIGINT, number, (Long srid) -> {
+        return call.prepared(call.whole(index), (Long srid) -> {
             if (!SpatialReferences.isKnown(srid)) {
                 throw new IllegalArgumentException("SRID " + srid + " is not a known EPSG or ESRI system.");
             } else if (type.is(SqlType.GEOGRAPHY) && !SpatialReferences.isGeographic(srid)) {
@@ -54,6 +53,5 @@ final class Srids {
             }
             return srid;
         });
-        return number.isConstant() ? checked.folded() : checked;
     }
 }

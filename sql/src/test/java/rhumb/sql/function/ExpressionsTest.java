@@ -14,6 +14,8 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
@@ -119,33 +121,37 @@ class ExpressionsTest {
     }
 
     @Test
-    void theManualListsTheFunctionsAsTheyAre() throws IOException {
-        StringBuilder tables = new StringBuilder();
-        for (Map.Entry<String, List<SqlFunction>> group : Functions.GROUPS) {
-            tables.append("\n## ")
-                    .append(group.getKey())
-                    .append("\n\n| Function | Also named | Result |\n|---|---|---|\n");
-            for (SqlFunction function : group.getValue()) {
-                String others = function.names().stream()
-                        .skip(1)
-                        .map(name -> "`" + name + "`")
-                        .collect(Collectors.joining(", "));
-                tables.append("| `%s(%s)` | %s | %s |\n"
-                        .formatted(function.names().get(0), function.parameters(), others, function.summary()));
-            }
-        }
-        Path checkout = Path.of(System.getProperty("rhumb.checkout"));
-        String page = Files.readString(checkout.resolve("docs/sql-functions.md"));
-        String expected = page.substring(0, page.indexOf("\n## ")) + tables;
-        Path fresh = Files.writeString(checkout.resolve("sql/target/sql-functions.md"), expected);
-        assertThat(page)
-                .withFailMessage("docs/sql-functions.md is out of date: copy %s over it", fresh)
-                .isEqualTo(expected);
+    void theManualListsEachFunctionWithItsNamesAndParametersAndNoOther() throws IOException {
+        assertThat(listed("sql-functions.md", "^\\| `\\w+\\(.*?\\)` \\|.*?\\|"))
+                .containsExactlyElementsOf(functions().stream()
+                        .map(function -> "| `%s(%s)` | %s |"
+                                .formatted(
+                                        function.names().get(0),
+                                        function.parameters(),
+                                        function.names().stream()
+                                                .skip(1)
+                                                .map(name -> "`" + name + "`")
+                                                .collect(Collectors.joining(", "))))
+                        .toList());
+        assertThat(listed("spatial-functions.md", "^\\| `ST_[^|]*\\)` \\|"))
+                .containsExactlyElementsOf(Functions.TABLE.functions().stream()
+                        .filter(function -> function.names().get(0).startsWith("ST_"))
+                        .map(function ->
+                                "| `%s(%s)` |".formatted(String.join("`, `", function.names()), function.parameters()))
+                        .toList());
+    }
+
+    private static List<String> listed(String page, String rowStart) throws IOException {
+        return Pattern.compile(rowStart, Pattern.MULTILINE)
+                .matcher(Files.readString(Path.of(System.getProperty("rhumb.checkout"), "docs", page)))
+                .results()
+                .map(MatchResult::group)
+                .toList();
     }
 
     private static List<SqlFunction> functions() {
-        return Functions.GROUPS.stream()
-                .flatMap(group -> group.getValue().stream())
+        return Functions.TABLE.functions().stream()
+                .filter(function -> !function.names().get(0).startsWith("ST_"))
                 .toList();
     }
 

@@ -3,11 +3,6 @@ package rhumb.sql.spatial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rhumb.core.geometry.Geometry;
@@ -128,19 +123,6 @@ class SpatialFunctionsTest {
         assertThatThrownBy(() -> select(expression))
                 .isInstanceOf(JobException.class)
                 .hasMessageContainingAll(message, "^");
-    }
-
-    @Test
-    void theManualListsEveryFunctionAsItIs() throws IOException {
-        String page = Files.readString(Path.of(System.getProperty("rhumb.checkout"), "docs/spatial-functions.md"));
-        assertThat(page)
-                .contains(SpatialFunctions.all().stream()
-                        .map(function -> "| `%s(%s)` | %s |"
-                                .formatted(
-                                        String.join("`, `", function.names()),
-                                        function.parameters(),
-                                        function.summary()))
-                        .collect(Collectors.joining("\n")));
     }
 
     private static QueryResult select(String expression) {

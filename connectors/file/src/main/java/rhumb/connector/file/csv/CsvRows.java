@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.connector.file.text.TypeGuess;
@@ -36,7 +36,7 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
     @Override
     public List<Column> findColumns(List<Path> files) {
         Survey survey = new Survey();
-        files.forEach(file -> survey.add(Layout.of(file, format, options, declared)));
+        files.forEach(file -> survey.add(CsvLayout.of(file, format, options, declared)));
         return survey.columns();
     }
 
@@ -47,7 +47,7 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
 
     @Override
     public Scan scan(Request request) {
-        return new CsvScan(request, Layout.of(request.file(), format, options, declared), this);
+        return new CsvScan(request, CsvLayout.of(request.file(), format, options, declared), this);
     }
 
     /** What all fields of all files have in common. */
@@ -60,7 +60,7 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
         private boolean pointsSound = true;
         private boolean onGlobe = true;
 
-        void add(Layout layout) {
+        void add(CsvLayout layout) {
             List<String> names = layout.columnNames();
             wholeLines = layout.dialect().delimiter().isEmpty();
             if (layout.names().isEmpty() && layout.width() > 0) {
@@ -84,14 +84,13 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
                     .toList();
             PointColumns point = PointColumns.among(names, options).orElse(null);
             if (point == null && options.has(FileOptions.LONGITUDE_COLUMN) && layout.width() > 0) {
-                throw FileFaults.unreadable(
+                throw FileExceptions.unreadable(
                         layout.input().file(),
                         "the header",
-                        "It lacks the longitude_column or the latitude_column. It has " + names + ".",
-                        null);
+                        "It lacks the longitude_column or the latitude_column. It has " + names + ".");
             }
             points |= point != null;
-            try (Records records = layout.open()) {
+            try (CsvRecords records = layout.open()) {
                 for (List<@Nullable String> cells = wholeLines ? null : layout.nextRow(records, names.size());
                         cells != null;
                         cells = layout.nextRow(records, names.size())) {
@@ -108,7 +107,8 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
             }
         }
 
-        private void addPoint(PointColumns columns, List<@Nullable String> cells, Layout layout, Records records) {
+        private void addPoint(
+                PointColumns columns, List<@Nullable String> cells, CsvLayout layout, CsvRecords records) {
             try {
                 Shape.Point point = columns.read(cells, layout);
                 onGlobe &= point == null || PointColumns.isOnGlobe(point);

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.Geometry;
@@ -26,13 +26,13 @@ final class CsvScan implements Scan {
     }
 
     private final FileRows.Request request;
-    private final Layout layout;
+    private final CsvLayout layout;
     private final CsvRows format;
     private final List<String> names;
     private final Source[] sources;
-    private final Records records;
+    private final CsvRecords records;
 
-    CsvScan(FileRows.Request request, Layout layout, CsvRows format) {
+    CsvScan(FileRows.Request request, CsvLayout layout, CsvRows format) {
         this.request = request;
         this.layout = layout;
         this.format = format;
@@ -87,12 +87,11 @@ final class CsvScan implements Scan {
         if (point.isPresent() && pointColumn().equals(Optional.of(column))) {
             return cells -> point(point.get().read(cells, layout), SpatialColumns.defaultSrid(column));
         } else if (!format.declared().isEmpty() && !request.inPath().contains(column.name())) {
-            throw FileFaults.unreadable(
+            throw FileExceptions.unreadable(
                     request.file(),
                     "the header",
                     "It lacks the column \"" + column.name() + "\"." + Spelling.didYouMean(column.name(), names)
-                            + " It has " + names + ".",
-                    null);
+                            + " It has " + names + ".");
         }
         return cells -> null;
     }

@@ -47,7 +47,7 @@ public final class DelimitedWriter implements RowWriter {
                 ? null
                 : CsvWriter.builder()
                         .fieldSeparator(delimiter.charAt(delimiter.length() - 1))
-                        .commentCharacter(Records.NO_QUOTE)
+                        .commentCharacter(CsvRecords.NO_QUOTE)
                         .quoteStrategy(new Quoting(delimiter))
                         .lineDelimiter(LineDelimiter.of(lineEnd))
                         .build(line);
@@ -96,16 +96,16 @@ public final class DelimitedWriter implements RowWriter {
         }
         record.endRecord().flush();
         // Readers pass over a line of nothing but delimiters.
-        return bare ? Records.NULL + line : line.toString();
+        return bare ? CsvRecords.NULL + line : line.toString();
     }
 
     private @Nullable String checked(@Nullable String text) {
         if (text == null) {
-            return csv == null ? Records.NULL : null;
+            return csv == null ? CsvRecords.NULL : null;
         }
         out.check(text);
         if (csv == null
-                && (text.equals(Records.NULL)
+                && (text.equals(CsvRecords.NULL)
                         || text.indexOf('\n') >= 0
                         || text.indexOf('\r') >= 0
                         || (text + delimiter).indexOf(delimiter) < text.length())) {
@@ -140,7 +140,7 @@ public final class DelimitedWriter implements RowWriter {
                     return true;
                 }
             }
-            return text.charAt(0) == ' ' || text.equals(Records.NULL);
+            return text.charAt(0) == ' ' || text.equals(CsvRecords.NULL);
         }
     }
 }

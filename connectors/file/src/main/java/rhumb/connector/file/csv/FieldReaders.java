@@ -21,7 +21,7 @@ final class FieldReaders {
     private FieldReaders() {}
 
     /** The function refuses a text with an {@link IllegalArgumentException}. */
-    static Function<String, @Nullable Object> of(Column column, Layout layout, TimeFormats times) {
+    static Function<String, @Nullable Object> of(Column column, CsvLayout layout, TimeFormats times) {
         if (column.type() == BasicType.STRING) {
             return text -> text;
         }
@@ -30,7 +30,7 @@ final class FieldReaders {
         return text -> text.isBlank() && !mayBeEmpty ? null : reader.apply(text.strip());
     }
 
-    static double real(String text, Layout layout) {
+    static double real(String text, CsvLayout layout) {
         String number = layout.asNumber(text);
         try {
             double value = NumberInput.parseDouble(number, true);
@@ -46,7 +46,7 @@ final class FieldReaders {
         return (Double) number(text, BasicType.DOUBLE, layout);
     }
 
-    private static Function<String, Object> typed(Column column, Layout layout, TimeFormats times) {
+    private static Function<String, Object> typed(Column column, CsvLayout layout, TimeFormats times) {
         DataType type = column.type();
         return switch (type.sqlType()) {
             case DOUBLE -> text -> real(text, layout);
@@ -78,7 +78,7 @@ final class FieldReaders {
         return text.length() < 19;
     }
 
-    private static Object number(String text, DataType type, Layout layout) {
+    private static Object number(String text, DataType type, CsvLayout layout) {
         try {
             return TextValues.read(layout.asNumber(text), type);
         } catch (IllegalArgumentException e) {

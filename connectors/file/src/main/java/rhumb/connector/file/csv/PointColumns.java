@@ -41,7 +41,7 @@ record PointColumns(int x, int y) {
     }
 
     /** Null where both fields are empty. */
-    Shape.@Nullable Point read(List<@Nullable String> cells, Layout layout) {
+    Shape.@Nullable Point read(List<@Nullable String> cells, CsvLayout layout) {
         String first = Objects.toString(cells.get(x), "").strip();
         String second = Objects.toString(cells.get(y), "").strip();
         if (first.isEmpty() && second.isEmpty()) {

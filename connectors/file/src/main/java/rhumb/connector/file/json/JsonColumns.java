@@ -13,7 +13,6 @@ import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.GeoJsonGeometry;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
-import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonCopy;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
@@ -56,7 +55,7 @@ public final class JsonColumns {
             return json -> reader.apply(json.getText());
         }
         return switch (type.sqlType()) {
-            case STRING -> json -> json.currentToken().isScalarValue() ? json.getText() : copy(json);
+            case STRING -> json -> json.currentToken().isScalarValue() ? json.getText() : JsonCopy.text(json);
             case ARRAY, MAP, ROW -> JsonReaders.nested(type, part -> reader(Column.of("", part), times));
             default -> JsonReaders.readerOf(type);
         };
@@ -88,12 +87,5 @@ public final class JsonColumns {
     private static void writeShape(Geometry shape, JsonGenerator json) throws IOException {
         long srid = shape.srid();
         GeoJsonGeometry.write(shape, srid == SpatialReferences.WGS84 ? null : SpatialReferences.nameOf(srid), json);
-    }
-
-    /** An object or an array as text, with each number's own digits. */
-    private static String copy(JsonParser json) throws IOException {
-        JsonBuffer text = new JsonBuffer();
-        JsonCopy.value(json, text.json());
-        return text.toString();
     }
 }

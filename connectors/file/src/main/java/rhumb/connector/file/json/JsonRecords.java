@@ -8,7 +8,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.text.TextInput;
 import rhumb.core.json.GeoJsonReader;
 import rhumb.core.json.JsonReaders;
@@ -90,7 +90,7 @@ final class JsonRecords implements AutoCloseable {
     }
 
     private JobException fault(String reason, Exception cause) {
-        return FileFaults.unreadable(
+        return FileExceptions.unreadable(
                 input.file(),
                 "line " + json.currentLocation().getLineNr() + ", character "
                         + json.currentLocation().getColumnNr(),

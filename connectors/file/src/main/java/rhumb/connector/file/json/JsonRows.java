@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.rows.FileColumns;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TextInput;
 import rhumb.core.event.Values;
@@ -40,23 +40,21 @@ public record JsonRows(Format format, Options options) implements FileRows {
             try (JsonRecords records = new JsonRecords(input(file), format, survey)) {
                 while (records.next()) {
                     if (survey.properties.hasTooManyFields()) {
-                        throw FileFaults.unreadable(
+                        throw FileExceptions.unreadable(
                                 file,
                                 "",
                                 "Its records have more than " + JsonGuess.MOST_FIELDS
-                                        + " field names. Declare those that you need in a job's schema.",
-                                null);
+                                        + " field names. Declare those that you need in a job's schema.");
                     }
                 }
             }
             Column own = survey.crs == null ? SpatialColumns.withCrs(SHAPES, "") : survey.crs;
             if (shapes != null && !shapes.equals(own)) {
-                throw FileFaults.unreadable(
+                throw FileExceptions.unreadable(
                         file,
                         "its crs",
                         "It is " + FileColumns.spell(own) + ", and " + files.get(0) + " is " + FileColumns.spell(shapes)
-                                + ". Read these files apart.",
-                        null);
+                                + ". Read these files apart.");
             }
             shapes = own;
         }

@@ -17,7 +17,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 
 /** A file's footer, checked against the file's size. */
 record ParquetFile(Path path, FileMetaData footer, GeoMetadata geo, FileSchema schema) {
@@ -29,7 +29,7 @@ record ParquetFile(Path path, FileMetaData footer, GeoMetadata geo, FileSchema s
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
             return read(path, file);
         } catch (IOException e) {
-            throw FileFaults.unreadable(path, e);
+            throw FileExceptions.unreadable(path, e);
         }
     }
 
@@ -37,36 +37,34 @@ record ParquetFile(Path path, FileMetaData footer, GeoMetadata geo, FileSchema s
         long size = file.length();
         String head = new String(bytes(file, 0, (int) Math.min(size, MAGIC.length())), UTF_8);
         if (head.equals("PARE")) {
-            throw FileFaults.unreadable(path, "byte 0", "It is encrypted, and Rhumb reads no encrypted Parquet.", null);
+            throw FileExceptions.unreadable(path, "byte 0", "It is encrypted, and Rhumb reads no encrypted Parquet.");
         } else if (!MAGIC.startsWith(head)) {
-            throw FileFaults.unreadable(
-                    path, "byte 0", "It does not start with PAR1, so it is damaged or not Parquet.", null);
+            throw FileExceptions.unreadable(
+                    path, "byte 0", "It does not start with PAR1, so it is damaged or not Parquet.");
         } else if (size < MAGIC.length() + TAIL
                 || !MAGIC.equals(new String(bytes(file, size - MAGIC.length(), MAGIC.length()), UTF_8))) {
-            throw FileFaults.unreadable(
+            throw FileExceptions.unreadable(
                     path,
                     "byte " + size,
-                    "It ends there without a footer, so it is cut off or still being written." + RESTORE,
-                    null);
+                    "It ends there without a footer, so it is cut off or still being written." + RESTORE);
         }
         int length = ByteBuffer.wrap(bytes(file, size - TAIL, Integer.BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .getInt();
         long start = size - TAIL - length;
         if (length <= 0 || start < MAGIC.length()) {
-            throw FileFaults.unreadable(
+            throw FileExceptions.unreadable(
                     path,
                     "byte " + (size - TAIL),
-                    "The footer's length is impossible, so the file is damaged." + RESTORE,
-                    null);
+                    "The footer's length is impossible, so the file is damaged." + RESTORE);
         }
         String place = "the footer at byte " + start;
         try {
             return checked(path, Util.readFileMetaData(new ByteArrayInputStream(bytes(file, start, length))), start);
         } catch (IllegalArgumentException e) {
-            throw FileFaults.unreadable(path, place, e.getMessage() + ".", e);
+            throw FileExceptions.unreadable(path, place, e.getMessage() + ".", e);
         } catch (IOException | RuntimeException e) {
-            throw FileFaults.unreadable(path, place, "It cannot be decoded, so the file is damaged." + RESTORE, e);
+            throw FileExceptions.unreadable(path, place, "It cannot be decoded, so the file is damaged." + RESTORE, e);
         }
     }
 

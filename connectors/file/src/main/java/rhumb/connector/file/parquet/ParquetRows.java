@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.FileColumns;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
@@ -47,13 +47,12 @@ public final class ParquetRows implements FileRows {
                     columns.put(
                             name,
                             common(known, column)
-                                    .orElseThrow(() -> FileFaults.unreadable(
+                                    .orElseThrow(() -> FileExceptions.unreadable(
                                             path,
                                             "column \"" + name + "\"",
                                             "It is " + FileColumns.spell(column) + " here and "
                                                     + FileColumns.spell(known) + " in " + other
-                                                    + ". Read these files apart.",
-                                            null)));
+                                                    + ". Read these files apart.")));
                 }
             });
         }

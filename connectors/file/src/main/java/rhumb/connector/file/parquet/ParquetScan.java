@@ -8,7 +8,7 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.Bounds;
 import rhumb.connector.file.rows.FileColumns;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.core.table.Column;
 import rhumb.core.type.DecimalType;
@@ -42,12 +42,11 @@ final class ParquetScan implements Scan {
             }
             Conversion conversion = FileColumns.reading(stored, wanted);
             if (conversion.fit() == Fit.NONE) {
-                throw FileFaults.unreadable(
+                throw FileExceptions.unreadable(
                         file.path(),
                         "column \"" + wanted.name() + "\"",
                         "It is " + FileColumns.spell(stored) + ", which cannot be read as " + FileColumns.spell(wanted)
-                                + ". Declare it as it is, and convert it in a Sql transform.",
-                        null);
+                                + ". Declare it as it is, and convert it in a Sql transform.");
             }
             fields[i] = file.schema().fields().get(wanted.name());
             if (conversion.fit() != Fit.SAME || stored.type() instanceof DecimalType) {
@@ -76,7 +75,7 @@ final class ParquetScan implements Scan {
         try {
             row[column.position] = column.conversion.apply(row[column.position]);
         } catch (RefusedValueException e) {
-            throw FileFaults.unreadable(
+            throw FileExceptions.unreadable(
                     file.path(),
                     "row group " + nextGroup + ", column \""
                             + request.wanted().get(column.position).name() + "\"",
@@ -112,7 +111,7 @@ final class ParquetScan implements Scan {
             }
             return channel;
         } catch (IOException e) {
-            throw FileFaults.unreadable(file.path(), e);
+            throw FileExceptions.unreadable(file.path(), e);
         }
     }
 
@@ -128,7 +127,7 @@ final class ParquetScan implements Scan {
                 channel.close();
             }
         } catch (IOException e) {
-            throw FileFaults.unreadable(file.path(), e);
+            throw FileExceptions.unreadable(file.path(), e);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.core.type.MapType;
 import rhumb.spi.error.JobException;
 
@@ -45,12 +45,11 @@ final class RowGroupRows {
         current = leaf;
         cursors[leaf.index()] = new ColumnCursor(channel, leaf, chunk);
         if (!Codecs.READABLE.contains(chunk.codec)) {
-            throw FileFaults.unreadable(
+            throw FileExceptions.unreadable(
                     file.path(),
                     place(),
                     "It is compressed with " + chunk.codec
-                            + ". Write it again with Snappy, Zstandard, gzip, Brotli or LZ4_RAW.",
-                    null);
+                            + ". Write it again with Snappy, Zstandard, gzip, Brotli or LZ4_RAW.");
         }
         try {
             cursors[leaf.index()].advance();
@@ -144,11 +143,12 @@ final class RowGroupRows {
     /** A damaged count makes a decoder ask for any amount of memory. */
     private JobException damaged(Throwable cause) {
         if (cause instanceof OutOfMemoryError) {
-            return FileFaults.unreadable(file.path(), place(), "The page is damaged, or needs a larger heap.", cause);
+            return FileExceptions.unreadable(
+                    file.path(), place(), "The page is damaged, or needs a larger heap.", cause);
         }
         boolean worded = cause.getMessage() != null
                 && (cause instanceof IOException || cause.getClass() == IllegalArgumentException.class);
-        return FileFaults.unreadable(
+        return FileExceptions.unreadable(
                 file.path(),
                 place(),
                 "The file is damaged: " + (worded ? cause.getMessage() : "the page cannot be decoded") + "."

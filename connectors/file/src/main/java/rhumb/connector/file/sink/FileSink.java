@@ -39,7 +39,7 @@ record FileSink(
 
     @Override
     public Committer<Commit> createCommitter(CommitterInitContext context) {
-        return new Publisher(attempt(context), export);
+        return new FileCommitter(attempt(context), export);
     }
 
     @Override

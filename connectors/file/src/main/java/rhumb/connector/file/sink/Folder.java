@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.parquet.ParquetRows;
 import rhumb.connector.file.rows.FileColumns;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.table.Listing;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -103,7 +103,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         try {
             Files.createDirectories(path);
         } catch (IOException e) {
-            throw FileFaults.unwritable(path, e);
+            throw FileExceptions.unwritable(path, e);
         }
     }
 
@@ -125,7 +125,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
                 }
             }
         } catch (IOException e) {
-            throw FileFaults.unwritable(path, e);
+            throw FileExceptions.unwritable(path, e);
         }
     }
 

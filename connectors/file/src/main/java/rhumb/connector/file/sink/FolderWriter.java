@@ -9,13 +9,12 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
-import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
-import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.sink.PerSchema;
 
 /** One subtask's writer: it hands each row to its table's files, and bounds what they hold together. */
 final class FolderWriter implements StatefulSinkWriter<Event, Commit>, CommittingSinkWriter<Event, Commit> {
@@ -29,8 +28,8 @@ final class FolderWriter implements StatefulSinkWriter<Event, Commit>, Committin
     private final Map<TableId, TableFiles> tables = new LinkedHashMap<>();
     private final Staging staging;
     private final LetterWriter letters;
-    private @Nullable CatalogTable lastTable;
-    private @Nullable TableFiles lastFiles;
+    private final PerSchema<TableFiles> checked =
+            new PerSchema<>(table -> requireNonNull(tables.get(table.id())).requireColumns(table));
     private int rows;
     private boolean tidied;
 
@@ -43,11 +42,11 @@ final class FolderWriter implements StatefulSinkWriter<Event, Commit>, Committin
 
     @Override
     public void write(Event event, Context context) {
-        TableFiles files = filesOf(event.table());
+        TableFiles files = checked.get(event.table());
         try {
             files.write((Row) event);
         } catch (IOException e) {
-            throw FileFaults.unwritable(files.folder(), e);
+            throw FileExceptions.unwritable(files.folder(), e);
         }
         if (++rows % ROWS_BETWEEN_WEIGHINGS == 0 && bufferedBytes() > MOST_BUFFERED_BYTES) {
             forEach(TableFiles::release);
@@ -60,16 +59,6 @@ final class FolderWriter implements StatefulSinkWriter<Event, Commit>, Committin
             bytes += files.bufferedBytes();
         }
         return bytes;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // Equality walks every column.
-    private TableFiles filesOf(CatalogTable table) {
-        if (table != lastTable || lastFiles == null) {
-            lastFiles = requireNonNull(tables.get(table.id()));
-            lastFiles.requireColumns(table);
-            lastTable = table;
-        }
-        return lastFiles;
     }
 
     @Override
@@ -106,7 +95,7 @@ final class FolderWriter implements StatefulSinkWriter<Event, Commit>, Committin
             try {
                 work.on(files);
             } catch (IOException e) {
-                throw FileFaults.unwritable(files.folder(), e);
+                throw FileExceptions.unwritable(files.folder(), e);
             }
         }
     }

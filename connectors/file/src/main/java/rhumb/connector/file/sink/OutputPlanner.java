@@ -16,10 +16,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
-import rhumb.core.type.ArrayType;
-import rhumb.core.type.DataType;
-import rhumb.core.type.MapType;
-import rhumb.core.type.RowType;
+import rhumb.core.type.SqlType;
 import rhumb.spi.JobMode;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
@@ -131,7 +128,7 @@ final class OutputPlanner {
     private void check(Column column) {
         String name = column.name();
         if (!column.type().sqlType().isSpatial()) {
-            if (holdsShapes(column.type())) {
+            if (column.type().leaves().anyMatch(SqlType::isSpatial)) {
                 fault(
                         column,
                         "is " + column.type()
@@ -175,13 +172,6 @@ final class OutputPlanner {
                         + "\", the name of another column. Leave that out with sink_columns.");
             }
         }
-    }
-
-    private static boolean holdsShapes(DataType type) {
-        return type.sqlType().isSpatial()
-                || (type instanceof ArrayType array && holdsShapes(array.element()))
-                || (type instanceof MapType map && (holdsShapes(map.key()) || holdsShapes(map.value())))
-                || (type instanceof RowType row && row.fields().stream().anyMatch(field -> holdsShapes(field.type())));
     }
 
     private void fault(Column column, String reason) {

@@ -143,7 +143,7 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
                         .filter(output -> output.input().id().equals(table.id()))
                         .map(output -> against == RowCheck.Against.PRESENT_TARGET ? folder.fitted(output) : output))
                 .findFirst()
-                .map(RowForm::new)
+                .map(RowProjection::new)
                 .map(form -> RowCheck.of(form::check));
     }
 

@@ -50,7 +50,7 @@ final class TableFiles {
 
     private final Output output;
     private final Path folder;
-    private final RowForm form;
+    private final RowProjection form;
     private final Staging staging;
     private final LetterWriter letters;
     private final int fileRows;
@@ -58,17 +58,15 @@ final class TableFiles {
     private final Map<String, OpenFile> open = new LinkedHashMap<>();
     private final List<Commit> commits = new ArrayList<>();
     private final List<Path> claims = new ArrayList<>();
-    private CatalogTable checked;
 
     TableFiles(Output output, Staging staging, LetterWriter letters) {
         this.output = output;
         this.folder = Path.of(output.folder());
-        this.form = new RowForm(output);
+        this.form = new RowProjection(output);
         this.staging = staging;
         this.letters = letters;
         this.fileRows = output.options().get(SinkOptions.FILE_ROWS);
         this.spool = new Spool(output.stored(), () -> staging.hidden(folder, ".rows"), Spool.SORT_BYTES);
-        this.checked = output.input();
     }
 
     Path folder() {
@@ -86,13 +84,12 @@ final class TableFiles {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Equality walks every column.
-    void requireColumns(CatalogTable table) {
-        if (table != checked && !table.columns().equals(checked.columns())) {
+    TableFiles requireColumns(CatalogTable table) {
+        if (!table.columns().equals(output.input().columns())) {
             throw new JobException("cannot write " + table.id() + " to folder " + folder
                     + ": its columns have changed since the job was planned.\n  Run with --from-scratch.");
         }
-        checked = table;
+        return this;
     }
 
     void write(Row row) throws IOException {
@@ -176,7 +173,7 @@ final class TableFiles {
             finish();
         } else {
             spool.seal();
-            Publisher.sync(folder);
+            FileCommitter.sync(folder);
         }
     }
 
@@ -193,7 +190,7 @@ final class TableFiles {
         Stream.concat(used.stream(), claims.stream()).forEach(file -> commits.add(staging.commit(file, "")));
         claims.clear();
         if (!commits.isEmpty()) {
-            Publisher.sync(folder);
+            FileCommitter.sync(folder);
         }
     }
 

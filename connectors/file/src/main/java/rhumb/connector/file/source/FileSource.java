@@ -1,48 +1,30 @@
 package rhumb.connector.file.source;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.api.connector.source.SourceReaderContext;
-import org.apache.flink.api.connector.source.SplitEnumerator;
-import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.table.FileSet;
 import rhumb.connector.file.table.FileTable;
 import rhumb.core.event.Event;
+import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
+import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
+import rhumb.spi.scan.Scan;
+import rhumb.spi.source.SplitSource;
 
-/** The Flink source. Each file is a split, and a reader asks for the next when it has finished one. */
+/** The Flink source. Each file is a split. */
 record FileSource(
         Format format, String root, Options options, CatalogTable stored, CatalogTable produced, List<FileSplit> splits)
-        implements Source<Event, FileSplit, List<FileSplit>> {
+        implements SplitSource<FileSplit> {
     @Override
-    public Boundedness getBoundedness() {
-        return Boundedness.BOUNDED;
-    }
-
-    @Override
-    public SourceReader<Event, FileSplit> createReader(SourceReaderContext context) {
-        return new FileSplitReader(
-                context, FileTable.known(new FileSet(format, Path.of(root), List.of()), options, stored), produced);
-    }
-
-    @Override
-    public SplitEnumerator<FileSplit, List<FileSplit>> createEnumerator(SplitEnumeratorContext<FileSplit> context) {
-        return restoreEnumerator(context, splits);
-    }
-
-    @Override
-    public SplitEnumerator<FileSplit, List<FileSplit>> restoreEnumerator(
-            SplitEnumeratorContext<FileSplit> context, List<FileSplit> pending) {
-        return new Enumerator(context, new ArrayDeque<>(pending));
+    public Cursor<FileSplit> newCursor() {
+        return new FileCursor();
     }
 
     @Override
@@ -55,34 +37,48 @@ record FileSource(
         return new FileSplit.Serializer();
     }
 
-    private record Enumerator(SplitEnumeratorContext<FileSplit> context, Deque<FileSplit> pending)
-            implements SplitEnumerator<FileSplit, List<FileSplit>> {
-        @Override
-        public void start() {}
+    /** A resumed file is read from its start, and the rows done are passed over. */
+    private final class FileCursor implements Cursor<FileSplit> {
+        private final FileTable table = FileTable.known(new FileSet(format, Path.of(root), List.of()), options, stored);
+        private @Nullable FileSplit split;
+        private @Nullable Scan scan;
+        private long rowsRead;
 
         @Override
-        public void addReader(int subtask) {}
+        public void open(FileSplit next) {
+            Path file = Path.of(next.path());
+            split = FileSplit.whole(file).after(next.rowsDone());
+            if (next.rowsDone() > 0 && !split.equals(next)) {
+                throw new JobException("cannot go on reading " + file + " after row " + next.rowsDone()
+                        + ": it has changed or gone since the job started."
+                        + "\n  Put the file back as it was, with its time, or run with --from-scratch.");
+            }
+            scan = table.scan(file, produced.columnNames(), List.of()).orElseThrow();
+            rowsRead = 0;
+        }
 
         @Override
-        public void handleSplitRequest(int subtask, @Nullable String host) {
-            if (pending.isEmpty()) {
-                context.signalNoMoreSplits(subtask);
-            } else {
-                context.assignSplit(pending.removeFirst(), subtask);
+        public boolean advance(ReaderOutput<Event> output) {
+            @Nullable Object[] values = requireNonNull(scan).next();
+            if (values == null) {
+                close();
+            } else if (++rowsRead > requireNonNull(split).rowsDone()) {
+                output.collect(Row.insert(produced, 0, values));
+            }
+            return values != null;
+        }
+
+        @Override
+        public FileSplit rest() {
+            return requireNonNull(split).after(Math.max(rowsRead, split.rowsDone()));
+        }
+
+        @Override
+        public void close() {
+            if (scan != null) {
+                scan.close();
+                scan = null;
             }
         }
-
-        @Override
-        public void addSplitsBack(List<FileSplit> splits, int subtask) {
-            pending.addAll(splits);
-        }
-
-        @Override
-        public List<FileSplit> snapshotState(long checkpointId) {
-            return List.copyOf(pending);
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.text.TextInput;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
@@ -80,7 +80,7 @@ public record FileSet(Format format, Path root, List<Path> files) {
         try (InputStream in = Files.newInputStream(file)) {
             return new String(in.readNBytes(4), UTF_8).equals("PAR1");
         } catch (IOException e) {
-            throw FileFaults.unreadable(file, e);
+            throw FileExceptions.unreadable(file, e);
         }
     }
 

@@ -19,7 +19,7 @@ import rhumb.connector.file.csv.CsvRows;
 import rhumb.connector.file.json.JsonRows;
 import rhumb.connector.file.parquet.ParquetRows;
 import rhumb.connector.file.rows.Bounds;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.connector.file.text.TypeGuess;
@@ -165,7 +165,7 @@ public final class FileTable implements ScannableTable {
                         // A type that was found fits every folder, unless it is the files' own, whose values then
                         // count.
                         if (declared) {
-                            throw FileFaults.unreadable(
+                            throw FileExceptions.unreadable(
                                     file, "its folder for column \"" + name + "\"", e.getMessage() + ".", e);
                         }
                     }
@@ -202,11 +202,10 @@ public final class FileTable implements ScannableTable {
                     row[index] = inPath.get(columns.get(index));
                 }
                 if (row[index] == null) {
-                    throw FileFaults.unreadable(
+                    throw FileExceptions.unreadable(
                             file,
                             "row " + number,
-                            "column \"" + columns.get(index) + "\": it is null or missing, and takes no null.",
-                            null);
+                            "column \"" + columns.get(index) + "\": it is null or missing, and takes no null.");
                 }
             }
             return row;

@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import rhumb.connector.file.FileOptions;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 
@@ -86,7 +86,7 @@ public record Listing(Path root, List<Path> files) {
                 }
             });
         } catch (IOException e) {
-            throw FileFaults.unreadable(folder, e);
+            throw FileExceptions.unreadable(folder, e);
         }
         Collections.sort(files);
         return files;

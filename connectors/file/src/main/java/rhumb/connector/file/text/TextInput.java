@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
 import rhumb.spi.text.TextReaders;
 
@@ -33,16 +33,16 @@ public record TextInput(Path file, Charset encoding) {
     /** The error for what went wrong while the given line was read. */
     public JobException fault(long line, IOException cause) {
         if (cause instanceof CharacterCodingException) {
-            return FileFaults.unreadable(
+            return FileExceptions.unreadable(
                     file,
                     "line " + undecodableLine(line),
                     "Its bytes are not " + encoding
                             + ", or end inside a character. Save the file as UTF-8, or name its encoding in a job: encoding = \"windows-1252\"",
                     cause);
         } else if (!Files.isReadable(file)) {
-            return FileFaults.unreadable(file, cause);
+            return FileExceptions.unreadable(file, cause);
         }
-        return FileFaults.unreadable(
+        return FileExceptions.unreadable(
                 file,
                 "line " + line,
                 cause instanceof EOFException
@@ -68,11 +68,10 @@ public record TextInput(Path file, Charset encoding) {
                         start.startsWith("1f8b") ? new GZIPInputStream(in, BUFFER) : new ZstdInputStream(in), BUFFER);
             }
             if (encoding.equals(UTF_8) && NOT_TEXT.matcher(peek(in)).matches()) {
-                throw FileFaults.unreadable(
+                throw FileExceptions.unreadable(
                         file,
                         "line 1",
-                        "It is not UTF-8 text. Save it as such; or, if it is UTF-16 without a byte order mark, name that in a job: encoding = \"UTF-16LE\"",
-                        null);
+                        "It is not UTF-8 text. Save it as such; or, if it is UTF-16 without a byte order mark, name that in a job: encoding = \"UTF-16LE\"");
             }
             return in;
         } catch (IOException | JobException e) {

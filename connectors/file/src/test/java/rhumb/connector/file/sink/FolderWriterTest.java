@@ -268,13 +268,14 @@ class FolderWriterTest {
         List<Commit> commits = List.copyOf(writer.prepareCommit());
         assertThat(Listing.of(folder.toString()).files()).isEmpty();
 
-        new Publisher("first", null).publish(commits);
-        new Publisher("second", null).publish(commits);
+        new FileCommitter("first", null).publish(commits);
+        new FileCommitter("second", null).publish(commits);
         assertThat(rows(folder)).hasSize(1);
 
         Files.delete(Path.of(commits.get(0).target()));
-        new Publisher("second", null).publish(commits);
-        assertThatThrownBy(() -> new Publisher("first", null).publish(commits)).hasMessageContaining("was deleted");
+        new FileCommitter("second", null).publish(commits);
+        assertThatThrownBy(() -> new FileCommitter("first", null).publish(commits))
+                .hasMessageContaining("was deleted");
     }
 
     @Test
@@ -381,7 +382,7 @@ class FolderWriterTest {
 
     private static void end(FolderWriter writer) {
         writer.flush(true);
-        new Publisher("", null).publish(List.copyOf(writer.prepareCommit()));
+        new FileCommitter("", null).publish(List.copyOf(writer.prepareCommit()));
     }
 
     private static CatalogTable table(Column... columns) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -21,7 +21,7 @@ import rhumb.spi.error.UserLog;
  *
  * @param export null in a streaming job
  */
-record Publisher(String attempt, @Nullable PublishedFiles export) implements Committer<Commit> {
+record FileCommitter(String attempt, @Nullable PublishedFiles export) implements Committer<Commit> {
     @Override
     public void commit(Collection<CommitRequest<Commit>> requests) {
         publish(requests.stream().map(CommitRequest::getCommittable).toList());
@@ -38,10 +38,10 @@ record Publisher(String attempt, @Nullable PublishedFiles export) implements Com
                     publish(commit, staged, Path.of(commit.target()), changed);
                 }
             } catch (IOException e) {
-                throw FileFaults.unwritable(staged.resolveSibling(""), e);
+                throw FileExceptions.unwritable(staged.resolveSibling(""), e);
             }
         }
-        changed.forEach(Publisher::sync);
+        changed.forEach(FileCommitter::sync);
         if (export != null) {
             export.add(commits.stream()
                     .map(Commit::target)
@@ -75,7 +75,7 @@ record Publisher(String attempt, @Nullable PublishedFiles export) implements Com
             entries.force(true);
         } catch (IOException e) {
             // Not every file system can, and those keep the order of their changes by themselves.
-            LoggerFactory.getLogger(Publisher.class).debug("cannot sync {}", folder, e);
+            LoggerFactory.getLogger(FileCommitter.class).debug("cannot sync {}", folder, e);
         }
     }
 

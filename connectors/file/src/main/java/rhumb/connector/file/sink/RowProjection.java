@@ -19,7 +19,7 @@ import rhumb.core.type.RefusedValueException;
 import rhumb.spi.schema.Conversion;
 
 /** Turns an input row into a file's values and its partition. Refusals are {@link RefusedValueException}s. */
-final class RowForm {
+final class RowProjection {
     private static final int ROWS_FOR_EACH_TRIAL = 1024;
 
     private final Output output;
@@ -30,7 +30,7 @@ final class RowForm {
     private @Nullable RowWriter trial;
     private int tried;
 
-    RowForm(Output output) {
+    RowProjection(Output output) {
         CatalogTable input = output.input();
         this.output = output;
         this.positions = output.columns().stream()

@@ -12,12 +12,12 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.rows.FileFaults;
+import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.text.TextInput;
 import rhumb.spi.error.JobException;
 
 /** A file's records of fields, as FastCSV splits them. Lines end in LF, CRLF or CR. */
-final class Records implements AutoCloseable {
+final class CsvRecords implements AutoCloseable {
     /** A quote that is never closed would otherwise swallow a file of any size. */
     static final int LONGEST_RECORD = 32 << 20;
 
@@ -49,7 +49,7 @@ final class Records implements AutoCloseable {
     private boolean bare;
     private boolean warned;
 
-    Records(TextInput input, Dialect dialect) {
+    CsvRecords(TextInput input, Dialect dialect) {
         this.input = input;
         this.dialect = dialect;
         try {
@@ -88,7 +88,7 @@ final class Records implements AutoCloseable {
 
     /** An error at the last record. */
     JobException fault(String reason) {
-        return FileFaults.unreadable(input.file(), "line " + line, reason, null);
+        return FileExceptions.unreadable(input.file(), "line " + line, reason);
     }
 
     /** The next record's fields, or null at the end. */

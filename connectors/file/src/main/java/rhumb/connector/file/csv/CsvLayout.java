@@ -29,8 +29,8 @@ import rhumb.spi.option.Options;
  * @param names the header's, or none
  * @param width how many fields the header has, or else the first row
  */
-record Layout(
-        TextInput input, Records.Dialect dialect, int skipped, List<String> names, int width, boolean decimalComma) {
+record CsvLayout(
+        TextInput input, CsvRecords.Dialect dialect, int skipped, List<String> names, int width, boolean decimalComma) {
     private static final int SAMPLE = 200;
     private static final int SAMPLE_CHARACTERS = 1 << 20;
     private static final int MOST_TITLE_LINES = 10;
@@ -42,14 +42,14 @@ record Layout(
     private static final Pattern POINT_FRACTION = Pattern.compile(PLAIN_FRACTION.formatted("\\."));
 
     /** The declared names are those of a schema; without one there are none. */
-    static Layout of(Path file, Format format, Options options, List<String> declared) {
+    static CsvLayout of(Path file, Format format, Options options, List<String> declared) {
         TextInput input = new TextInput(file, options.get(FileOptions.ENCODING));
         int skip = options.get(FileOptions.SKIPPED_LINES);
         Optional<String> given = options.find(FileOptions.DELIMITER);
         if (format == Format.TEXT && given.isEmpty() && declared.size() <= 1) {
-            return new Layout(
+            return new CsvLayout(
                     input,
-                    new Records.Dialect("", false),
+                    new CsvRecords.Dialect("", false),
                     skip,
                     declared.isEmpty() ? List.of("content") : List.of(),
                     1,
@@ -57,10 +57,10 @@ record Layout(
         }
         Optional<String> announced = announcedDelimiter(input);
         int start = Math.max(skip, announced.isPresent() ? 1 : 0);
-        Records.Dialect dialect = format == Format.TEXT
-                ? new Records.Dialect(given.orElse("\001"), false)
+        CsvRecords.Dialect dialect = format == Format.TEXT
+                ? new CsvRecords.Dialect(given.orElse("\001"), false)
                 : given.or(() -> announced)
-                        .map(delimiter -> new Records.Dialect(delimiter, true))
+                        .map(delimiter -> new CsvRecords.Dialect(delimiter, true))
                         .orElseGet(() -> recognize(input, start));
         List<List<@Nullable String>> sample = sample(input, dialect, Math.max(0, start - 1));
         List<@Nullable String> lastSkipped = start > 0 && !sample.isEmpty() ? sample.remove(0) : List.of();
@@ -80,9 +80,9 @@ record Layout(
         if (skip > 0
                 && filled(lastSkipped) >= (first < 0 ? 1 : filled(sample.get(first)))
                 && isHeader.test(lastSkipped)) {
-            return new Layout(input, dialect, start, unique(lastSkipped), lastSkipped.size(), comma);
+            return new CsvLayout(input, dialect, start, unique(lastSkipped), lastSkipped.size(), comma);
         } else if (first < 0) {
-            return new Layout(input, dialect, start, List.of(), 0, comma);
+            return new CsvLayout(input, dialect, start, List.of(), 0, comma);
         }
         int header = afterTitles(sample, first);
         if (isHeader.test(sample.get(header)) || (declared.isEmpty() && namesYears(sample.get(header)))) {
@@ -90,7 +90,7 @@ record Layout(
                 UserLog.warn(file + ": the lines above line " + (start + header + 1)
                         + " are taken as a title, and left out.");
             }
-            return new Layout(
+            return new CsvLayout(
                     input,
                     dialect,
                     start + header + 1,
@@ -98,11 +98,11 @@ record Layout(
                     sample.get(header).size(),
                     comma);
         }
-        return new Layout(input, dialect, start, List.of(), sample.get(first).size(), comma);
+        return new CsvLayout(input, dialect, start, List.of(), sample.get(first).size(), comma);
     }
 
     /** Stands at the first row. */
-    Records open() {
+    CsvRecords open() {
         return open(input, dialect, skipped);
     }
 
@@ -118,7 +118,7 @@ record Layout(
 
     /** The next row with the given number of fields, or null at the end. Empty ones are passed over. */
     @Nullable
-    List<@Nullable String> nextRow(Records records, int fields) {
+    List<@Nullable String> nextRow(CsvRecords records, int fields) {
         for (List<@Nullable String> cells = records.next(); cells != null; cells = records.next()) {
             if (records.wasBare() && cells.size() > 1 && dialect.quoted()) {
                 if (!records.hasWarned()) {
@@ -145,7 +145,7 @@ record Layout(
 
     /** Excel's first line {@code sep=;}. */
     private static Optional<String> announcedDelimiter(TextInput input) {
-        try (Records lines = new Records(input, new Records.Dialect("", false))) {
+        try (CsvRecords lines = new CsvRecords(input, new CsvRecords.Dialect("", false))) {
             List<@Nullable String> first = lines.next();
             String line = first == null ? "" : String.valueOf(first.get(0));
             return line.matches("(?i)sep=[^\"]") ? Optional.of(line.substring(4)) : Optional.empty();
@@ -153,13 +153,14 @@ record Layout(
     }
 
     /** The delimiter that splits the most records into one number of fields, the first of several records among them. */
-    private static Records.Dialect recognize(TextInput input, int skip) {
-        Records.Dialect best = new Records.Dialect(",", true);
+    private static CsvRecords.Dialect recognize(TextInput input, int skip) {
+        CsvRecords.Dialect best = new CsvRecords.Dialect(",", true);
         long bestScore = 0;
         for (String delimiter : DELIMITERS) {
             // Without quotes, since the spaces before one are dropped.
-            List<List<@Nullable String>> lines = sample(input, new Records.Dialect(delimiter, false), skip);
-            Records.Dialect dialect = new Records.Dialect(delimiter, true, !lines.isEmpty() && isPadded(lines.get(0)));
+            List<List<@Nullable String>> lines = sample(input, new CsvRecords.Dialect(delimiter, false), skip);
+            CsvRecords.Dialect dialect =
+                    new CsvRecords.Dialect(delimiter, true, !lines.isEmpty() && isPadded(lines.get(0)));
             List<List<@Nullable String>> sample = sample(input, dialect, skip);
             sample.removeIf(cells -> filled(cells) == 0);
             int header = sample.isEmpty() ? -1 : afterTitles(sample, 0);
@@ -183,9 +184,9 @@ record Layout(
     }
 
     /** Up to the first fault, which is reported when that row is read. */
-    private static List<List<@Nullable String>> sample(TextInput input, Records.Dialect dialect, int skip) {
+    private static List<List<@Nullable String>> sample(TextInput input, CsvRecords.Dialect dialect, int skip) {
         List<List<@Nullable String>> sample = new ArrayList<>();
-        try (Records records = open(input, dialect, skip)) {
+        try (CsvRecords records = open(input, dialect, skip)) {
             long characters = 0;
             for (List<@Nullable String> cells = records.next();
                     cells != null && sample.size() < SAMPLE && characters < SAMPLE_CHARACTERS;
@@ -201,8 +202,8 @@ record Layout(
         }
     }
 
-    private static Records open(TextInput input, Records.Dialect dialect, int skip) {
-        Records records = new Records(input, dialect);
+    private static CsvRecords open(TextInput input, CsvRecords.Dialect dialect, int skip) {
+        CsvRecords records = new CsvRecords(input, dialect);
         try {
             for (int left = skip; left > 0 && records.next() != null; ) {
                 left--;
