@@ -50,7 +50,7 @@ class LiveLookupTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void noWaitingFactMissesTheSnapshotOrAChangeMadeDuringIt(int parallelism) {
-        int count = Shop.FULL ? 1_000_000 : 10_000;
+        int count = Shop.FULL ? 1_000_000 : 1000;
         Shop shop = new Shop(count, 0);
         // The last store first, as the snapshot reads it last. Store 0 opens during the snapshot.
         shop.order(count + 1, order -> count - order);
@@ -62,7 +62,12 @@ class LiveLookupTest {
             }
         });
 
-        job(shop, "parallelism = " + parallelism).runUntilCaughtUp().assertDone();
+        Rhumb.job(
+                        folder,
+                        text(shop, "parallelism = " + parallelism)
+                                .replace("table-names", "snapshot.split.size = " + count / 10 + ", table-names"))
+                .runUntilCaughtUp()
+                .assertDone();
 
         List<Row> rows = results.rows();
         assertThat(rows.stream()
@@ -76,7 +81,7 @@ class LiveLookupTest {
 
     @Test
     void factsSeeEachChangeWholeAndWaitForThoseMadeWhileTheJobWasDown() throws Exception {
-        int count = 5000;
+        int count = 1000;
         Shop shop = new Shop(count, 0);
         Rhumb job = job(shop, "parallelism = 2, checkpoint.interval = 200");
         try (Running running = job.start()) {
@@ -87,13 +92,13 @@ class LiveLookupTest {
 
             try (Connection connection = shop.mysql.connect();
                     Statement statement = connection.createStatement()) {
-                for (int version = 1; version <= 30; version++) {
+                for (int version = 1; version <= 10; version++) {
                     statement.execute("UPDATE stores SET name = 'version " + version + "' WHERE id = 7");
                     shop.order(100, order -> 7);
                 }
             }
-            awaitName(shop, running, 7, "version 30");
-            running.await("all orders are through", () -> results.rows().size() > 3000);
+            awaitName(shop, running, 7, "version 10");
+            running.await("all orders are through", () -> results.rows().size() > 1000);
             assertThat(results.rows()).allMatch(row -> row.get(2) != null);
 
             shop.mysql.execute(

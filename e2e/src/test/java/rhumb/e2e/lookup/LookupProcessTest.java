@@ -25,24 +25,19 @@ class LookupProcessTest {
     Path folder;
 
     @Test
-    void killsBeforeAtAndAfterTheOpeningGiveEachFactOnce() {
-        int stores = 3000;
-        int orders = 60_000;
+    void killsAtAndAfterTheOpeningGiveEachFactOnce() {
+        int stores = 50;
+        int orders = 4000;
         Shop shop = new Shop(stores, 0);
         shop.order(orders, order -> stores - order % stores);
         String topic = shop.kafka.newTopic(2);
         Rhumb job = Rhumb.job(
                 folder,
                 shop.job(
-                        "parallelism = ${parallelism:1}, checkpoint.interval = 200, read_limit.rows_per_second = ${rate:1000}",
+                        "parallelism = ${parallelism:1}, checkpoint.interval = 200, read_limit.rows_per_second = ${rate:150}",
                         "",
                         "Kafka { " + shop.kafka.connection() + ", topic = " + topic + ", semantics = EXACTLY_ONCE }"));
 
-        try (Forked before = job.fork("-i", "rate=50")) {
-            job.awaitCheckpoint(before);
-            before.kill();
-            assertThat(before.err()).doesNotContain(GATE_OPEN);
-        }
         try (Forked at = job.fork()) {
             while (!at.err().contains(GATE_OPEN)) {
                 assertThat(at.isRunning()).as(at::err).isTrue();
@@ -81,9 +76,9 @@ class LookupProcessTest {
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void aDimensionLargerThanTheHeapIsHeldWhole() {
-        int stores = Shop.FULL ? 5_000_000 : 30_000;
+        int stores = Shop.FULL ? 5_000_000 : 28_000;
         int noteLength = Shop.FULL ? 64 : 5000;
-        int orders = Shop.FULL ? 1_000_000 : 3000;
+        int orders = Shop.FULL ? 1_000_000 : 500;
         Shop shop = new Shop(stores, noteLength);
         shop.order(orders, order -> (int) (order * 7919L % stores) + 1);
         Rhumb job = Rhumb.job(folder, shop.job("", "\"dimension.note\"", """

@@ -22,10 +22,11 @@ public final class Shop {
                 "CREATE TABLE thousand (n INT PRIMARY KEY)",
                 "INSERT INTO thousand WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < 999) SELECT n FROM s");
         for (int first = 1; first <= stores; first += 200_000) {
-            mysql.update("""
-                    INSERT INTO stores SELECT id, CONCAT('store ', id), RPAD('', ?, SHA2(id, 256)), ST_SRID(POINT(id MOD 180, 5), 4326)
-                    FROM (SELECT ? + a.n * 1000 + b.n AS id FROM thousand a, thousand b WHERE a.n < 200) ids WHERE id <= ? ORDER BY id
-                    """, noteLength, first, stores);
+            mysql.execute(
+                    "SET sql_log_bin = 0", """
+                    INSERT INTO stores SELECT id, CONCAT('store ', id), RPAD('', %s, SHA2(id, 256)), ST_SRID(POINT(id MOD 180, 5), 4326)
+                    FROM (SELECT %s + a.n * 1000 + b.n AS id FROM thousand a, thousand b WHERE a.n < %s) ids WHERE id <= %s ORDER BY id
+                    """.formatted(noteLength, first, Math.min(200, stores / 1000 + 1), stores));
         }
     }
 

@@ -74,6 +74,8 @@ class ClusterTest {
         int orders = 600;
         shop.order(orders, order -> 1 + order % 50);
         try (Running client = job.start("--cluster", cluster.address(), "--until-caught-up")) {
+            client.await("the job is submitted", () -> client.err().contains("Submitted to"));
+            client.await("the stores are indexed", () -> search.count(stores.index()) == STORES);
             client.await(
                     "some results are committed",
                     () -> !shop.kafka.values(topic).isEmpty());
@@ -186,9 +188,12 @@ class ClusterTest {
     @Test
     void aClusterOfAnotherFlinkOrNoneIsRefused() throws IOException {
         HttpServer older = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        older.createContext("/overview", exchange -> {
+        older.createContext("/v1/overview", exchange -> {
             exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write("{\"flink-version\": \"1.20.1\"}".getBytes(UTF_8));
+            exchange.getResponseBody().write("""
+                    {"taskmanagers": 1, "slots-total": 1, "slots-available": 1, "jobs-running": 0, "jobs-finished": 0,
+                     "jobs-cancelled": 0, "jobs-failed": 0, "flink-version": "1.20.1", "flink-commit": "0000000"}
+                    """.getBytes(UTF_8));
             exchange.close();
         });
         older.start();
@@ -196,7 +201,7 @@ class ClusterTest {
         try {
             job.run("--cluster", "127.0.0.1:" + older.getAddress().getPort())
                     .assertRefused("it runs Flink 1.20.1", "needs a cluster of Flink 2.2.x");
-            older.removeContext("/overview");
+            older.removeContext("/v1/overview");
             job.run("--cluster", "127.0.0.1:" + older.getAddress().getPort())
                     .assertRefused("it is not a Flink JobManager");
         } finally {

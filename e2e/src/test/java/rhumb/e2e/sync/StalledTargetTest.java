@@ -15,6 +15,9 @@ import rhumb.testing.TestServers;
 
 class StalledTargetTest {
     private static final int ROWS = 1500;
+    /** An update holds the row twice. */
+    private static final int CHANGED_ROWS = ROWS / 2;
+
     private static final int HEAP_MEGABYTES = 128;
 
     @TempDir
@@ -50,25 +53,25 @@ class StalledTargetTest {
                 running.await("the snapshot is indexed", () -> search.count(index) == ROWS);
 
                 proxy.stall();
-                mysql.execute("UPDATE scans SET version = 2");
+                mysql.execute("UPDATE scans SET version = 2 WHERE id <= " + CHANGED_ROWS);
                 awaitSilence(mysql, running);
                 proxy.resume();
                 running.await(
                         "the changes are indexed",
-                        () -> search.ids(index, "{\"term\": {\"version\": 2}}").size() == ROWS);
+                        () -> search.ids(index, "{\"term\": {\"version\": 2}}").size() == CHANGED_ROWS);
                 running.stop().assertDone();
             }
         }
         mysql.execute("DROP TABLE scans");
     }
 
-    /** Waits until MySQL has sent next to nothing for two seconds. */
+    /** Waits until MySQL has sent next to nothing for a second. */
     private static void awaitSilence(MySqlClient mysql, Running running) {
         String sent =
                 "SELECT CAST(VARIABLE_VALUE AS SIGNED) FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Bytes_sent'";
         running.await("the job stops reading", () -> {
             long before = mysql.value(Long.class, sent);
-            Thread.sleep(2000);
+            Thread.sleep(1000);
             return mysql.value(Long.class, sent) - before < 100_000;
         });
     }

@@ -10,7 +10,6 @@ import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -176,15 +175,6 @@ public final class FlinkJob {
     private static DataStream<Event> exchange(DataStream<Event> stream, Exchange exchange) {
         return exchange == Exchange.FORWARD
                 ? stream.forward()
-                : stream.partitionCustom(new EventPartitioner(exchange), new WholeEvent());
-    }
-
-    private static final class WholeEvent implements KeySelector<Event, Event> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public Event getKey(Event event) {
-            return event;
-        }
+                : stream.partitionCustom(new EventPartitioner(exchange), (Event event) -> event);
     }
 }

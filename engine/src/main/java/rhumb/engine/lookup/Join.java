@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import rhumb.core.event.Event;
@@ -122,7 +121,7 @@ public final class Join implements Serializable {
             DataStream<Event> factStream, DataStream<Event> dimensionStream, TypeInformation<Event> type, int lookups) {
         return packed(factStream, facts)
                 .connect(packed(dimensionStream, dimension))
-                .keyBy(new FlinkKey(), new FlinkKey(), Types.STRING)
+                .keyBy(Packed::flinkKey, Packed::flinkKey, Types.STRING)
                 .transform("Lookup", type, new LookupOperator(this, lookups));
     }
 
@@ -148,14 +147,5 @@ public final class Join implements Serializable {
 
     List<Fields.Field> fields() {
         return fields;
-    }
-
-    private static final class FlinkKey implements KeySelector<byte[], String> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public String getKey(byte[] row) {
-            return Packed.flinkKey(row);
-        }
     }
 }

@@ -1,7 +1,6 @@
 package rhumb.engine.run;
 
 import java.util.List;
-import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -30,7 +29,7 @@ final class OneRegion {
                 knot,
                 StreamGraphGenerator.DEFAULT_SLOT_SHARING_GROUP,
                 null,
-                SimpleOperatorFactory.of(new StreamFilter<>(new Nothing())),
+                SimpleOperatorFactory.of(new StreamFilter<String>(row -> false)),
                 Types.STRING,
                 Types.STRING,
                 NAME);
@@ -43,14 +42,5 @@ final class OneRegion {
             graph.addEdge(unused, knot, 0);
         }
         return graph;
-    }
-
-    private static final class Nothing implements FilterFunction<String> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public boolean filter(String value) {
-            return false;
-        }
     }
 }

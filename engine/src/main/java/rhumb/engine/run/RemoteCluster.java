@@ -55,7 +55,7 @@ final class RemoteCluster implements FlinkHost {
 
     /** Nothing when what answers is no JobManager. */
     Optional<ClusterOverviewWithVersion> overview() {
-        return await(client.getClusterOverview(), refusal -> true).filter(overview -> overview.getVersion() != null);
+        return await(client.getClusterOverview(), refusal -> true);
     }
 
     /** Nothing when the cluster does not know the job. */

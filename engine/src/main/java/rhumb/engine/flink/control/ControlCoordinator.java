@@ -20,15 +20,17 @@ record ControlCoordinator(OperatorCoordinator flinks, JobBoard board, SourceProg
     public CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
         if (request instanceof TaskReport report) {
             board.take(report);
-            if (!(report instanceof TaskReport.OfReader reader && reader.closed())) {
-                board.askForCheckpointIfWanted();
-                return CompletableFuture.completedFuture(null);
-            }
-        } else {
+        }
+        // A checkpoint would fail on a task that is closing.
+        boolean readerCloses = request instanceof TaskReport.OfReader reader && reader.closed();
+        if (!readerCloses) {
             board.askForCheckpointIfWanted();
         }
         try {
-            return CompletableFuture.completedFuture(board.report().toResponse());
+            return CompletableFuture.completedFuture(
+                    readerCloses || request instanceof JobReport.Request
+                            ? board.report().toResponse()
+                            : null);
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
         }

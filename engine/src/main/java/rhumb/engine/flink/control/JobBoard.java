@@ -24,7 +24,7 @@ final class JobBoard {
     /** The number of a checkpoint that has not begun. */
     static final long NEVER = Long.MAX_VALUE;
 
-    /** A task that has missed this many seconds of reports may hang, with changes waiting for it. */
+    /** A task that is silent for this long may hang, with changes waiting for it. */
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private static final long LEAST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
