@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import rhumb.servers.Jvm;
 import rhumb.servers.MySqlServer;
 import rhumb.servers.OpenSearchServer;
 import rhumb.servers.SearchServer;
@@ -64,11 +65,14 @@ public final class TestServers {
         return search("Elasticsearch", "RHUMB_TEST_ELASTICSEARCH_URL", () -> ElasticsearchServer.start(MANY_INDEXES));
     }
 
-    /** The bootstrap address of a Fluss cluster, or RHUMB_TEST_FLUSS_SERVERS. */
+    /** The bootstrap address of a Fluss cluster that takes snapshots often, or RHUMB_TEST_FLUSS_SERVERS. */
     public static String fluss() {
         return variable("RHUMB_TEST_FLUSS_SERVERS")
-                .orElseGet(() ->
-                        shared("Fluss", FlussCluster.class, FlussCluster::start).bootstrapServers());
+                .orElseGet(() -> shared(
+                                "Fluss",
+                                FlussCluster.class,
+                                () -> FlussCluster.start(Jvm.frugal(384), "kv.snapshot.interval: 5s"))
+                        .bootstrapServers());
     }
 
     /** OpenSearch and Elasticsearch, for {@code @MethodSource("rhumb.testing.TestServers#searchServers")}. */

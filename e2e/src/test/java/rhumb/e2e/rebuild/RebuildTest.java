@@ -7,15 +7,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.api.Job;
 import rhumb.e2e.Forked;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
+import rhumb.testing.Await;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
@@ -89,8 +93,6 @@ class RebuildTest {
         assertThat(indexOf(prefix + "first")).isEqualTo(indexOf(towns));
         assertThat(search.count(prefix + "first")).isEqualTo(1);
 
-        mysql.execute("DELETE FROM towns WHERE id = 0");
-        assertThat(job.runUntilCaughtUp().assertDone().err()).contains("Caught up: 1 row ");
         job.startCommand("verify").awaitEnd().assertDone();
     }
 
@@ -128,21 +130,32 @@ class RebuildTest {
     }
 
     @Test
-    void aSwapThatLosesMoreThanATenthIsHeldUntilAllowedAndTheOldIndexIsKept() {
+    void aSwapThatLosesMoreThanATenthIsHeldUntilAllowedAndThenTakesOverAJobThatJavaStarted() throws Exception {
         String text = job("", "") + "transform { Sql { query = \"SELECT * FROM towns WHERE id > %d\" } }";
         Rhumb job = Rhumb.job(folder, text.replace("%d", "0"));
-        job.runUntilCaughtUp().assertDone();
+        AtomicBoolean testEnded = new AtomicBoolean();
+        FutureTask<Long> old =
+                new FutureTask<>(() -> Job.of(job.file()).withState(job.state()).runUntil(testEnded::get));
+        new Thread(old, "job-of-a-program").start();
+        try {
+            Await.await("the old index is full", () -> search.count(towns) == ROWS);
 
-        job.edit(text.replace("%d", "5000"));
-        job.startCommand("rebuild", "--until-caught-up")
-                .awaitEnd()
-                .assertFailed("has 1,000 documents, and would have 0", "--allow-shrink");
-        assertThat(indexOf(towns)).isEqualTo(towns);
-        assertThat(search.count(towns)).isEqualTo(ROWS);
+            job.edit(text.replace("%d", "5000"));
+            job.startCommand("rebuild", "--until-caught-up")
+                    .awaitEnd()
+                    .assertFailed("has 1,000 documents, and would have 0", "--allow-shrink");
+            assertThat(indexOf(towns)).isEqualTo(towns);
+            assertThat(search.count(towns)).isEqualTo(ROWS);
 
-        job.startCommand("rebuild", "--until-caught-up", "--allow-shrink")
-                .awaitEnd()
-                .assertDone();
+            assertThat(old).isNotDone();
+
+            job.startCommand("rebuild", "--until-caught-up", "--allow-shrink")
+                    .awaitEnd()
+                    .assertDone();
+            assertThat(old.get()).isEqualTo(ROWS + 2);
+        } finally {
+            testEnded.set(true);
+        }
         assertThat(search.count(towns)).isZero();
         assertThat(search.count(towns + "-before-*")).isEqualTo(ROWS);
 

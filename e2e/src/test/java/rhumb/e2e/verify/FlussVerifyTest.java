@@ -9,6 +9,7 @@ import org.apache.fluss.client.Connection;
 import org.apache.fluss.client.ConnectionFactory;
 import org.apache.fluss.client.table.writer.UpsertWriter;
 import org.apache.fluss.config.Configuration;
+import org.apache.fluss.metadata.DatabaseDescriptor;
 import org.apache.fluss.metadata.Schema;
 import org.apache.fluss.metadata.TableDescriptor;
 import org.apache.fluss.metadata.TablePath;
@@ -25,17 +26,15 @@ import rhumb.e2e.Running;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.StatusReader;
 import rhumb.engine.verify.Verification;
-import rhumb.servers.Jvm;
 import rhumb.testing.Await;
-import rhumb.testing.FlussCluster;
 import rhumb.testing.MySqlClient;
+import rhumb.testing.TestServers;
 
 class FlussVerifyTest {
-    private static final TablePath PLACES = TablePath.of("world", "places");
+    private static final TablePath PLACES = TablePath.of("verified", "places");
     private static final int NAME = 1;
     private static final int LOCATION = 6;
 
-    private static FlussCluster cluster;
     private static Connection fluss;
 
     @TempDir
@@ -44,19 +43,14 @@ class FlussVerifyTest {
     private final MySqlClient mysql = Jobs.places();
 
     @BeforeAll
-    static void startAClusterThatTakesSnapshotsOften() {
-        cluster = FlussCluster.start(Jvm.frugal(384), "kv.snapshot.interval: 1s");
+    static void connect() {
         fluss = ConnectionFactory.createConnection(
-                Configuration.fromMap(Map.of("bootstrap.servers", cluster.bootstrapServers())));
+                Configuration.fromMap(Map.of("bootstrap.servers", TestServers.fluss())));
     }
 
     @AfterAll
-    static void stopTheCluster() throws Exception {
-        try {
-            fluss.close();
-        } finally {
-            cluster.close();
-        }
+    static void disconnect() throws Exception {
+        fluss.close();
     }
 
     @Test
@@ -64,8 +58,8 @@ class FlussVerifyTest {
         Rhumb job = Jobs.streaming(
                 folder,
                 mysql,
-                "Fluss { bootstrap.servers = \"%s\", database = world, bucket.num = 2 }"
-                        .formatted(cluster.bootstrapServers()));
+                "Fluss { bootstrap.servers = \"%s\", database = verified, bucket.num = 2 }"
+                        .formatted(TestServers.fluss()));
         job.runUntilCaughtUp().assertDone();
         Await.await(
                 "a snapshot of a bucket",
@@ -122,6 +116,9 @@ class FlussVerifyTest {
                   small INT, PRIMARY KEY (region, id, day))""", """
                 INSERT INTO visits VALUES ('north', 1, '2024-02-29', 7, '10:00:01', '2024-01-01 00:00:00.5', 1),
                   ('south', 1, '2024-03-01', 7, NULL, NULL, 1), ('south', 2, '2024-03-01', 7, NULL, NULL, 1)""");
+        fluss.getAdmin()
+                .createDatabase("verified", DatabaseDescriptor.EMPTY, true)
+                .get();
         Schema schema = Schema.newBuilder()
                 .column("id", DataTypes.BIGINT())
                 .column("region", DataTypes.STRING())
@@ -134,7 +131,7 @@ class FlussVerifyTest {
                 .build();
         fluss.getAdmin()
                 .createTable(
-                        TablePath.of("fluss", "visits"),
+                        TablePath.of("verified", "visits"),
                         TableDescriptor.builder()
                                 .schema(schema)
                                 .partitionedBy("region")
@@ -146,8 +143,8 @@ class FlussVerifyTest {
                 folder,
                 mysql,
                 "",
-                "Fluss { bootstrap.servers = \"%s\", database = fluss, schema-validation-mode = permissive }"
-                        .formatted(cluster.bootstrapServers()));
+                "Fluss { bootstrap.servers = \"%s\", database = verified, schema-validation-mode = permissive }"
+                        .formatted(TestServers.fluss()));
         job.run().assertDone();
         Report.of(job).assertClean();
         mysql.execute(
@@ -165,7 +162,7 @@ class FlussVerifyTest {
                         "extra south,2,2024-03-01T00:00:00",
                         "missing west,2,2024-03-01T00:00:00");
 
-        assertThat(Report.of(job).assertFound(1, refused).result().out()).contains("holds 300");
+        assertThat(Report.of(job).assertFound(1, refused).result().out()).contains("300 does not fit TINYINT");
     }
 
     private static InternalRow row(int id) {

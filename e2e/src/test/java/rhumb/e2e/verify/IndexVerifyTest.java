@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.e2e.Rhumb;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
@@ -86,6 +85,15 @@ class IndexVerifyTest {
         List.of("6", "7").forEach(id -> after.put(id, before.get(id)));
         assertThat(after).isEqualTo(before);
         assertThat(server.get("/" + index + "/_doc/8").required("_seq_no")).isEqualTo(untouched);
+
+        // A document with a routing of its own is an extra one.
+        server.put(
+                "/" + index + "/_doc/1?routing=north", server.source(index, "1").orElseThrow());
+        server.put("/" + index + "/_doc/new?routing=north", "{}");
+        Report.of(job, "--repair", "--delete-others");
+        Report.of(job).assertClean();
+        assertThat(server.count(index)).isEqualTo(Jobs.PLACES);
+        assertThat(server.get("/" + index + "/_doc/1").has("_routing")).isFalse();
     }
 
     @Test
@@ -107,21 +115,6 @@ class IndexVerifyTest {
         Report.of(job, "--repair").assertFound(0, "extra 1", "extra 5");
 
         assertThat(search.documents(index)).containsOnlyKeys("2", "3", "4", "7");
-    }
-
-    @Test
-    void aDocumentWithARoutingOfItsOwnIsAnExtraOne() {
-        Rhumb job = Jobs.batch(folder, Jobs.places(), "", Jobs.index(search, index, ""));
-        job.run().assertDone();
-        search.put(
-                "/" + index + "/_doc/1?routing=north", search.source(index, "1").orElseThrow());
-        search.put("/" + index + "/_doc/new?routing=north", "{}");
-
-        Report.of(job, "--repair", "--delete-others");
-
-        Report.of(job).assertClean();
-        assertThat(search.count(index)).isEqualTo(Jobs.PLACES);
-        assertThat(search.get("/" + index + "/_doc/1").has("_routing")).isFalse();
     }
 
     @Test
@@ -167,26 +160,43 @@ class IndexVerifyTest {
                 .hasSize(before.size() + 1);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"id", "id + 0"})
-    void rowsAreComparedAfterATransformThatFiltersThemAndRenamesOrComputesTheKey(String key) {
-        Rhumb job = Jobs.batch(
-                folder,
-                Jobs.places(),
-                "Sql { query = \"SELECT %s AS place, UPPER(name) AS label FROM dual WHERE rating < 1\" }"
-                        .formatted(key),
-                Jobs.index(search, index, "primary_keys = [place]"));
+    @Test
+    void rowsAreComparedAfterATransformThatFiltersThemAndRenamesOrComputesTheKey() {
+        Map<String, String> keys = Map.of(index + "renamed", "id", index + "computed", "id + 0");
+        StringBuilder transforms = new StringBuilder();
+        StringBuilder sinks = new StringBuilder();
+        keys.forEach((name, key) -> {
+            transforms.append("""
+                    Sql { plugin_input = all, plugin_output = "%s"
+                      query = "SELECT %s AS place, UPPER(name) AS label FROM dual WHERE rating < 1" }
+                    """.formatted(name, key));
+            sinks.append(Jobs.index(search, name, "primary_keys = [place], plugin_input = \"" + name + "\""));
+        });
+        Rhumb job = Jobs.batch(folder, Jobs.places(), transforms.toString(), sinks.toString());
         job.run().assertDone();
-        search.delete("/" + index + "/_doc/1");
-        rewrite(search, "2", "ZÜRICH", "Zürich");
-        search.put("/" + index + "/_doc/100", "{\"place\": 100, \"label\": \"ZÜRICH \\\"100\"}");
+        for (String name : keys.keySet()) {
+            search.delete("/" + name + "/_doc/1");
+            search.put(
+                    "/" + name + "/_doc/2",
+                    search.source(name, "2").orElseThrow().replace("ZÜRICH", "Zürich"));
+            search.put("/" + name + "/_doc/100", "{\"place\": 100, \"label\": \"ZÜRICH \\\"100\"}");
+        }
 
         Report repair = Report.of(job, "--repair", "--delete-others")
-                .assertFound(0, "missing 1", "different 2 label", "extra 100");
+                .assertFound(
+                        0,
+                        "missing 1",
+                        "missing 1",
+                        "different 2 label",
+                        "different 2 label",
+                        "extra 100",
+                        "extra 100");
 
-        assertThat(repair.count("checked")).isEqualTo(99);
-        assertThat(search.documents(index)).hasSize(99).doesNotContainKey("100");
-        assertThat(search.source(index, "1").orElseThrow()).isEqualTo("{\"place\":1,\"label\":\"ZÜRICH \\\"1\"}");
+        assertThat(repair.count("checked")).isEqualTo(2 * 99);
+        for (String name : keys.keySet()) {
+            assertThat(search.documents(name)).hasSize(99).doesNotContainKey("100");
+            assertThat(search.source(name, "1").orElseThrow()).isEqualTo("{\"place\":1,\"label\":\"ZÜRICH \\\"1\"}");
+        }
     }
 
     @Test

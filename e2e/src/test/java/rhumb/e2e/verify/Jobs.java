@@ -33,7 +33,7 @@ final class Jobs {
                 .collect(Collectors.joining(", "));
         return Rhumb.job(
                 folder,
-                "source { Jdbc { %s, table_list = [%s] } }\ntransform { %s }\nsink {\n%s}"
+                "source { Jdbc { %s, plugin_output = all, table_list = [%s] } }\ntransform { %s }\nsink {\n%s}"
                         .formatted(Rhumb.connection(mysql), tables, transforms, sinks));
     }
 

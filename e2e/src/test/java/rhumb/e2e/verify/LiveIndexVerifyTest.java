@@ -31,6 +31,7 @@ class LiveIndexVerifyTest {
                 Running running =
                         job.start("-i", "URL=" + mysql.onPort(binlog.port()).url())) {
             awaitSnapshot(job, running);
+            aRepairLeavesAChangeAloneThatTheJobWroteAfterTheRepairHadRead(job, running);
             try (SteadyWrites unused = new SteadyWrites(mysql)) {
                 Report.of(job).assertClean();
                 search.delete("/" + index + "/_doc/1");
@@ -63,42 +64,36 @@ class LiveIndexVerifyTest {
         Report.of(job).assertFound(1, "missing 20", "different 30 name");
     }
 
-    @Test
-    void aRepairLeavesAChangeAloneThatTheJobWroteAfterTheRepairHadRead() {
-        Rhumb job = job();
-        try (Running running = job.start()) {
-            awaitSnapshot(job, running);
-            search.put("/" + index + "/_doc/1", "{}");
-            search.delete("/" + index + "/_doc/2");
-            // As if the job had missed a delete.
-            long version =
-                    search.get("/" + index + "/_doc/3").required("_version").asLong();
-            search.put("/" + index + "/_doc/9999?version_type=external&version=" + version, "{}");
-            // The end of the binlog is then one that no transaction has.
-            mysql.execute("FLUSH BINARY LOGS");
-            Runnable assertNewest = () -> {
-                assertThat(search.source(index, "1").orElseThrow()).contains("newer");
-                assertThat(search.document(index, "2")).isEmpty();
-                assertThat(search.source(index, "9999").orElseThrow()).contains("newer");
-            };
+    private void aRepairLeavesAChangeAloneThatTheJobWroteAfterTheRepairHadRead(Rhumb job, Running running) {
+        search.put("/" + index + "/_doc/41", "{}");
+        search.delete("/" + index + "/_doc/42");
+        // As if the job had missed a delete.
+        long version = search.get("/" + index + "/_doc/3").required("_version").asLong();
+        search.put("/" + index + "/_doc/9998?version_type=external&version=" + version, "{}");
+        // The end of the binlog is then one that no transaction has.
+        mysql.execute("FLUSH BINARY LOGS");
+        Runnable assertNewest = () -> {
+            assertThat(search.source(index, "41").orElseThrow()).contains("newer");
+            assertThat(search.document(index, "42")).isEmpty();
+            assertThat(search.source(index, "9998").orElseThrow()).contains("newer");
+        };
 
-            Verification repair = Race.repair(
-                    job,
-                    () -> {
-                        mysql.execute(
-                                "UPDATE places SET name = 'newer' WHERE id = 1",
-                                "DELETE FROM places WHERE id = 2",
-                                "INSERT INTO places (id, name) VALUES (9999, 'newer')");
-                        running.await(
-                                "the job has written",
-                                () -> search.source(index, "9999").orElseThrow().contains("newer"));
-                        job.awaitCheckpoint(running);
-                    },
-                    assertNewest);
+        Verification repair = Race.repair(
+                job,
+                () -> {
+                    mysql.execute(
+                            "UPDATE places SET name = 'newer' WHERE id = 41",
+                            "DELETE FROM places WHERE id = 42",
+                            "INSERT INTO places (id, name) VALUES (9998, 'newer')");
+                    running.await(
+                            "the job has written",
+                            () -> search.source(index, "9998").orElseThrow().contains("newer"));
+                    job.awaitCheckpoint(running);
+                },
+                assertNewest);
 
-            assertThat(repair.total().repaired()).isEqualTo(3);
-            assertNewest.run();
-        }
+        assertThat(repair.total().repaired()).isEqualTo(3);
+        assertNewest.run();
     }
 
     private Rhumb job() {

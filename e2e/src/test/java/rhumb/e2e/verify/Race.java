@@ -55,7 +55,7 @@ final class Race {
                             (proxy, method, arguments) ->
                                     method.getName().equals("openRows") ? heldUp : method.invoke(target, arguments))),
                     planned.inputs());
-            Verification verification = Verifier.of(
+            Verification verification = new Verifier(
                             new Plan(plan.name(), plan.home(), plan.env(), plan.producers(), List.of(sink)))
                     .run(VerifyRequest.REPAIR, line -> {});
             assertThat(first).as("the repair has not written").isFalse();

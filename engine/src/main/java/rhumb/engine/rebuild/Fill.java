@@ -10,8 +10,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import rhumb.engine.flink.FlinkJob;
-import rhumb.engine.run.Outcome;
-import rhumb.engine.run.Progress;
+import rhumb.engine.run.Outcome.Ending;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
 import rhumb.engine.state.Start;
@@ -43,25 +42,24 @@ final class Fill implements AutoCloseable {
     }
 
     /** Throws where the new targets are not what the job would write. */
-    Outcome.Ending fillAndVerify(RunControl control, Consumer<String> progress) {
+    Ending fillAndVerify(RunControl control, Consumer<String> progress) {
         UserLog.info("Filling "
                 + job.plan().sinks().stream()
                         .flatMap(sink -> sink.sink().targets().stream())
                         .map(Target::describe)
                         .collect(Collectors.joining(", "))
                 + ".");
-        Outcome.Ending ending =
-                first.execute(new Steered(control, () -> true, () -> {})).ending();
-        if (ending == Outcome.Ending.STOPPED) {
+        Ending ending = run(first, control, () -> true, () -> {});
+        if (ending == Ending.STOPPED) {
             return ending;
         }
         UserLog.info("Filled. Verifying.");
         FutureTask<Verification> check =
-                new FutureTask<>(() -> Verifier.of(job.plan()).run(VerifyRequest.REPAIR, progress));
+                new FutureTask<>(() -> new Verifier(job.plan()).run(VerifyRequest.REPAIR, progress));
         Thread checker = new Thread(check, "rebuild-verify");
         checker.setDaemon(true);
         try {
-            if (ending == Outcome.Ending.FINISHED) {
+            if (ending == Ending.FINISHED) {
                 checker.start();
             } else {
                 // Beside a running job, by whose progress a row in flight is told from a wrong one.
@@ -70,16 +68,14 @@ final class Fill implements AutoCloseable {
                         checker.start();
                     }
                 };
-                ending = prepare()
-                        .execute(new Steered(control, check::isDone, startOnce))
-                        .ending();
+                ending = run(prepare(), control, check::isDone, startOnce);
                 startOnce.run();
             }
             while (!check.isDone() && !control.stopRequested()) {
                 checker.join(50);
             }
             if (control.stopRequested()) {
-                return Outcome.Ending.STOPPED;
+                return Ending.STOPPED;
             }
             judge(check.get());
             return ending;
@@ -87,14 +83,14 @@ final class Fill implements AutoCloseable {
             throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Outcome.Ending.STOPPED;
+            return Ending.STOPPED;
         } finally {
             check.cancel(true);
         }
     }
 
-    Outcome.Ending catchUp(RunControl control) {
-        return prepare().execute(new Steered(control, () -> true, () -> {})).ending();
+    Ending catchUp(RunControl control) {
+        return run(prepare(), control, () -> true, () -> {});
     }
 
     @Override
@@ -130,22 +126,10 @@ final class Fill implements AutoCloseable {
                 + (left == 0 ? "." : "; " + left + " are set aside as dead letters."));
     }
 
-    /** The user's control, with the fill's own idea of when to stop. */
-    private record Steered(RunControl user, BooleanSupplier done, Runnable onProgress) implements RunControl {
-        @Override
-        public boolean untilCaughtUp() {
-            return done.getAsBoolean();
-        }
-
-        @Override
-        public boolean stopRequested() {
-            return user.stopRequested();
-        }
-
-        @Override
-        public void progress(Progress progress) {
-            onProgress.run();
-            user.progress(progress);
-        }
+    /** Runs until it has caught up and is done, unless the user stops it. */
+    private static Ending run(Run run, RunControl user, BooleanSupplier done, Runnable meanwhile) {
+        return run.execute(new RunControl(
+                        done, user.stop(), user.progress().andThen(progress -> meanwhile.run()), user.status()))
+                .ending();
     }
 }

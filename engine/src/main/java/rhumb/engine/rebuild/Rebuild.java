@@ -26,10 +26,11 @@ import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
-import rhumb.engine.run.Outcome;
+import rhumb.engine.run.Outcome.Ending;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
 import rhumb.engine.state.CheckpointStore;
+import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Verifier;
 import rhumb.spi.TableSink.Ability;
@@ -48,12 +49,6 @@ public final class Rebuild implements AutoCloseable {
     /** A stop takes 20 seconds at most, unless the job hangs or cannot be asked. */
     private static final Duration LONGEST_TAKEOVER = Duration.ofMinutes(2);
 
-    /** What to do about a rebuild that was interrupted. */
-    public enum Earlier {
-        RESUME,
-        DISCARD
-    }
-
     /** What a swap does only when the user has said so. */
     public enum Consent {
         /** Serve a target that has lost more than a tenth of its rows. */
@@ -62,16 +57,6 @@ public final class Rebuild implements AutoCloseable {
         LEAVE_OTHERS,
         /** Keep no copy of an old target that has to give up its name. */
         DELETE_OLD
-    }
-
-    /** How far it came. */
-    public enum Ending {
-        /** The old targets still serve, and the next rebuild resumes. */
-        STOPPED,
-        /** The new targets serve, and the job has ended with its input. */
-        FINISHED,
-        /** The new targets serve, and the job is ready to go on from {@link #jobState()}. */
-        STREAMING
     }
 
     private final Plan live;
@@ -92,7 +77,7 @@ public final class Rebuild implements AutoCloseable {
     }
 
     /** Checks the job, and makes the new targets or finds those of an interrupted rebuild. */
-    public static Rebuild begin(JobFile file, Plan live, Earlier earlier, Set<Consent> consents) {
+    public static Rebuild begin(JobFile file, Plan live, Start.From from, Set<Consent> consents) {
         check(live);
         Path folder = RebuildNote.fillFolder(live.home().folder());
         StateFolder fillState = StateFolder.tryLock(folder)
@@ -102,8 +87,8 @@ public final class Rebuild implements AutoCloseable {
             Optional<RebuildNote> swapping = HandOver.begunIn(folder);
             if (swapping.isEmpty()) {
                 holdForOthers(live, consents);
-                return beginFill(file, live, consents, fillState, earlier);
-            } else if (earlier == Earlier.DISCARD) {
+                return beginFill(file, live, consents, fillState, from);
+            } else if (from == Start.From.SCRATCH) {
                 throw new JobException(
                         "cannot rebuild from scratch: the last rebuild was interrupted at its swap, so its index may serve already."
                                 + "\n  Finish it first, with rhumb rebuild or rhumb run.");
@@ -116,7 +101,7 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private static Rebuild beginFill(
-            JobFile file, Plan live, Set<Consent> consents, StateFolder fillState, Earlier earlier) {
+            JobFile file, Plan live, Set<Consent> consents, StateFolder fillState, Start.From from) {
         Optional<RebuildNote> last = RebuildNote.in(fillState.root());
         RebuildNote fresh = new RebuildNote(
                 RebuildNote.Phase.FILLING, SUFFIX.format(Instant.now()), layout(live), JobIdentity.of(live));
@@ -124,7 +109,7 @@ public final class Rebuild implements AutoCloseable {
                         note.layout().equals(fresh.layout()) && note.job().isOf(live))
                 .isPresent();
         boolean resumes =
-                earlier == Earlier.RESUME && sameJob && fillState.store().noteCheckpoint();
+                from == Start.From.STATE && sameJob && fillState.store().noteCheckpoint();
         RebuildNote note = resumes
                 ? new RebuildNote(fresh.phase(), last.orElseThrow().suffix(), fresh.layout(), fresh.job())
                         .enter(fresh.phase(), fillState)
@@ -155,10 +140,14 @@ public final class Rebuild implements AutoCloseable {
         return fillState.log();
     }
 
-    /** Fills, verifies and swaps. The consumer takes a line now and then while the rows are compared. */
+    /**
+     * Fills, verifies and swaps. The consumer takes a line now and then while the rows are compared.
+     *
+     * @return {@code STOPPED} while the old targets still serve; {@code CAUGHT_UP} where the job can go on from {@link #jobState()}
+     */
     public Ending execute(RunControl control, Consumer<String> progress) {
-        Outcome.Ending filled = fill == null ? Outcome.Ending.CAUGHT_UP : fill.fillAndVerify(control, progress);
-        if (filled == Outcome.Ending.STOPPED) {
+        Ending filled = fill == null ? Ending.CAUGHT_UP : fill.fillAndVerify(control, progress);
+        if (filled == Ending.STOPPED) {
             return Ending.STOPPED;
         }
         if (fill != null) {
@@ -176,7 +165,7 @@ public final class Rebuild implements AutoCloseable {
         }
         Run.requireNoneOnCluster(jobState);
         // The job's last run may have got further than the fill, and no reader must be taken back in time.
-        if (fill != null && filled == Outcome.Ending.CAUGHT_UP && fill.catchUp(control) == Outcome.Ending.STOPPED) {
+        if (fill != null && filled == Ending.CAUGHT_UP && fill.catchUp(control) == Ending.STOPPED) {
             return Ending.STOPPED;
         }
         HandOver.finish(
@@ -186,7 +175,7 @@ public final class Rebuild implements AutoCloseable {
                 jobState(),
                 consents.contains(Consent.DELETE_OLD) ? Replacements.Displaced.DELETED : Replacements.Displaced.COPIED);
         fillState.close();
-        return jobState().store().noteCheckpoint() ? Ending.STREAMING : Ending.FINISHED;
+        return jobState().store().noteCheckpoint() ? Ending.CAUGHT_UP : Ending.FINISHED;
     }
 
     /** The job's own state folder, which this rebuild holds from the swap on. */
@@ -256,7 +245,7 @@ public final class Rebuild implements AutoCloseable {
             }
         }
         forEachSink(live, Replacements::check);
-        List<String> unverifiable = Verifier.of(live).skipped();
+        List<String> unverifiable = new Verifier(live).skipped();
         if (!unverifiable.isEmpty()) {
             throw Fill.unverifiable(unverifiable);
         }

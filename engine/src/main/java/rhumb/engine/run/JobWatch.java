@@ -98,7 +98,7 @@ final class JobWatch {
                 lastReport.snapshotRowsEstimated(),
                 lastReport.followsLog(),
                 report.lagIsWhole() ? lag.measured(report.lagMillis(), now) : lag.atLeast(report.lagMillis(), now));
-        control.progress(progress);
+        control.progress().accept(progress);
         if (keeper.isDue()) {
             noteSources(report);
             keeper.noteLag(progress.lagMillis());
@@ -172,7 +172,7 @@ final class JobWatch {
     }
 
     private void stopIfDue(JobReport report) {
-        boolean caughtUp = control.untilCaughtUp() && report.caughtUp();
+        boolean caughtUp = control.untilCaughtUp().getAsBoolean() && report.caughtUp();
         if ((caughtUp || control.stopRequested())
                 && (report.tasksRun() || looksForAReport >= MOST_LOOKS_FOR_A_REPORT)
                 && (savepoint == null || savepoint.isCompletedExceptionally())) {

@@ -22,6 +22,7 @@ import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
 import rhumb.engine.status.StatusKeeper;
+import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
 /**
@@ -33,6 +34,7 @@ public final class Run {
     private final StateFolder state;
     private final Callable<RunningJob> starter;
     private volatile boolean takenOver;
+    private volatile @Nullable RunStatus latest;
 
     private Run(Plan plan, StateFolder state, Callable<RunningJob> starter) {
         this.plan = plan;
@@ -86,16 +88,22 @@ public final class Run {
     /** Refuses a folder from which a cluster still runs a job. */
     public static void requireNoneOnCluster(StateFolder state) {
         Submission.stillRunning(state).ifPresent(submission -> {
-            throw submission.holds(state);
+            throw new JobException("cannot use the state folder " + state.root() + ": job " + submission.jobId()
+                    + " still runs from it on " + submission.cluster() + ".\n  Run with just --cluster "
+                    + submission.cluster() + " to follow that job, and stop it with Ctrl-C.");
         });
     }
 
     /** Besides the caller, it obeys its control endpoint. */
     public Outcome execute(RunControl caller) {
-        Shared control = new Shared(caller);
-        StatusKeeper keeper = new StatusKeeper(plan, state, control::status);
+        RunControl control = new RunControl(
+                caller.untilCaughtUp(),
+                () -> takenOver || caller.stopRequested(),
+                caller.progress(),
+                caller.status().andThen(status -> latest = status));
+        StatusKeeper keeper = new StatusKeeper(plan, state, control.status());
         keeper.publish(Phase.STARTING);
-        try (ControlEndpoint unused = new ControlEndpoint(state, control::answer)) {
+        try (ControlEndpoint unused = new ControlEndpoint(state, this::answer)) {
             Outcome outcome = execute(control, keeper);
             keeper.publish(
                     switch (outcome.ending()) {
@@ -143,41 +151,10 @@ public final class Run {
                 .forEach(sink -> sink.step().run(() -> sink.sink().judgeRun(RunRowCount.of(sink, accumulators))));
     }
 
-    /** The control of the run, which its caller shares with its endpoint. */
-    private final class Shared implements RunControl {
-        private final RunControl caller;
-        private volatile @Nullable RunStatus latest;
-
-        Shared(RunControl caller) {
-            this.caller = caller;
+    private JsonNode answer(ControlRequest request) {
+        if (request == ControlRequest.STOP) {
+            takenOver = true;
         }
-
-        JsonNode answer(ControlRequest request) {
-            if (request == ControlRequest.STOP) {
-                takenOver = true;
-            }
-            return StatusJson.of(requireNonNull(latest));
-        }
-
-        @Override
-        public boolean untilCaughtUp() {
-            return caller.untilCaughtUp();
-        }
-
-        @Override
-        public boolean stopRequested() {
-            return takenOver || caller.stopRequested();
-        }
-
-        @Override
-        public void progress(Progress progress) {
-            caller.progress(progress);
-        }
-
-        @Override
-        public void status(RunStatus status) {
-            latest = status;
-            caller.status(status);
-        }
+        return StatusJson.of(requireNonNull(latest));
     }
 }

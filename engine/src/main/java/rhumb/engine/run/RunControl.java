@@ -1,17 +1,19 @@
 package rhumb.engine.run;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import rhumb.engine.status.RunStatus;
 
-/** The caller's side of a run. Its methods are called from the thread that runs the job, many times a second. */
-public interface RunControl {
-    /** Whether to stop once every source has caught up. */
-    boolean untilCaughtUp();
-
-    /** Whether to take a last checkpoint and stop now. */
-    boolean stopRequested();
-
-    void progress(Progress progress);
-
-    /** Called about twice a second, and at the end. */
-    default void status(RunStatus status) {}
+/**
+ * The caller's side of a run. Its parts are called from the thread that runs the job, many times a second.
+ *
+ * @param untilCaughtUp whether to stop once every source has caught up
+ * @param stop whether to take a last checkpoint and stop now
+ * @param status is called about twice a second, and at the end
+ */
+public record RunControl(
+        BooleanSupplier untilCaughtUp, BooleanSupplier stop, Consumer<Progress> progress, Consumer<RunStatus> status) {
+    public boolean stopRequested() {
+        return stop.getAsBoolean();
+    }
 }

@@ -68,10 +68,4 @@ record Submission(Cluster cluster, String jobId) {
         clear(state);
         return Optional.empty();
     }
-
-    JobException holds(StateFolder state) {
-        return new JobException(
-                "cannot use the state folder " + state.root() + ": job " + jobId + " still runs from it on " + cluster
-                        + ".\n  Run with just --cluster " + cluster + " to follow that job, and stop it with Ctrl-C.");
-    }
 }

@@ -117,10 +117,9 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
                             + "\n  Leave --delete-old out, and delete the copy afterwards.");
         }
         JobFile job = JobFile.read(file, variables);
-        Rebuild.Earlier earlier = options.fromScratch() ? Rebuild.Earlier.DISCARD : Rebuild.Earlier.RESUME;
         try (Plan plan = Planner.plan(job, home());
                 RunSession session = new RunSession(plan, options, observer);
-                Rebuild rebuild = Rebuild.begin(job, plan, earlier, consents)) {
+                Rebuild rebuild = Rebuild.begin(job, plan, options.from(), consents)) {
             return session.rebuild(rebuild);
         }
     }
@@ -128,7 +127,7 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
     /** The consumer takes a line of progress now and then. */
     public Verification verify(VerifyRequest request, Consumer<String> progress) {
         try (Plan plan = plan()) {
-            Verifier verifier = Verifier.of(plan);
+            Verifier verifier = new Verifier(plan);
             try {
                 return verifier.run(request, progress);
             } catch (RuntimeException e) {

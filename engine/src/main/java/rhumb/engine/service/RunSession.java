@@ -3,13 +3,12 @@ package rhumb.engine.service;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.run.Cluster;
 import rhumb.engine.run.Outcome;
-import rhumb.engine.run.Progress;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
 import rhumb.engine.service.RunResult.Ending;
@@ -45,10 +44,10 @@ final class RunSession implements AutoCloseable {
 
     RunResult rebuild(Rebuild rebuild) {
         try (LogFile log = new LogFile(rebuild.log(), plan)) {
-            Rebuild.Ending ending = log.failing(() -> rebuild.execute(control(Health.ofFill()), observer::comparing));
-            if (ending == Rebuild.Ending.STOPPED) {
+            Outcome.Ending ending = log.failing(() -> rebuild.execute(control(status -> {}), observer::comparing));
+            if (ending == Outcome.Ending.STOPPED) {
                 return new RunResult(Ending.STOPPED_BEFORE_SWAP, OptionalLong.empty(), true);
-            } else if (ending == Rebuild.Ending.FINISHED) {
+            } else if (ending == Outcome.Ending.FINISHED) {
                 return log.failing(() -> ended(Ending.REBUILT, OptionalLong.empty(), false));
             }
         }
@@ -65,7 +64,8 @@ final class RunSession implements AutoCloseable {
     }
 
     private RunResult execute(Run run) {
-        Outcome outcome = run.execute(control(Health.of(plan)));
+        Health health = Health.of(plan);
+        Outcome outcome = run.execute(control(status -> server.ifPresent(metrics -> metrics.show(status, health))));
         OptionalLong rows = OptionalLong.of(outcome.rows());
         return switch (outcome.ending()) {
             case FINISHED -> ended(Ending.FINISHED, rows, false);
@@ -83,28 +83,7 @@ final class RunSession implements AutoCloseable {
         return new RunResult(ending, rows, cutShort);
     }
 
-    private RunControl control(Health health) {
-        BooleanSupplier stop = observer.starting();
-        return new RunControl() {
-            @Override
-            public boolean untilCaughtUp() {
-                return options.untilCaughtUp();
-            }
-
-            @Override
-            public boolean stopRequested() {
-                return stop.getAsBoolean();
-            }
-
-            @Override
-            public void progress(Progress progress) {
-                observer.progress(progress);
-            }
-
-            @Override
-            public void status(RunStatus status) {
-                server.ifPresent(metrics -> metrics.show(status, health));
-            }
-        };
+    private RunControl control(Consumer<RunStatus> status) {
+        return new RunControl(options::untilCaughtUp, observer.starting(), observer::progress, status);
     }
 }

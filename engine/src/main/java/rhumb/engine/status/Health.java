@@ -32,11 +32,6 @@ public final class Health {
                 plan.mode());
     }
 
-    /** For a run that fills new targets, and is behind by its nature. */
-    public static Health ofFill() {
-        return new Health(USUAL_BOUND, JobMode.BATCH);
-    }
-
     Duration bound() {
         return bound;
     }

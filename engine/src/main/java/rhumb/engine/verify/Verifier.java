@@ -29,23 +29,18 @@ public final class Verifier {
     private final List<TargetInputs> comparable = new ArrayList<>();
     private final List<String> skipped = new ArrayList<>();
 
-    private Verifier(Plan plan) {
-        this.plan = plan;
-        TableFlows routes = TableFlows.of(plan);
-        plan.sinks().forEach(sink -> comparable.addAll(TargetInputs.of(sink, routes, skipped::add)));
-    }
-
     /**
      * Touches no server.
      *
      * @throws NotComparableException if no target can be compared
      */
-    public static Verifier of(Plan plan) {
-        Verifier verifier = new Verifier(plan);
-        if (verifier.comparable.isEmpty()) {
-            throw new NotComparableException(String.join("\n", verifier.skipped));
+    public Verifier(Plan plan) {
+        this.plan = plan;
+        TableFlows routes = TableFlows.of(plan);
+        plan.sinks().forEach(sink -> comparable.addAll(TargetInputs.of(sink, routes, skipped::add)));
+        if (comparable.isEmpty()) {
+            throw new NotComparableException(String.join("\n", skipped));
         }
-        return verifier;
     }
 
     /** For each table or target that is known to be left out, a message with the reason. */

@@ -10,24 +10,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.engine.endpoint.ProcessId;
+import rhumb.spi.JobMode;
 
 class MetricsServerTest {
     private static final String LETTER =
             "{\"format\":1,\"job\":\"parks\",\"step\":\"s\",\"table\":\"t\",\"key\":{},\"stale\":false,"
                     + "\"time\":\"2026-01-02T03:04:06Z\",\"reason\":\"r\"}\n";
+    private static final Health HEALTH = new Health(Duration.ofSeconds(30), JobMode.STREAMING);
     private static final String COUNT = "rhumb_dead_letters{job_name=\"parks\"} ";
 
     @Test
     void deadLettersAreCountedAgainOnlyOnceTheirFileHasChanged(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("letters.jsonl");
         try (MetricsServer server = new MetricsServer("0")) {
-            server.show(statusWith(file), Health.ofFill());
+            server.show(statusWith(file), HEALTH);
             assertThat(scrape(server)).contains(COUNT + "0\n");
 
             Files.writeString(file, LETTER);
@@ -36,7 +39,7 @@ class MetricsServerTest {
             // An edit that only reading the file could show.
             FileTime written = Files.getLastModifiedTime(file);
             Files.setLastModifiedTime(Files.writeString(file, LETTER.replace("parks", "roads")), written);
-            server.show(statusWith(file), Health.ofFill());
+            server.show(statusWith(file), HEALTH);
             assertThat(scrape(server)).contains(COUNT + "1\n");
 
             Files.writeString(file, LETTER + LETTER, StandardOpenOption.APPEND);

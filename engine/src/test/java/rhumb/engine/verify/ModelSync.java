@@ -136,6 +136,14 @@ final class ModelSync implements Ticker {
         status = report();
     }
 
+    void beginCheckpoint() {
+        barrier = emitted;
+    }
+
+    boolean hasDeliveredAll() {
+        return applied == log.size();
+    }
+
     void emitAll() {
         emitted = log.size();
         status = report();

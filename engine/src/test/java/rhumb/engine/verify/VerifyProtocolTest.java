@@ -104,21 +104,25 @@ class VerifyProtocolTest {
         assertThat(undecided).isPositive();
     }
 
-    @Test
-    void checkpointsOfARestartThatVerifyDidNotSeeProveNothing() {
-        ModelSync sync = damagedAndBehind(ModelSync.Kind.VERSIONED, 1);
+    @ParameterizedTest
+    @EnumSource
+    void onlyCheckpointsThatBeganAfterTheLastRestartHadReadTheLogProveDelivery(ModelSync.Kind kind) {
+        ModelSync sync = damagedAndBehind(kind, 1);
         sync.stall();
         CatchUp wait = sync.progress(Duration.ofMinutes(1)).catchUpWith(sync.comparer());
         sync.emitAll();
         assertThat(wait.state()).isEqualTo(CatchUp.State.UNDER_WAY);
 
         sync.restart();
-        sync.completeCheckpoints(2);
+        sync.completeCheckpoints(3);
+        sync.beginCheckpoint();
         sync.emitAll();
-        assertThat(wait.state()).isEqualTo(CatchUp.State.UNDER_WAY);
+        for (int more = 0; wait.state() != CatchUp.State.DONE; more++) {
+            assertThat(more).isLessThan(3);
+            sync.completeCheckpoints(1);
+        }
 
-        sync.completeCheckpoints(2);
-        assertThat(wait.state()).isEqualTo(CatchUp.State.DONE);
+        assertThat(sync.hasDeliveredAll()).isTrue();
     }
 
     private static ModelSync damagedAndBehind(ModelSync.Kind kind, int seed) {
