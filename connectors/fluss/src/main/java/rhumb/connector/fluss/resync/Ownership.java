@@ -19,8 +19,8 @@ import rhumb.connector.fluss.client.FlussNames;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.resync.UnownedRows;
-import rhumb.spi.sink.PlannedWrite;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.PlannedWrite;
+import rhumb.spi.tables.TableWrites;
 
 /**
  * Whose a table's rows are. Fluss keeps no writer with a row, so each sink leaves its mark among the table's custom

@@ -13,7 +13,7 @@ import rhumb.spi.InputTable;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 import rhumb.spi.schema.SchemaValidationMode;
-import rhumb.spi.sink.PlannedWrite;
+import rhumb.spi.tables.PlannedWrite;
 
 /**
  * Where one input table goes, and by which rules.

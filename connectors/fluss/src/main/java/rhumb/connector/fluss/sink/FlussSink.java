@@ -30,7 +30,7 @@ import rhumb.spi.error.Faults;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.option.Options;
 import rhumb.spi.sink.RowCheck;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /** A planned {@code Fluss} block. It connects when a target is first looked at. */
 public final class FlussSink implements TableSink {

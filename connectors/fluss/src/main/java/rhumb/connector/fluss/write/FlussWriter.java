@@ -20,7 +20,7 @@ import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.LetterWriter;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /** One subtask's rows, on their way through one client. It keeps no state: a checkpoint waits for every row. */
 public final class FlussWriter implements SinkWriter<Event> {

@@ -16,7 +16,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.sink.KeyedWriter;
-import rhumb.spi.sink.PlannedWrite;
+import rhumb.spi.tables.PlannedWrite;
 
 /** Writes rows of one input schema to one schema of a Fluss table, which have passed the check. */
 public final class TableWriter implements KeyedWriter {

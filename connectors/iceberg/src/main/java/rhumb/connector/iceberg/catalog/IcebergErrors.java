@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import org.apache.flink.util.function.SupplierWithException;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.ForbiddenException;
@@ -22,14 +24,6 @@ import rhumb.spi.error.OutageException;
 
 /** Turns the library's exceptions into final faults and outages. */
 public final class IcebergErrors {
-    public interface Work<T> {
-        T call() throws IOException;
-    }
-
-    public interface Action {
-        void run() throws IOException;
-    }
-
     /** The client has no types for these answers, and gives their status only in its message. */
     private static final Pattern PASSING_STATUS = Pattern.compile("Unable to process \\(code: (408|419|429|502|504),");
 
@@ -39,15 +33,15 @@ public final class IcebergErrors {
     private IcebergErrors() {}
 
     /** The action says what is being done, to follow "cannot". */
-    public static <T> T call(String action, Work<T> work) {
+    public static <T> T call(String action, SupplierWithException<T, IOException> work) {
         try {
-            return work.call();
+            return work.get();
         } catch (IOException | RuntimeException e) {
             throw explain(action, e);
         }
     }
 
-    public static void run(String action, Action work) {
+    public static void run(String action, ThrowingRunnable<IOException> work) {
         try {
             work.run();
         } catch (IOException | RuntimeException e) {

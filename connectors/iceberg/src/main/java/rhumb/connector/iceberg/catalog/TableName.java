@@ -11,7 +11,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import rhumb.core.event.Values;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
-import rhumb.spi.sink.PlannedWrite;
+import rhumb.spi.tables.PlannedWrite;
 
 /** A table's place in a catalog. */
 public record TableName(List<String> namespace, String name) implements Serializable {

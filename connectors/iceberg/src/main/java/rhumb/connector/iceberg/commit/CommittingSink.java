@@ -1,7 +1,5 @@
 package rhumb.connector.iceberg.commit;
 
-import java.util.Collection;
-import java.util.List;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
@@ -21,7 +19,7 @@ import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.core.event.Event;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.DeadLetters;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /**
  * All writers feed one committer, since a delete must be committed after the row that another subtask wrote. See {@link
@@ -48,23 +46,8 @@ public record CommittingSink(
 
     @Override
     public Committer<PendingCommit> createCommitter(CommitterInitContext context) {
-        IcebergCommitter committer = committer();
-        SinkStatus status = SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING);
-        return new Committer<>() {
-            @Override
-            public void commit(Collection<CommitRequest<PendingCommit>> requests) {
-                List<PendingCommit> commits =
-                        requests.stream().map(CommitRequest::getCommittable).toList();
-                commits.stream().mapToLong(PendingCommit::writtenAt).min().ifPresent(status::writing);
-                committer.apply(commits);
-                status.written();
-            }
-
-            @Override
-            public void close() {
-                committer.close();
-            }
-        };
+        return new IcebergCommitter(
+                settings, writes, SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING));
     }
 
     @Override
@@ -79,10 +62,6 @@ public record CommittingSink(
 
     IcebergWriter writer(long budget) {
         return new IcebergWriter(IcebergCatalog.open(settings), writes, step, run, letters.open(), budget);
-    }
-
-    IcebergCommitter committer() {
-        return new IcebergCommitter(settings, writes);
     }
 
     /** Flink tells neither a writer nor a committer which checkpoint a commit belongs to. */

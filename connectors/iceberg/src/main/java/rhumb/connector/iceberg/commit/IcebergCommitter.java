@@ -1,11 +1,13 @@
 package rhumb.connector.iceberg.commit;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.flink.api.connector.sink2.Committer;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
@@ -13,19 +15,31 @@ import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Batch;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.SinkStatus;
+import rhumb.spi.tables.TableWrites;
 
 /** Commits each checkpoint to each table in one transaction, unless the table has had it. */
-final class IcebergCommitter implements AutoCloseable {
+final class IcebergCommitter implements Committer<PendingCommit> {
     private record Unit(String run, long checkpoint, TableName table) {}
 
     private final CatalogSettings settings;
     private final TableWrites<PlannedTable> writes;
+    private final SinkStatus status;
     private @Nullable IcebergCatalog catalog;
 
-    IcebergCommitter(CatalogSettings settings, TableWrites<PlannedTable> writes) {
+    IcebergCommitter(CatalogSettings settings, TableWrites<PlannedTable> writes, SinkStatus status) {
+        this.status = status;
         this.writes = writes;
         this.settings = settings;
+    }
+
+    @Override
+    public void commit(Collection<CommitRequest<PendingCommit>> requests) {
+        List<PendingCommit> commits =
+                requests.stream().map(CommitRequest::getCommittable).toList();
+        commits.stream().mapToLong(PendingCommit::writtenAt).min().ifPresent(status::writing);
+        apply(commits);
+        status.written();
     }
 
     /** Flink hands the checkpoints over in order, and each with the commits of all writers. */

@@ -17,7 +17,7 @@ import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.TableId;
 import rhumb.spi.letters.LetterWriter;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /** One subtask's rows, on their way into files. It keeps no state: a checkpoint takes over all that it has. */
 final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> {

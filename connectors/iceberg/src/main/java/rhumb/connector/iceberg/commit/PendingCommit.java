@@ -31,6 +31,6 @@ record PendingCommit(
     }
 
     static SimpleVersionedSerializer<PendingCommit> serializer() {
-        return new JsonState<>(PendingCommit.class, 2);
+        return JsonState.of(PendingCommit.class, 2);
     }
 }

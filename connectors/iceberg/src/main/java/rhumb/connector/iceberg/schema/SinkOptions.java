@@ -10,7 +10,7 @@ import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.schema.SchemaValidationMode;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /** The options of an {@code Iceberg} sink. */
 public final class SinkOptions {

@@ -27,7 +27,7 @@ import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.sink.RowCheck;
-import rhumb.spi.sink.TableWrites;
+import rhumb.spi.tables.TableWrites;
 
 /** A planned {@code Iceberg} sink. It opens its catalog when a target is first looked at. */
 public final class IcebergSink implements TableSink {

@@ -2,7 +2,6 @@ package rhumb.connector.iceberg.source;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,28 +51,12 @@ record DataFileSource(CatalogSettings settings, Map<TableName, PlannedRead> read
 
     @Override
     public SimpleVersionedSerializer<FileSplit> getSplitSerializer() {
-        return new JsonState<>(FileSplit.class, 1);
+        return JsonState.of(FileSplit.class, 1);
     }
 
     @Override
     public SimpleVersionedSerializer<List<FileSplit>> getEnumeratorCheckpointSerializer() {
-        JsonState<FileSplit.Waiting> json = new JsonState<>(FileSplit.Waiting.class, 1);
-        return new SimpleVersionedSerializer<>() {
-            @Override
-            public int getVersion() {
-                return json.getVersion();
-            }
-
-            @Override
-            public byte[] serialize(List<FileSplit> splits) throws IOException {
-                return json.serialize(new FileSplit.Waiting(splits));
-            }
-
-            @Override
-            public List<FileSplit> deserialize(int version, byte[] bytes) {
-                return json.deserialize(version, bytes).splits();
-            }
-        };
+        return JsonState.ofList("splits", FileSplit.class, 1);
     }
 
     private final class FileCursor implements Cursor<FileSplit> {

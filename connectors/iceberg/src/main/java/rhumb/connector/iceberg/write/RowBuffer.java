@@ -16,7 +16,7 @@ import rhumb.core.event.RowKind;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.sink.KeyedWriter;
-import rhumb.spi.sink.PlannedWrite;
+import rhumb.spi.tables.PlannedWrite;
 
 /**
  * The rows of one table and schema that are not in a file yet. Of a key it keeps the last change only, so a batch

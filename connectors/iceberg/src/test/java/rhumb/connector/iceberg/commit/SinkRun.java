@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.connector.iceberg.Fixtures;
 import rhumb.connector.iceberg.IcebergSinkFactory;
@@ -16,6 +17,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.InputTable;
 import rhumb.spi.JobMode;
+import rhumb.spi.SinkStatus;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
@@ -42,7 +44,10 @@ final class SinkRun implements AutoCloseable {
         }
         flink = (CommittingSink) sink.createFlinkSink();
         writers = List.of(flink.writer(BUDGET), flink.writer(BUDGET));
-        committer = flink.committer();
+        committer = new IcebergCommitter(
+                flink.settings(),
+                flink.writes(),
+                SinkStatus.register(new UnregisteredMetricsGroup(), () -> SinkStatus.NOTHING_PENDING));
     }
 
     static TableSink plan(Path warehouse, Changes changes, CatalogTable table, String... settings) {

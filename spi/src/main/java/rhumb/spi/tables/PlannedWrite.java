@@ -1,8 +1,7 @@
-package rhumb.spi.sink;
+package rhumb.spi.tables;
 
 import java.io.Serializable;
 import java.util.List;
-import rhumb.core.Internal;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
@@ -12,7 +11,6 @@ import rhumb.spi.error.RowException;
 import rhumb.spi.error.UserLog;
 
 /** One input of a sink of tables, with the table that it goes to and the words in which every such sink refuses it. */
-@Internal
 public interface PlannedWrite extends Serializable {
     /** The input's schema when this run was planned. */
     CatalogTable input();

@@ -1,4 +1,4 @@
-package rhumb.spi.sink;
+package rhumb.spi.tables;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import rhumb.core.Internal;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.Delivery;
@@ -24,7 +23,6 @@ import rhumb.spi.option.OptionType;
 import rhumb.spi.resync.UnownedRows;
 
 /** The inputs of a sink of tables, of which several may share a table. */
-@Internal
 public record TableWrites<W extends PlannedWrite>(Map<TableId, W> byInput) implements Serializable {
     public static final Option<Boolean> DISJOINT_KEYS = Option.of(
                     "disjoint_keys",
