@@ -69,9 +69,8 @@ public final class RowJsonWriter {
             json.writeFieldName(field.name());
             try {
                 JsonValues.writeOrNull(field.writer(), row.get(field.column()), json);
-            } catch (IllegalArgumentException e) {
-                throw new RefusedValueException(e.getMessage(), e)
-                        .inColumn(field.name().getValue());
+            } catch (RefusedValueException e) {
+                throw e.inColumn(field.name().getValue());
             }
         }
         json.writeEndObject();

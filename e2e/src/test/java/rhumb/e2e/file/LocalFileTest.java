@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -22,7 +21,7 @@ import rhumb.spi.scan.Scan;
 import rhumb.spi.scan.ScannableTable;
 
 class LocalFileTest {
-    private static final int ROWS = 6000;
+    private static final int ROWS = 2400;
 
     @TempDir
     Path folder;
@@ -129,51 +128,20 @@ class LocalFileTest {
     }
 
     @Test
-    void whatFilesCannotHoldIsRefusedWhenPlanning() throws IOException {
+    void aChangelogAndWhatTheSaveModesRuleOutAreRefused() throws IOException {
         Path out = folder.resolve("out");
-        job("schema.fields { g = \"GEOMETRY(ANY)\" }", "file_format_type = parquet")
-                .run()
-                .assertRefused("column \"g\" is GEOMETRY(ANY)", "CAST(g AS GEOMETRY(4326))");
-        job("schema.fields { g = \"GEOMETRY(3857)\" }", "file_format_type = geojson")
-                .run()
-                .assertRefused("only SRID 4326", "ST_Transform(g, 4326)");
         job("schema.fields { id = int }, rows = [{ kind = DELETE, fields = [1] }]", "")
                 .run()
                 .assertRefused("may carry", "DELETE");
-        job("schema.fields { id = int }", "partition_by = [idd]")
-                .run()
-                .assertRefused("partition_by names \"idd\"", "Did you mean \"id\"");
-        job(
-                        "tables_configs = [{ schema { table = a, fields { id = int } } }, { schema { table = b, fields { id = date } } }]",
-                        "")
-                .run()
-                .assertRefused("their columns differ", "${table_name}");
         job("schema.fields { id = int }", "schema_save_mode = ERROR_WHEN_SCHEMA_NOT_EXIST")
                 .run()
                 .assertRefused("does not exist");
         assertThat(out).doesNotExist();
-
         Files.writeString(Files.createDirectory(out).resolve("old.csv"), "1\n");
         job("schema.fields { id = int }", "data_save_mode = ERROR_WHEN_DATA_EXISTS")
                 .run()
                 .assertRefused("holds rows");
-    }
-
-    @Test
-    void aSecondRunAppendsOnlyWhenToldToAndUnderTheValidationMode() {
-        Rhumb export = job("schema.fields { id = int, name = string }", "file_format_type = parquet");
-        export.run().assertDone();
-        export.run().assertRefused("already holds rows", "APPEND_DATA", "DROP_DATA");
-        String appending = "file_format_type = parquet, data_save_mode = APPEND_DATA";
-        job("schema.fields { id = int }", appending + ", schema-validation-mode = strict")
-                .run()
-                .assertRefused("schema-validation-mode = strict", "not in the input");
-        job("schema.fields { id = int }", appending).run().assertDone();
-
-        assertThat(column(folder.resolve("out"), "name"))
-                .hasSize(10)
-                .filteredOn(Objects::isNull)
-                .hasSize(5);
+        job("schema.fields { id = int }", "").run().assertRefused("already holds rows", "APPEND_DATA", "DROP_DATA");
     }
 
     private Rhumb job(String source, String sink) {

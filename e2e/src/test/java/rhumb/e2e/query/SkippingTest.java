@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -19,10 +20,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rhumb.connector.file.sink.LocalFileSinkFactory;
+import rhumb.core.event.Row;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.TableId;
 import rhumb.e2e.Rhumb;
 import rhumb.sql.query.QueryResult;
 import rhumb.sql.query.QuerySession;
 import rhumb.sql.query.Skipping;
+import rhumb.testing.sink.SinkDriver;
+import rhumb.testing.sink.SinkJob;
 
 /** Shapes lie in clusters, each an Iceberg file and a few Parquet row groups, and many are at the map's edges. */
 class SkippingTest {
@@ -32,6 +39,9 @@ class SkippingTest {
     private static final int ROWS_IN_CLUSTER = 12;
     private static final int ROUNDS = 40;
     private static final int ROWS_READ = 7;
+
+    /** The same rows, with no statistics to skip by. */
+    private static final QuerySession MEMORY = new QuerySession(null, Skipping.OFF);
 
     @TempDir
     static Path folder;
@@ -65,11 +75,16 @@ class SkippingTest {
                         "--warehouse",
                         folder.resolve("lake").toString())
                 .assertDone();
-        Rhumb.job(folder, """
-                env { parallelism = 1 }
-                source { Iceberg { iceberg.catalog.config { warehouse = "%1$s/lake" }, namespace = default, table = shapes } }
-                sink { LocalFile { path = "%1$s/files", file_format_type = parquet, batch_size = 36, row_group_size = 3 } }
-                """.formatted(folder)).run().assertDone();
+        MEMORY.query(sql.toString());
+        QueryResult all = MEMORY.query("SELECT * FROM shapes");
+        CatalogTable table = new CatalogTable("test", TableId.of("shapes"), all.columns(), List.of(), null);
+        Map<String, ?> options = Map.of(
+                "path", folder.resolve("files"), "file_format_type", "parquet", "batch_size", 36, "row_group_size", 3);
+        try (SinkDriver sink =
+                SinkJob.of(new LocalFileSinkFactory(), folder.resolve("state")).start(options, table)) {
+            all.rows().forEach(values -> sink.write(Row.insert(table, 0, values.toArray())));
+            sink.checkpoint();
+        }
     }
 
     @ParameterizedTest
@@ -103,7 +118,6 @@ class SkippingTest {
         });
     }
 
-    /** Where files end depends on the job's checkpoints, so the counts have bounds and no one value. */
     @Test
     void explainAnalyzeCountsWhatWasSkippedUnlessSkippingIsOff() throws IOException {
         String sql = "EXPLAIN ANALYZE SELECT label FROM " + source("parquet") + " WHERE id = 50";
@@ -112,11 +126,11 @@ class SkippingTest {
                         .assertDone()
                         .out());
         assertThat(counts.get("columns").asText()).isEqualTo("id, label");
-        assertThat(counts.get("files").asInt()).isGreaterThanOrEqualTo(4);
+        assertThat(counts.get("files").asInt()).isEqualTo(4);
         assertThat(counts.get("row_groups").asInt()
                         - counts.get("row_groups_skipped").asInt())
-                .isBetween(1, CLUSTERS.length);
-        assertThat(counts.get("rows_read").asInt()).isBetween(1, 3 * CLUSTERS.length);
+                .isOne();
+        assertThat(counts.get("rows_read").asInt()).isEqualTo(3);
         assertThat(counts.get("result_rows").asInt()).isOne();
         assertThat(Rhumb.command("query", sql, "--format", "json", "--no-skipping")
                         .assertDone()
@@ -128,11 +142,10 @@ class SkippingTest {
         Random random = new Random(2);
         int found = 0;
         int skipped = 0;
-        try (QuerySession skipping = new QuerySession(folder.resolve("lake"), Skipping.ON);
-                QuerySession reading = new QuerySession(folder.resolve("lake"), Skipping.OFF)) {
+        try (QuerySession skipping = new QuerySession(folder.resolve("lake"), Skipping.ON)) {
             for (int round = 0; round < ROUNDS; round++) {
                 String sql = "SELECT id FROM " + source(store) + " WHERE " + conditions.apply(random) + " ORDER BY id";
-                QueryResult all = reading.query(sql);
+                QueryResult all = MEMORY.query(sql.replace(source(store), "shapes"));
                 assertThat(skipping.query(sql).rows()).as(sql).isEqualTo(all.rows());
                 found += all.rows().isEmpty() ? 0 : 1;
                 if (round % 4 == 0) {
