@@ -45,8 +45,8 @@ final class RunConsole implements RunObserver {
 
     /** Gives the exit code. */
     int report(RunResult result) {
-        String summary = (result.rows().isPresent() ? Figures.rows(result.rows().getAsLong()) + " in " : "")
-                + Figures.time((System.nanoTime() - startedNanos) / 1_000_000);
+        String time = Figures.time((System.nanoTime() - startedNanos) / 1_000_000);
+        String summary = Figures.rows(result.rows()) + " in " + time;
         String stopped = (result.cutShort() ? "Stopped before the end: " : "Stopped: ") + summary;
         messages.endProgress();
         messages.print(
@@ -55,7 +55,7 @@ final class RunConsole implements RunObserver {
                     case CAUGHT_UP -> "Caught up: " + summary + ".";
                     case STOPPED -> stopped + ". The same command resumes.";
                     case TAKEN_OVER -> stopped + ". A rebuild takes this job over.";
-                    case REBUILT -> "Done: rebuilt in " + summary + ".";
+                    case REBUILT -> "Done: rebuilt in " + time + ".";
                     case STOPPED_BEFORE_SWAP ->
                         "Stopped before the swap: the old index still serves. The same command resumes.";
                 });

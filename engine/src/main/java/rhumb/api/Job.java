@@ -89,7 +89,7 @@ public final class Job {
         if (result.cutShort()) {
             throw new JobException("stopped before the end, since a rebuild takes this job over.");
         }
-        return result.rows().orElseThrow();
+        return result.rows();
     }
 
     /**
@@ -100,7 +100,7 @@ public final class Job {
      * @return how many rows the sources emitted
      */
     public long runUntil(BooleanSupplier stop) {
-        return call(job -> job.run(options(false, false), () -> stop)).rows().orElseThrow();
+        return call(job -> job.run(options(false, false), () -> stop)).rows();
     }
 
     /** Compares the sources with the targets, row by row. The job may be running. */

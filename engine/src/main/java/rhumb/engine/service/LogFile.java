@@ -20,8 +20,11 @@ import rhumb.engine.identity.VariableValues;
 import rhumb.engine.plan.Plan;
 import rhumb.spi.error.UserLog;
 
-/** Takes Flink's log, and Rhumb's, from one job's threads while it is open. Only the last lines of Flink's shutdown, which come from a
- * thread that Netty shares in the JVM, may go to another job's. A full file is renamed to end in {@code .1}, replacing the one before. */
+/**
+ * Takes Flink's log, and Rhumb's, from one job's threads while it is open. The last lines of Flink's shutdown come from a
+ * thread that Netty shares in the JVM, and may go to another job's. A full file is renamed to end in {@code .1},
+ * replacing the one before.
+ */
 final class LogFile extends Handler implements AutoCloseable {
     private static final long MOST_BYTES = 16 << 20;
     private static final Logger ROOT = Logger.getLogger("");

@@ -1,14 +1,12 @@
 package rhumb.engine.service;
 
-import java.util.OptionalLong;
-
 /**
  * How a run or a rebuild ended, when it did not fail.
  *
- * @param rows what the sources emitted; unknown on a cluster, and in a rebuild before the swap
+ * @param rows what the sources emitted; in a rebuild, after the swap
  * @param cutShort whether it stopped before an end that was waited for, which a caller such as cron must not take for that end
  */
-public record RunResult(Ending ending, OptionalLong rows, boolean cutShort) {
+public record RunResult(Ending ending, long rows, boolean cutShort) {
     public enum Ending {
         FINISHED,
         CAUGHT_UP,

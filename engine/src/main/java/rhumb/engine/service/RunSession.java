@@ -2,7 +2,6 @@ package rhumb.engine.service;
 
 import java.time.Instant;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
@@ -46,9 +45,9 @@ final class RunSession implements AutoCloseable {
         try (LogFile log = new LogFile(rebuild.log(), plan)) {
             Outcome.Ending ending = log.failing(() -> rebuild.execute(control(status -> {}), observer::comparing));
             if (ending == Outcome.Ending.STOPPED) {
-                return new RunResult(Ending.STOPPED_BEFORE_SWAP, OptionalLong.empty(), true);
+                return new RunResult(Ending.STOPPED_BEFORE_SWAP, 0, true);
             } else if (ending == Outcome.Ending.FINISHED) {
-                return log.failing(() -> ended(Ending.REBUILT, OptionalLong.empty(), false));
+                return log.failing(() -> ended(Ending.REBUILT, 0, false));
             }
         }
         StateFolder state = rebuild.jobState();
@@ -66,19 +65,18 @@ final class RunSession implements AutoCloseable {
     private RunResult execute(Run run) {
         Health health = Health.of(plan);
         Outcome outcome = run.execute(control(status -> server.ifPresent(metrics -> metrics.show(status, health))));
-        OptionalLong rows = OptionalLong.of(outcome.rows());
         return switch (outcome.ending()) {
-            case FINISHED -> ended(Ending.FINISHED, rows, false);
-            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, rows, false);
+            case FINISHED -> ended(Ending.FINISHED, outcome.rows(), false);
+            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, outcome.rows(), false);
             case STOPPED ->
                 ended(
                         run.isTakenOver() ? Ending.TAKEN_OVER : Ending.STOPPED,
-                        rows,
+                        outcome.rows(),
                         plan.mode() == JobMode.BATCH || options.untilCaughtUp());
         };
     }
 
-    private RunResult ended(Ending ending, OptionalLong rows, boolean cutShort) {
+    private RunResult ended(Ending ending, long rows, boolean cutShort) {
         plan.letters().flatMap(queue -> queue.summary(began)).ifPresent(UserLog::info);
         return new RunResult(ending, rows, cutShort);
     }
