@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +47,7 @@ class StatusKeeperTest {
     private RunStatus after(SourceDetails said, Phase phase) {
         Rhumb job = Rhumb.job(folder, "source { FakeSource { schema.fields { id = int } } }\nsink { Console {} }");
         AtomicReference<RunStatus> latest = new AtomicReference<>();
-        try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())));
+        try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())), Optional.empty());
                 StateFolder state = StateFolder.lock(job.state())) {
             StatusKeeper keeper = new StatusKeeper(plan, state, latest::set);
             keeper.note(plan.sources().get(0), STREAMING);

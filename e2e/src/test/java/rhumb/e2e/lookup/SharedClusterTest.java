@@ -8,6 +8,7 @@ import static rhumb.e2e.lookup.ListedRows.stores;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,7 +80,7 @@ class SharedClusterTest {
                         "env { job.mode = STREAMING, checkpoint.interval = 100, %s }, source { %s }, %s sink { %s }"
                                 .formatted(env, orders(12) + stores, lookup("parallelism = 2"), sink.keyedSink()))
                 .file();
-        try (Plan plan = Planner.plan(JobFile.read(file, new Variables(Map.of(), Map.of())))) {
+        try (Plan plan = Planner.plan(JobFile.read(file, new Variables(Map.of(), Map.of())), Optional.empty())) {
             FlinkJob job = new FlinkJob(plan);
             Configuration settings = job.settings();
             settings.setString("execution.checkpointing.dir", folder.toUri().toString());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -125,7 +126,8 @@ class ManualJobsTest {
 
         if (OTHER_TARGET.matcher(job).find()) {
             assertThat(text).as("planning would contact its source").doesNotContain("source {");
-            try (Plan plan = Planner.plan(JobFile.read(rhumb.file(), new Variables(secrets, Map.of())))) {
+            try (Plan plan =
+                    Planner.plan(JobFile.read(rhumb.file(), new Variables(secrets, Map.of())), Optional.empty())) {
                 assertThat(plan.sinks()).hasSize(1);
             }
         } else {

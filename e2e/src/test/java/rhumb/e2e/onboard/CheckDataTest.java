@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,7 +102,7 @@ class CheckDataTest {
 
     private static Set<String> accepted(Rhumb job) {
         Set<String> ids = new HashSet<>();
-        try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())))) {
+        try (Plan plan = Planner.plan(JobFile.read(job.file(), new Variables(Map.of(), Map.of())), Optional.empty())) {
             DryRun dryRun = new DryRun(plan);
             TableFlow flow = dryRun.flows().get(0);
             dryRun.read(flow, SourceRows.ALL, (row, refusal) -> {

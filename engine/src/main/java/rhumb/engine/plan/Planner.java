@@ -52,11 +52,6 @@ public final class Planner {
         home = givenHome.orElseGet(() -> JobHome.at(JobHome.defaultFolder(name)));
     }
 
-    /** A job with the default state folder. */
-    public static Plan plan(JobFile file) {
-        return plan(file, Optional.empty());
-    }
-
     /** Refuses a job with all that is wrong in its file or, if nothing is, with all that its connectors find. */
     public static Plan plan(JobFile file, Optional<JobHome> home) {
         Faults faults = new Faults();
