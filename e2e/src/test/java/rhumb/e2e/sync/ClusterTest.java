@@ -64,7 +64,7 @@ class ClusterTest {
         Rhumb job = Rhumb.job(
                 folder,
                 shop.job(
-                        "job.name = shop, parallelism = 2, checkpoint.interval = 1500, read_limit.rows_per_second = 50",
+                        "job.name = shop, parallelism = 2, checkpoint.interval = 2000, read_limit.rows_per_second = 50",
                         "",
                         """
                         Kafka { %s, topic = %s, semantics = EXACTLY_ONCE }
@@ -123,17 +123,18 @@ class ClusterTest {
         assertThat(stores.differences()).isEmpty();
     }
 
-    /** By Flink's own list, which has the stop's savepoint too. The last result was written as the job caught up. */
+    /** By Flink's own list, the stop's savepoint among them. Any that began after the job caught up ended after its last result. */
     private static long checkpointsAfterTheLastOf(KafkaClient kafka, String topic, int results) {
         Await.await("the last commit shows", () -> kafka.values(topic).size() >= results);
-        long caughtUp = kafka.records(topic).stream()
+        long written = kafka.records(topic).stream()
                 .mapToLong(ConsumerRecord::timestamp)
                 .max()
                 .orElseThrow();
         return cluster.get("/jobs/" + cluster.job("shop") + "/checkpoints")
                 .path("history")
                 .valueStream()
-                .filter(checkpoint -> checkpoint.path("trigger_timestamp").asLong() >= caughtUp)
+                .filter(checkpoint -> checkpoint.path("status").asText().equals("COMPLETED")
+                        && checkpoint.path("latest_ack_timestamp").asLong() >= written)
                 .count();
     }
 
