@@ -59,6 +59,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void noPackageIsInACycle() {
+        slices().matching("rhumb.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
     void noConnectorDependsOnAnother() {
         slices().matching("rhumb.connector.(*)..")
                 .should()

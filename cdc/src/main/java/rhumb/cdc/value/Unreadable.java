@@ -3,8 +3,10 @@ package rhumb.cdc.value;
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.table.CatalogTable;
+import rhumb.spi.source.RowReceiver;
 
 /**
  * Stands in a row for a value that cannot travel, until the source has decided what becomes of the row.
@@ -29,6 +31,15 @@ public record Unreadable(String problem) {
             copy[column] = copy[column] instanceof Unreadable ? null : copy[column];
         }
         return copy;
+    }
+
+    /** Gives the receiver the row, also one that holds one. */
+    public static void give(CatalogTable table, @Nullable Object[] row, RowReceiver receiver) {
+        if (columnIn(row) < 0) {
+            receiver.row(Row.insert(table, 0, row));
+        } else {
+            receiver.unreadable(Row.insert(table, 0, blanked(row)), describe(table, row));
+        }
     }
 
     /** Names the row, the column and the problem. The row must hold one. */

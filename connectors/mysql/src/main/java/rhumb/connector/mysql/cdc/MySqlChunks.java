@@ -113,7 +113,7 @@ final class MySqlChunks extends BinlogAccess implements ChunkSource {
     @Override
     public void read(SnapshotTable table, KeyRange range, RowBatch.Receiver receiver)
             throws SQLException, InterruptedException {
-        new RangeReader(scanOf(table), plan.fetchRows()).leniently().read(server().connection, range, receiver);
+        new RangeReader(scanOf(table), plan.fetchRows()).read(server().connection, range, receiver);
     }
 
     @Override

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.cdc.fetch.BackgroundFetcher;
 import rhumb.cdc.fetch.RowBatch;
 import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.range.RangeReader;
 import rhumb.core.event.Event;
@@ -94,6 +95,9 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
             }
         }
         @Nullable Object[] row = rows.rows().get(emitted++);
+        if (Unreadable.columnIn(row) >= 0) {
+            throw new JobException(Unreadable.describe(table, row));
+        }
         if (seen == null || isNew(seen.plus(row))) {
             output.collect(Row.insert(table, 0, row));
         }

@@ -19,6 +19,7 @@ import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.ColumnType;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlType;
+import rhumb.connector.mysql.value.TimeConverter;
 
 /**
  * One column of a {@link SplitKey}, and its values as SQL literals.
@@ -106,15 +107,7 @@ record KeyPart(MySqlColumn column, int position, boolean descending) implements 
         } else if (value instanceof Instant instant) {
             return dateTime(DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)));
         } else if (value instanceof Duration time) {
-            Duration size = time.abs();
-            return String.format(
-                    Locale.ROOT,
-                    "'%s%02d:%02d:%02d.%06d'",
-                    time.isNegative() ? "-" : "",
-                    size.toHours(),
-                    size.toMinutesPart(),
-                    size.toSecondsPart(),
-                    size.toNanosPart() / 1000);
+            return literalOfText(TimeConverter.text(time));
         }
         return literalOfText(value.toString());
     }

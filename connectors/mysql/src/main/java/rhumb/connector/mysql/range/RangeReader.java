@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.fetch.RowBatch;
 import rhumb.cdc.state.KeyRange;
-import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.value.ResultRowDecoder;
 
@@ -30,12 +29,6 @@ public final class RangeReader {
         SplitKey key = scan.key();
         this.keyTexts =
                 !key.isUnique() || key.parts().stream().allMatch(KeyPart::isInteger) ? List.of() : key.selectList();
-    }
-
-    /** A value that cannot travel then comes as an {@link Unreadable}. */
-    public RangeReader leniently() {
-        decoder.beLenient();
-        return this;
     }
 
     /** Reads a range with one SELECT, on the caller's thread. A failure in the middle of it ends the connection. */

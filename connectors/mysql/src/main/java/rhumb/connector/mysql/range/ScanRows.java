@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.state.KeyRange;
+import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.connection.Sockets;
@@ -99,7 +100,7 @@ public final class ScanRows implements SourceRows {
         try (ResultPackets packets = ResultPackets.select(connection(), sql)) {
             long count = 0;
             for (byte[] packet = packets.next(); packet != null; packet = packets.next()) {
-                decoder.read(packet, packets.start(), receiver);
+                Unreadable.give(scan.table(), decoder.read(packet, packets.start()), receiver);
                 if (++count == last && scan.key().isUnique()) {
                     for (int i = 0; i < scan.key().parts().size(); i++) {
                         keyTexts.add(decoder.readExtra(packet));

@@ -90,11 +90,6 @@ public record MySqlColumn(
                 comment);
     }
 
-    public MySqlColumn withGeneration(Generation newGeneration) {
-        return new MySqlColumn(
-                name, type, collation, nullable, srid, newGeneration, autoIncrement, invisible, defaultValue, comment);
-    }
-
     public MySqlColumn notNull() {
         return new MySqlColumn(
                 name, type, collation, false, srid, generation, autoIncrement, invisible, defaultValue, comment);

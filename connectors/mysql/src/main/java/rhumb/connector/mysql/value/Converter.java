@@ -24,8 +24,9 @@ interface Converter {
     Object fromText(byte[] bytes, int offset, int length);
 
     /** Reads a value of a row image, without its length prefix. */
-    @Nullable
-    Object fromBinlog(byte[] bytes, int offset, int length);
+    default @Nullable Object fromBinlog(byte[] bytes, int offset, int length) {
+        return fromText(bytes, offset, length);
+    }
 
     /** One converter for each column. Only the binlog needs {@code charsets}. */
     static Converter[] allOf(MySqlTable table, CatalogTable mapped, @Nullable CharacterSets charsets) {

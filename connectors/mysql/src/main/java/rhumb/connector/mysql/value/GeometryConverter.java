@@ -16,9 +16,4 @@ final class GeometryConverter implements Converter {
         return new Geometry(
                 Bytes.littleEndian(bytes, offset, SRID_BYTES), bytes, offset + SRID_BYTES, length - SRID_BYTES);
     }
-
-    @Override
-    public Geometry fromBinlog(byte[] bytes, int offset, int length) {
-        return fromText(bytes, offset, length);
-    }
 }

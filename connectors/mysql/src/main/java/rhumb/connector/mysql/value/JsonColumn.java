@@ -9,7 +9,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.mysql.connection.Identifiers;
@@ -76,15 +75,7 @@ record JsonColumn(MySqlColumn column, int index, int position) {
         } else if (value instanceof LocalDateTime clock) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(clock);
         } else if (value instanceof Duration time) {
-            Duration size = time.abs();
-            return String.format(
-                    Locale.ROOT,
-                    "%s%02d:%02d:%02d.%06d",
-                    time.isNegative() ? "-" : "",
-                    size.toHours(),
-                    size.toMinutesPart(),
-                    size.toSecondsPart(),
-                    size.toNanosPart() / 1000);
+            return TimeConverter.text(time);
         } else if (value instanceof byte[] bytes) {
             return HexFormat.of().formatHex(bytes);
         } else if (value instanceof Geometry shape) {

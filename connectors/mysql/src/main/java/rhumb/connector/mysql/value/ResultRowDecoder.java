@@ -8,10 +8,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlTable;
-import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
-import rhumb.spi.error.JobException;
-import rhumb.spi.source.RowReceiver;
 
 /** Decodes the rows of one table straight from the packets of a result set. It keeps none of them, and serves one thread. */
 public final class ResultRowDecoder {
@@ -19,17 +16,12 @@ public final class ResultRowDecoder {
 
     private final CatalogTable table;
     private final Converter[] converters;
-    private boolean lenient;
+
     private int position;
 
     public ResultRowDecoder(MySqlTable definition, CatalogTable table) {
         this.table = table;
         this.converters = Converter.allOf(definition, table, null);
-    }
-
-    /** From now on, a value that cannot travel reads as an {@link Unreadable}. */
-    public void beLenient() {
-        lenient = true;
     }
 
     /** The expressions that the SELECT must start with. They name each column, since {@code *} leaves invisible ones out. */
@@ -40,29 +32,9 @@ public final class ResultRowDecoder {
                 .toList();
     }
 
+    /** A value that cannot travel reads as an {@link Unreadable}. */
     public @Nullable Object[] read(byte[] packet, int start) {
         @Nullable Object[] row = new Object[converters.length];
-        JobException fault = fill(row, packet, start);
-        if (fault != null) {
-            throw fault;
-        }
-        return row;
-    }
-
-    /** Gives the receiver the row, also one with a value that cannot be read. */
-    public void read(byte[] packet, int start, RowReceiver receiver) {
-        @Nullable Object[] row = new Object[converters.length];
-        JobException fault = fill(row, packet, start);
-        if (fault == null) {
-            receiver.row(Row.insert(table, 0, row));
-        } else {
-            receiver.unreadable(Row.insert(table, 0, row), fault.getMessage());
-        }
-    }
-
-    private @Nullable JobException fill(@Nullable Object[] row, byte[] packet, int start) {
-        BadValueException fault = null;
-        int faultyColumn = 0;
         int at = start;
         for (int i = 0; i < row.length; i++) {
             int length = packet[at];
@@ -78,18 +50,12 @@ public final class ResultRowDecoder {
             try {
                 row[i] = converters[i].fromText(packet, at, length);
             } catch (BadValueException e) {
-                if (lenient) {
-                    row[i] = e.placeholder();
-                } else {
-                    // The message needs the key, which may come later in the row.
-                    fault = e;
-                    faultyColumn = i;
-                }
+                row[i] = e.placeholder();
             }
             at += length;
         }
         position = at;
-        return fault == null ? null : fault.in(table, row, faultyColumn);
+        return row;
     }
 
     /** The next of the ASCII values, never null, that follow the table's own in the packet just read. */

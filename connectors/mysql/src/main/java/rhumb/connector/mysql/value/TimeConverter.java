@@ -1,9 +1,10 @@
 package rhumb.connector.mysql.value;
 
 import java.time.Duration;
+import java.util.Locale;
 
 /** TIME, from -838:59:59 to 838:59:59. */
-final class TimeConverter implements TemporalConverter {
+public final class TimeConverter implements TemporalConverter {
     @Override
     public Duration fromText(byte[] bytes, int offset, int length) {
         int sign = bytes[offset] == '-' ? -1 : 1;
@@ -38,6 +39,19 @@ final class TimeConverter implements TemporalConverter {
         long signed = Bytes.signedLittleEndian(bytes, offset, 3);
         long number = Math.abs(signed);
         return duration(Long.signum(signed), number / 10_000, number / 100 % 100, number % 100, 0);
+    }
+
+    /** As MySQL reads it. */
+    public static String text(Duration time) {
+        Duration size = time.abs();
+        return String.format(
+                Locale.ROOT,
+                "%s%02d:%02d:%02d.%06d",
+                time.isNegative() ? "-" : "",
+                size.toHours(),
+                size.toMinutesPart(),
+                size.toSecondsPart(),
+                size.toNanosPart() / 1000);
     }
 
     private static Duration duration(int sign, long hours, long minutes, long seconds, long nanos) {

@@ -12,9 +12,4 @@ final class VectorConverter implements Converter {
         }
         return List.of(elements);
     }
-
-    @Override
-    public List<Float> fromBinlog(byte[] bytes, int offset, int length) {
-        return fromText(bytes, offset, length);
-    }
 }

@@ -23,7 +23,6 @@ import rhumb.core.table.CatalogTable;
 final class VirtualColumn {
     private static final int QUERY_CHARACTERS = 1 << 20;
 
-    private final CatalogTable table;
     private final int index;
     private final Converter converter;
     private final List<JsonColumn> bases = new ArrayList<>();
@@ -31,7 +30,7 @@ final class VirtualColumn {
     private final String tail;
 
     VirtualColumn(MySqlTable definition, CatalogTable table, MySqlColumn column, Generation generation) {
-        this.table = table;
+
         index = definition.columns().indexOf(column);
         converter = Converter.allOf(definition, table, null)[index];
         for (int i = 0; i < definition.columns().size(); i++) {
@@ -77,7 +76,7 @@ final class VirtualColumn {
                     try {
                         row[index] = text == null ? null : converter.fromText(text, 0, text.length);
                     } catch (BadValueException e) {
-                        throw e.in(table, row, index);
+                        row[index] = e.placeholder();
                     }
                 }
             }

@@ -23,6 +23,7 @@ import rhumb.connector.mysql.Fixtures;
 import rhumb.connector.mysql.range.TableScan;
 import rhumb.connector.mysql.schema.Generation;
 import rhumb.connector.mysql.schema.MySqlCatalog;
+import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.connector.mysql.schema.TableMapping;
 import rhumb.core.table.TableId;
@@ -75,7 +76,17 @@ class MySqlSchemasTest {
                                         table.comment()),
                                 table.columns().stream()
                                         .map(column -> column.generated()
-                                                ? column.withGeneration(new Generation("", !column.virtual()))
+                                                ? new MySqlColumn(
+                                                        column.name(),
+                                                        column.type(),
+                                                        column.collation(),
+                                                        column.nullable(),
+                                                        column.srid(),
+                                                        new Generation("", !column.virtual()),
+                                                        column.autoIncrement(),
+                                                        column.invisible(),
+                                                        column.defaultValue(),
+                                                        column.comment())
                                                 : column)
                                         .map(column -> column.name().startsWith("x_") && column.defaultValue() != null
                                                 ? column.withDefault("")

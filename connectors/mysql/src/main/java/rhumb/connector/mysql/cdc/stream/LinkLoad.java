@@ -176,7 +176,7 @@ final class LinkLoad implements Cascades.Listener<InterruptedException>, AutoClo
                 Identifiers.quote(schema.id()),
                 List.of(),
                 SplitKey.of(schema));
-        RangeReader reader = new RangeReader(scan, plan.fetchRows()).leniently();
+        RangeReader reader = new RangeReader(scan, plan.fetchRows());
         @Nullable Object[] row = new Object[table.columns().size()];
 
         KeyRange range = null;
