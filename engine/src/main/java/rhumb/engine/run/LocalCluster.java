@@ -69,7 +69,7 @@ final class LocalCluster implements FlinkHost {
     /** A start waits on several looks, and so does a short job's end. After that they would only take CPU from the rows. */
     @Override
     public Duration pollInterval() {
-        return Duration.ofMillis(System.nanoTime() - startedAt < EAGER_NANOS ? 10 : 100);
+        return Duration.ofMillis(System.nanoTime() - startedAt < EAGER_NANOS ? 20 : 100);
     }
 
     @Override
