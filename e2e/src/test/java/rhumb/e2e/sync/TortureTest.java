@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,7 @@ import rhumb.testing.SearchClient;
  * Kills the job, MySQL and OpenSearch at random under concurrent writers. {@code -Drhumb.torture.kills=100} makes it
  * long, and {@code -Drhumb.torture.seed} another run.
  */
+@Order(1)
 class TortureTest {
     private static final int KILLS = Integer.getInteger("rhumb.torture.kills", 6);
     private static final long SEED = Long.getLong("rhumb.torture.seed", 1);

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
@@ -29,6 +30,7 @@ import rhumb.testing.TestServers;
 import rhumb.testing.jobs.Collected;
 
 /** A stored value is the same through Jdbc, a query, the snapshot and the binlog. */
+@Isolated
 class ReadPathsTest {
     private static final int LARGE = 16 << 20;
     private static final Map<String, String> SHAPES = Map.of(

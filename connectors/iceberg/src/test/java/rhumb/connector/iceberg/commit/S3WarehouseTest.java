@@ -25,6 +25,7 @@ import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.connector.iceberg.Fixtures;
@@ -46,6 +47,7 @@ import rhumb.testing.Tables;
 import rhumb.testing.TcpProxy;
 
 /** Iceberg's own REST server code, with the tables' files in an S3 store. */
+@Tag("server")
 class S3WarehouseTest {
     private static final CatalogTable PLACES =
             Tables.table("world.places", "id* INT", "zone STRING", "site GEOGRAPHY(4326)");
