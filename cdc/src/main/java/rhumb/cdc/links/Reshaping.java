@@ -9,6 +9,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * Carries kept rows into another layout. Until the table has been read again, a cascade then still finds them, with
@@ -95,7 +96,7 @@ public final class Reshaping {
     private static @Nullable Object parsed(String text, Column column) {
         try {
             return TextValues.read(text, column.type());
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             return null;
         }
     }

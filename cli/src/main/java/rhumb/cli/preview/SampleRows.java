@@ -16,6 +16,7 @@ import rhumb.core.geometry.WkbReader;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.engine.check.DryRun;
 import rhumb.engine.direct.TableFlow;
 
@@ -76,7 +77,7 @@ final class SampleRows implements DryRun.Receiver {
         String text;
         try {
             text = texts.get(column).apply(value);
-        } catch (IllegalArgumentException noJsonForm) {
+        } catch (RefusedValueException noJsonForm) {
             text = Values.describe(value);
         }
         return text.codePointCount(0, text.length()) <= LONGEST_TEXT

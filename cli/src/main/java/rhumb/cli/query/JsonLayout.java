@@ -12,6 +12,7 @@ import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** One object a line. A shape is a GeoJSON geometry, or its WKT where it has what GeoJSON cannot hold. */
 final class JsonLayout implements Layout {
@@ -56,7 +57,7 @@ final class JsonLayout implements Layout {
         try {
             GeoJsonGeometry.writeWithCrs((Geometry) value, shape.json());
             json.writeRawValue(shape.toString());
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             json.writeString(WellKnownText.write((Geometry) value));
         }
     }

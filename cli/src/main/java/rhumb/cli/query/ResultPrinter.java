@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.sql.query.ResultReceiver;
 
@@ -52,7 +53,7 @@ public final class ResultPrinter implements ResultReceiver {
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             throw new JobException("a row cannot be printed: " + e.getMessage(), e);
         }
         requireOpen();

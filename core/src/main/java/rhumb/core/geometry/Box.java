@@ -3,6 +3,7 @@ package rhumb.core.geometry;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.Internal;
+import rhumb.core.type.RefusedValueException;
 
 /** A closed box. One whose {@code xmin} is greater than its {@code xmax} crosses the antimeridian. */
 public record Box(double xmin, double ymin, double xmax, double ymax) implements Serializable {
@@ -10,12 +11,12 @@ public record Box(double xmin, double ymin, double xmax, double ymax) implements
      * A box from a user's numbers. Null where one is NaN, or the bounds are infinities that enclose nothing, as some
      * writers store for an empty shape.
      *
-     * @throws IllegalArgumentException where {@code ymin} is above {@code ymax}
+     * @throws RefusedValueException where {@code ymin} is above {@code ymax}
      */
     @Internal
     public static @Nullable Box given(double xmin, double ymin, double xmax, double ymax) {
         if (ymin > ymax && Double.isFinite(ymin)) {
-            throw new IllegalArgumentException("a box needs ymin <= ymax, and has " + ymin + " and " + ymax + ".");
+            throw new RefusedValueException("a box needs ymin <= ymax, and has " + ymin + " and " + ymax + ".");
         }
         return ymin <= ymax && !Double.isNaN(xmin) && !Double.isNaN(xmax) ? new Box(xmin, ymin, xmax, ymax) : null;
     }

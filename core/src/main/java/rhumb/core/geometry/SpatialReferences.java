@@ -16,6 +16,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.type.RefusedValueException;
 
 /** The EPSG and Esri systems that Rhumb knows offline, and the ways that files spell them. */
 public final class SpatialReferences {
@@ -37,6 +38,14 @@ public final class SpatialReferences {
     /** Whether a GEOGRAPHY may declare it: a listed system of longitude and latitude. */
     public static boolean isGeographic(long srid) {
         return has(Listed.GEOGRAPHIC, srid);
+    }
+
+    /** An SRID that a value names, unless no {@link Geometry} can have it. */
+    public static long inRange(long srid) {
+        if (srid < 0 || srid > Geometry.MAX_SRID) {
+            throw new RefusedValueException("SRID " + srid + " is not from 0 to " + Geometry.MAX_SRID);
+        }
+        return srid;
     }
 
     /** {@code EPSG:n} or {@code ESRI:n} for a listed system, and {@code srid:n} for any other. */

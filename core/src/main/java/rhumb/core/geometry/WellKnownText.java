@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 
 /** ISO well-known text, with Z and M. Every number keeps its bits on the way there and back. */
 public final class WellKnownText {
@@ -13,7 +14,7 @@ public final class WellKnownText {
     /**
      * Gives little-endian WKB.
      *
-     * @throws IllegalArgumentException that names the character at which the text goes wrong
+     * @throws RefusedValueException that names the character at which the text goes wrong
      */
     public static byte[] read(String text) {
         return new WktParser(text).parse();

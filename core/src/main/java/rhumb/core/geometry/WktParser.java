@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 
 /** Reads one shape's text straight into WKB. With no Z or M tag, a third number is Z and a fourth M. */
 final class WktParser {
@@ -185,11 +186,11 @@ final class WktParser {
         return at;
     }
 
-    private IllegalArgumentException expected(String what) {
+    private RefusedValueException expected(String what) {
         String found = skipSpace() == text.length()
                 ? "it ends"
                 : "it has \"" + text.substring(at, Math.min(text.length(), at + 20)) + "\"";
-        return new IllegalArgumentException(
+        return new RefusedValueException(
                 "the WKT cannot be read: it needs " + what + " at character " + (at + 1) + ", where " + found);
     }
 }

@@ -151,9 +151,14 @@ public final class JsonReaders {
     }
 
     private static Object decimal(JsonParser json, DecimalType type) throws IOException {
-        return json.currentToken().isNumeric()
-                ? ExactNumbers.toDecimal(json.getDecimalValue(), type)
-                : TextValues.read(require(JsonToken.VALUE_STRING, json, type).getText(), type);
+        if (!json.currentToken().isNumeric()) {
+            return TextValues.read(require(JsonToken.VALUE_STRING, json, type).getText(), type);
+        }
+        try {
+            return ExactNumbers.toDecimal(json.getDecimalValue(), type);
+        } catch (NumberFormatException notFinite) {
+            throw TextValues.wrongType(describe(json), type);
+        }
     }
 
     private static ValueReader array(ArrayType type, ValueReader element) {

@@ -71,8 +71,8 @@ public final class RowJsonReader {
             }
             try {
                 values[index] = json.nextToken() == JsonToken.VALUE_NULL ? null : readers[index].read(json);
-            } catch (IllegalArgumentException e) {
-                throw new RefusedValueException(e.getMessage()).inColumn(names[index].getValue());
+            } catch (RefusedValueException e) {
+                throw e.inColumn(names[index].getValue());
             }
         }
         for (int index : required) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A value does not fit its type, its format or its target. The fault is the row's own, so a step that catches this may
  * set the row aside; any other exception is a fault of the program. The message is the bare reason and names no row.
  */
-public class RefusedValueException extends IllegalArgumentException {
+public class RefusedValueException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private @Nullable String column;

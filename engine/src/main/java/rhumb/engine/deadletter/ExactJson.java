@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonCopy;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 
 /** Some of a row's values as a JSON object that reads back exactly. A shape is its bytes, since it may be a broken one. */
 public final class ExactJson {
@@ -47,7 +49,7 @@ public final class ExactJson {
         return object.toString();
     }
 
-    /** The key's values by name. An {@link IllegalArgumentException} says why there are none. */
+    /** The key's values by name. A {@link RefusedValueException} says why there are none. */
     public static Map<String, Object> readKey(String key, CatalogTable table) {
         List<String> names = table.primaryKeyColumns();
         Map<String, Object> values = new HashMap<>();
@@ -60,7 +62,7 @@ public final class ExactJson {
                 values.put(name, readValue(table.column(name).orElseThrow(), json));
             }
         } catch (IOException e) {
-            throw new IllegalArgumentException("its key is not JSON", e);
+            throw new RefusedValueException("its key is not JSON", e);
         }
         if (values.size() != names.size()) {
             throw otherKey(table);
@@ -80,13 +82,13 @@ public final class ExactJson {
                     if (column.isPresent() && token.isScalarValue() && token != JsonToken.VALUE_NULL) {
                         values.put(name, readValue(column.get(), json));
                     }
-                } catch (IllegalArgumentException ignored) {
+                } catch (RefusedValueException ignored) {
                     // Its type has changed, or it is the value that could not be written.
                 }
                 json.skipChildren();
             }
         } catch (IOException e) {
-            throw new IllegalArgumentException("its row is not JSON", e);
+            throw new RefusedValueException("its row is not JSON", e);
         }
         return values;
     }
@@ -108,7 +110,7 @@ public final class ExactJson {
         } else {
             try {
                 JsonValues.writerOf(column.type()).write(value, json);
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 // JSON cannot hold it, which may be the very reason for the letter.
                 buffer.clear();
                 buffer.json().writeString(Values.describe(value));
@@ -121,14 +123,16 @@ public final class ExactJson {
             return JsonReaders.readerOf(column).read(json);
         }
         Matcher shape = Pattern.compile("SRID=(\\d{1,10});(\\p{XDigit}*)").matcher(json.getText());
-        if (!shape.matches()) {
-            throw new IllegalArgumentException("column \"" + column.name() + "\" of its key is not a shape");
+        if (!shape.matches() || shape.group(2).length() % 2 != 0) {
+            throw new RefusedValueException("column \"" + column.name() + "\" of its key is not a shape");
         }
-        return new Geometry(Long.parseLong(shape.group(1)), HexFormat.of().parseHex(shape.group(2)));
+        return new Geometry(
+                SpatialReferences.inRange(Long.parseLong(shape.group(1))),
+                HexFormat.of().parseHex(shape.group(2)));
     }
 
-    private static IllegalArgumentException otherKey(CatalogTable table) {
-        return new IllegalArgumentException(
+    private static RefusedValueException otherKey(CatalogTable table) {
+        return new RefusedValueException(
                 "it does not give a value for each of " + table.primaryKeyColumns() + ", which is the table's key now");
     }
 }

@@ -16,6 +16,7 @@ import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.engine.deadletter.DeadLetter;
 import rhumb.engine.deadletter.ExactJson;
 import rhumb.engine.direct.TableFlow;
@@ -36,10 +37,10 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
         return flow.table().id().toString().equals(letter.table()) && stepsBefore(letter, flow) >= 0;
     }
 
-    /** An {@link IllegalArgumentException} says why the letter names no row. */
+    /** A {@link RefusedValueException} says why the letter names no row. */
     static DeadLetterKey of(DeadLetter letter, TableFlow flow) {
         if (!letter.hasKey()) {
-            throw new IllegalArgumentException("its table has no primary key");
+            throw new RefusedValueException("its table has no primary key");
         }
         int before = stepsBefore(letter, flow);
 
@@ -64,7 +65,7 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
             }
         }
         if (!lost.isEmpty()) {
-            throw new IllegalArgumentException("a transform changes or drops its key " + table.primaryKeyColumns());
+            throw new RefusedValueException("a transform changes or drops its key " + table.primaryKeyColumns());
         }
         return new DeadLetterKey(letter, Row.delete(flow.table(), 0, known), columns);
     }

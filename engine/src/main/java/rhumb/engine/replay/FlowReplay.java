@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
+import rhumb.core.type.RefusedValueException;
 import rhumb.engine.deadletter.DeadLetter;
 import rhumb.engine.deadletter.ExactJson;
 import rhumb.engine.direct.FlowReader;
@@ -69,7 +70,7 @@ final class FlowReplay {
             if (key.isWhole()) {
                 return found;
             }
-        } catch (IllegalArgumentException | JobException ignored) {
+        } catch (RefusedValueException | JobException ignored) {
             // The rows as they are now may have what it lacks.
         }
         CurrentRows now = CurrentRows.read(key, rows);
@@ -77,7 +78,7 @@ final class FlowReplay {
         for (Row row : now.rows()) {
             try {
                 found.add(repairer.keyOf(row));
-            } catch (IllegalArgumentException | JobException e) {
+            } catch (RefusedValueException | JobException e) {
                 refused.put(key.letter(), "cannot write " + row.describe() + "\n  " + e.getMessage());
             }
         }

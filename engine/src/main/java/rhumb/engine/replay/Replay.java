@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.engine.deadletter.DeadLetter;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.direct.TableFlow;
@@ -73,7 +74,7 @@ public final class Replay {
                     if (DeadLetterKey.isOn(letter, flow)) {
                         keys.add(DeadLetterKey.of(letter, flow));
                     }
-                } catch (IllegalArgumentException e) {
+                } catch (RefusedValueException e) {
                     unsendable.put(letter, e.getMessage() + ".");
                 }
             }

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.verify.TargetRows;
@@ -46,7 +47,7 @@ record ExpectedRow(
                     return;
                 }
                 expected = new ExpectedRow(row.table().id(), key, target.contentOf(row), null);
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 expected = new ExpectedRow(
                         row.table().id(), key, null, "cannot write " + row.describe() + "\n  " + e.getMessage() + ".");
             } catch (JobException e) {
@@ -60,7 +61,7 @@ record ExpectedRow(
             String key;
             try {
                 key = target.keyOf(partial);
-            } catch (IllegalArgumentException | JobException keyIsUnknown) {
+            } catch (RefusedValueException | JobException keyIsUnknown) {
                 key = null;
             }
             if (key == null || wanted.test(key)) {

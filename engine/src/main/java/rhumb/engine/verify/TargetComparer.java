@@ -22,6 +22,7 @@ import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 import rhumb.spi.verify.StoredRow;
@@ -182,7 +183,7 @@ final class TargetComparer implements AutoCloseable {
             String text = types.get(i) == BasicType.DATE ? texts.get(i).replace(MIDNIGHT, "") : texts.get(i);
             try {
                 values.add(TextValues.read(text, types.get(i)));
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 return Optional.empty();
             }
         }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Boxes;
 import rhumb.core.geometry.MalformedWkbException;
+import rhumb.core.type.RefusedValueException;
 
 /** Reads Spark's spatial values, which hold a little-endian SRID and then WKB. */
 final class SpatialValues {
@@ -54,7 +55,7 @@ final class SpatialValues {
                         bound(row, struct, at[1]),
                         bound(row, struct, at[2]),
                         bound(row, struct, at[3]));
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 throw Errors.saying("`st_boxesintersect`: " + e.getMessage());
             }
         };

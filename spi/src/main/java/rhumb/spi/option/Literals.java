@@ -16,6 +16,7 @@ import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.JobException;
 
@@ -55,7 +56,7 @@ public final class Literals {
                 return fields(setting, row, column);
             }
             throw new IllegalArgumentException();
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | RefusedValueException e) {
             throw new JobException(
                     setting.location(),
                     "column \"" + column.name() + "\" cannot hold " + Values.describe(setting.plain())

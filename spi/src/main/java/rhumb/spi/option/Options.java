@@ -8,6 +8,7 @@ import java.util.Optional;
 import rhumb.core.Internal;
 import rhumb.core.event.Values;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
@@ -125,7 +126,7 @@ public final class Options implements Serializable {
     private <T> T read(Option<T> option, Setting setting) {
         try {
             return option.type().reader().apply(setting);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | RefusedValueException e) {
             String found =
                     setting instanceof Setting.Scalar scalar && !option.traits().contains(Option.Trait.SECRET)
                             ? ", not " + Values.describe(scalar.text())

@@ -4,6 +4,7 @@ import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
@@ -75,7 +76,7 @@ public final class Compiler {
         try {
             Typed result = function.binder().apply(new Call(apply, arguments));
             return function.repeatable() && arguments.stream().allMatch(Typed::isConstant) ? result.folded() : result;
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+        } catch (RefusedValueException | ArithmeticException | DateTimeException e) {
             throw Call.fault(apply.span(), e);
         }
     }

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Geometry;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.syntax.Span;
 import rhumb.sql.syntax.SqlException;
@@ -18,7 +19,7 @@ import rhumb.sql.type.ValueType;
 
 /**
  * One use of a function, while it is compiled. The function takes its arguments from here in the types that it wants,
- * and makes its result here. An {@link IllegalArgumentException}, {@link ArithmeticException} or {@link
+ * and makes its result here. A {@link RefusedValueException}, {@link ArithmeticException} or {@link
  * DateTimeException}, from the binder or from a row, becomes a {@link SqlException} that points at the call.
  */
 public final class Call {
@@ -179,7 +180,7 @@ public final class Call {
         return Typed.of(type, nullable, row -> {
             try {
                 return evaluator.evaluate(row);
-            } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            } catch (RefusedValueException | ArithmeticException | DateTimeException e) {
                 throw fault(place, e);
             }
         });
@@ -194,7 +195,7 @@ public final class Call {
             Object x = a.evaluate(row);
             try {
                 return x == null ? null : body.apply((A) x);
-            } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            } catch (RefusedValueException | ArithmeticException | DateTimeException e) {
                 throw fault(place, e);
             }
         });
@@ -210,7 +211,7 @@ public final class Call {
             Object y = x == null ? null : b.evaluate(row);
             try {
                 return x == null || y == null ? null : body.apply((A) x, (B) y);
-            } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            } catch (RefusedValueException | ArithmeticException | DateTimeException e) {
                 throw fault(place, e);
             }
         });

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.syntax.Span;
 import rhumb.sql.type.CastRule;
@@ -100,7 +101,7 @@ public final class Coercion {
             Object found = input.evaluate(row);
             try {
                 return found == null ? null : conversion.apply(found);
-            } catch (IllegalArgumentException | DateTimeException e) {
+            } catch (RefusedValueException | DateTimeException e) {
                 return onRefusal.apply(e);
             }
         });

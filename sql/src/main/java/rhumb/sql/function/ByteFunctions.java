@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.codec.digest.MurmurHash3;
 import rhumb.core.event.Values;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
@@ -58,7 +59,7 @@ final class ByteFunctions {
             try {
                 return decode.apply(text);
             } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(Values.describe(text) + " is not " + form + ".", e);
+                throw new RefusedValueException(Values.describe(text) + " is not " + form + ".", e);
             }
         });
     }

@@ -1,5 +1,7 @@
 package rhumb.sql.function;
 
+import rhumb.core.type.RefusedValueException;
+
 /** Cuts and pads texts by characters, of which one may take two chars. Positions count from 1. */
 final class CodePoints {
     private static final long MAX_RESULT_CHARS = 1 << 26;
@@ -58,7 +60,7 @@ final class CodePoints {
         if (times <= 0 || text.isEmpty()) {
             return "";
         } else if (times > MAX_RESULT_CHARS / text.length()) {
-            throw new IllegalArgumentException("the result would have more than " + MAX_RESULT_CHARS + " characters.");
+            throw new RefusedValueException("the result would have more than " + MAX_RESULT_CHARS + " characters.");
         }
         return text.repeat((int) times);
     }

@@ -2,6 +2,7 @@ package rhumb.sql.function;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
@@ -46,7 +47,7 @@ final class JsonFunctions {
     private static @Nullable String lenient(String json, JsonPath path, JsonPath.Form form) {
         try {
             return path.read(json, form);
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             return null;
         }
     }

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonCopy;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * The way to one value of a JSON text, which is found without building a tree.
@@ -54,7 +55,7 @@ record JsonPath(List<Object> steps) {
             read = step.end();
         }
         if (read == 0 || read < path.length()) {
-            throw new IllegalArgumentException(Values.describe(path)
+            throw new RefusedValueException(Values.describe(path)
                     + " is not a JSON path such as $.tags[0].name or $.\"two words\". There are no wildcards.");
         }
         return new JsonPath(steps);
@@ -70,11 +71,11 @@ record JsonPath(List<Object> steps) {
                 parser.nextToken();
             }
             if (empty || parser.nextToken() != null) {
-                throw new IllegalArgumentException(Values.describe(document) + " is not one JSON value.");
+                throw new RefusedValueException(Values.describe(document) + " is not one JSON value.");
             }
             return value;
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     Values.describe(document) + " is not JSON. GET_JSON_OBJECT gives null for such a text.", e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,6 +1,7 @@
 package rhumb.sql.function;
 
 import rhumb.core.event.Values;
+import rhumb.core.type.RefusedValueException;
 
 /** A text that a regular expression may read only so often, so that runaway backtracking ends in an error. */
 final class MeteredText implements CharSequence {
@@ -18,7 +19,7 @@ final class MeteredText implements CharSequence {
     @Override
     public char charAt(int index) {
         if (--readsLeft < 0) {
-            throw new IllegalArgumentException("the pattern backtracks too much on " + Values.describe(text)
+            throw new RefusedValueException("the pattern backtracks too much on " + Values.describe(text)
                     + ". Make its repetitions possessive, as in a++.");
         }
         return text.charAt(index);

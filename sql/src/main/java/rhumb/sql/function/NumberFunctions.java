@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
@@ -71,7 +72,7 @@ final class NumberFunctions {
         return call -> call.strict(DOUBLE, call.real(0), (Double x) -> {
             double result = body.applyAsDouble(x);
             if (!Double.isFinite(result) && Double.isFinite(x)) {
-                throw new IllegalArgumentException(call.name() + "(" + x + ") is not a finite number.");
+                throw new RefusedValueException(call.name() + "(" + x + ") is not a finite number.");
             }
             return result;
         });
@@ -81,7 +82,7 @@ final class NumberFunctions {
         return call -> call.strict(DOUBLE, call.real(0), call.real(1), (Double a, Double b) -> {
             double result = body.applyAsDouble(a, b);
             if (!Double.isFinite(result) && Double.isFinite(a) && Double.isFinite(b)) {
-                throw new IllegalArgumentException(call.name() + "(" + a + ", " + b + ") is not a finite number.");
+                throw new RefusedValueException(call.name() + "(" + a + ", " + b + ") is not a finite number.");
             }
             return result;
         });

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
@@ -96,7 +97,7 @@ final class PatternFunctions {
             try {
                 return Pattern.compile(regex, flags);
             } catch (PatternSyntaxException e) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         Values.describe(regex) + " is not a regular expression: " + e.getDescription() + ".", e);
             }
         });
@@ -111,7 +112,7 @@ final class PatternFunctions {
                 case 'n' -> flags | Pattern.DOTALL;
                 case 'm' -> flags | Pattern.MULTILINE;
                 default ->
-                    throw new IllegalArgumentException("the flags are i, c, n and m, not " + letters.charAt(i) + ".");
+                    throw new RefusedValueException("the flags are i, c, n and m, not " + letters.charAt(i) + ".");
             };
         }
         return flags;
@@ -121,9 +122,11 @@ final class PatternFunctions {
         try {
             return use.apply(regex.matcher(new MeteredText(text)));
         } catch (IndexOutOfBoundsException e) {
-            throw new IllegalArgumentException("the regular expression has no such group.", e);
+            throw new RefusedValueException("the regular expression has no such group.", e);
+        } catch (IllegalArgumentException badReplacement) {
+            throw new RefusedValueException(badReplacement.getMessage(), badReplacement);
         } catch (StackOverflowError e) {
-            throw new IllegalArgumentException("the pattern repeats a group too often on a text of " + text.length()
+            throw new RefusedValueException("the pattern repeats a group too often on a text of " + text.length()
                     + " characters. Write [ab]* for (a|b)*.");
         }
     }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.codec.language.Soundex;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
@@ -127,7 +128,7 @@ final class TextFunctions {
 
     private static String character(Long code) {
         if (code < 0 || code > Character.MAX_CODE_POINT || Character.getType(code.intValue()) == Character.SURROGATE) {
-            throw new IllegalArgumentException(code + " is not the code point of a character.");
+            throw new RefusedValueException(code + " is not the code point of a character.");
         }
         return Character.toString(code.intValue());
     }

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import rhumb.core.event.Values;
+import rhumb.core.type.RefusedValueException;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
 import rhumb.sql.expression.FunctionTable;
@@ -63,7 +64,7 @@ final class TimeFormats {
             try {
                 return ZoneId.of(name);
             } catch (DateTimeException e) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         Values.describe(name) + " is not a time zone, such as Europe/Berlin, +08:00 or UTC+8.", e);
             }
         });
@@ -77,7 +78,7 @@ final class TimeFormats {
         try {
             return new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     Values.describe(pattern) + " is not a pattern such as 'yyyy-MM-dd HH:mm:ss'. " + e.getMessage(), e);
         }
     }
@@ -100,13 +101,12 @@ final class TimeFormats {
             Predicate<String> has = any -> letters.chars().anyMatch(letter -> any.indexOf(letter) >= 0);
             DateTimeFormatterBuilder builder = builder(pattern);
             if (!has.test("yuHhkK")) {
-                throw new IllegalArgumentException("the pattern has neither a year (yyyy) nor an hour (HH).");
+                throw new RefusedValueException("the pattern has neither a year (yyyy) nor an hour (HH).");
             } else if (!has.test("yu") && has.test("YMLdD")) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         "the pattern has part of a date, but no year. Write the year as yyyy, the month as MM and the minute as mm.");
             } else if (has.test("hK") && !has.test("aBHk")) {
-                throw new IllegalArgumentException(
-                        "the pattern has an hour of 12 without AM or PM. Write HH, or add a.");
+                throw new RefusedValueException("the pattern has an hour of 12 without AM or PM. Write HH, or add a.");
             }
             if (has.test("y")) {
                 builder.parseDefaulting(ChronoField.ERA, 1);
@@ -128,7 +128,7 @@ final class TimeFormats {
 
         Object read(String text) {
             return tryToRead(text)
-                    .orElseThrow(() -> new IllegalArgumentException(
+                    .orElseThrow(() -> new RefusedValueException(
                             Values.describe(text) + " is not a " + type + " of the pattern '" + pattern + "'."));
         }
 

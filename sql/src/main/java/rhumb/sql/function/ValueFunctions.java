@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -69,7 +70,7 @@ final class ValueFunctions {
         }
         Typed position = call.prepared(call.whole(1), (Long number) -> {
             if (number < 1) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         "an array's elements count from 1, so there is none at " + number + ".");
             }
             return number;
@@ -133,7 +134,7 @@ final class ValueFunctions {
             for (int i = 0; i < keys.size(); i++) {
                 Object key = keys.get(i).evaluator().evaluate(row);
                 if (key == null || map.containsKey(key)) {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             key == null
                                     ? "a map's key cannot be null."
                                     : "the key " + Values.describe(key) + " comes twice.");

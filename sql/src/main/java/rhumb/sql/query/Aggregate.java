@@ -13,6 +13,7 @@ import rhumb.core.geometry.Extent;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.MalformedWkbException;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.compile.Compiler;
 import rhumb.sql.compile.Scope;
@@ -97,7 +98,7 @@ record Aggregate(Evaluator argument, ValueType type, boolean nullable, Supplier<
                 () -> new Sum(sum -> {
                     try {
                         return type.isFloating() ? (Object) sum.inexact : Numbers.fit(sum.exact(), type);
-                    } catch (IllegalArgumentException | ArithmeticException e) {
+                    } catch (RefusedValueException | ArithmeticException e) {
                         throw call.span()
                                 .fault("the sum is too large for " + type + ". Cast its argument to a wider DECIMAL.");
                     }

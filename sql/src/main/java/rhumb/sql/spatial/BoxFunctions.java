@@ -12,6 +12,7 @@ import rhumb.core.geometry.Vertices;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -146,7 +147,7 @@ public final class BoxFunctions {
                 Vertices ring = Vertices.of(xmin, ymin, xmax, ymin, xmax, ymax, xmin, ymax, xmin, ymin);
                 return new Geometry((Long) values[4], WkbWriter.write(new Shape.Polygon(List.of(ring))));
             }
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "an envelope needs xmin <= xmax and ymin <= ymax, in the order xmin, ymin, xmax, ymax."
                             + " Across the antimeridian, use one on each side.");
         });

@@ -11,6 +11,7 @@ import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
@@ -107,7 +108,7 @@ final class CoordinateFunctions {
     private static @Nullable Double ordinateOf(Geometry shape, Ordinate ordinate) {
         int code = Wkb.check(shape);
         if (Wkb.kindOf(code) != GeometryKind.POINT) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "the shape is a " + Wkb.kindOf(code) + ", where a POINT is needed. ST_Centroid gives one.");
         }
         @Nullable Double[] value = new Double[1];

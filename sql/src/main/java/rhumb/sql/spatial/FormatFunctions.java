@@ -17,6 +17,7 @@ import rhumb.core.geometry.Wkb;
 import rhumb.core.json.GeoJsonReader;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.JsonValues;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
@@ -66,8 +67,8 @@ final class FormatFunctions {
             shape.crs()
                     .filter(crs -> !SpatialReferences.sridOf(crs).equals(OptionalLong.of(code)))
                     .ifPresent(crs -> {
-                        throw new IllegalArgumentException("the GeoJSON's crs is " + Values.describe(crs)
-                                + ", not SRID " + code + ". Give its SRID as the second argument.");
+                        throw new RefusedValueException("the GeoJSON's crs is " + Values.describe(crs) + ", not SRID "
+                                + code + ". Give its SRID as the second argument.");
                     });
             return placed(type, new Geometry(code, shape.wkb()));
         });
@@ -78,11 +79,11 @@ final class FormatFunctions {
             json.nextToken();
             GeoJsonReader shape = GeoJsonReader.read(json);
             if (json.nextToken() != null) {
-                throw new IllegalArgumentException("the text is not JSON: more follows its value");
+                throw new RefusedValueException("the text is not JSON: more follows its value");
             }
             return shape;
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("the text is not JSON: " + e.getOriginalMessage(), e);
+            throw new RefusedValueException("the text is not JSON: " + e.getOriginalMessage(), e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,6 +9,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Positions;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.type.RefusedValueException;
 
 /** A GEOGRAPHY, ready to be related to others by its geodesic edges. Z and M play no part. */
 final class GlobeShape {
@@ -37,7 +38,7 @@ final class GlobeShape {
             for (int i = 0; i < positions.size() && !positions.isEmpty(); i++) {
                 boolean inRange = Math.abs(positions.x(i)) <= 180 && Math.abs(positions.y(i)) <= 90;
                 if (!inRange) {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             "longitude " + positions.x(i) + ", latitude " + positions.y(i)
                                     + " is not on the globe. Longitude comes first, from -180 to 180, then latitude, from -90 to 90");
                 }
@@ -61,7 +62,7 @@ final class GlobeShape {
         if (roles.contains(Positions.Role.POINT)
                 || roles.contains(Positions.Role.LINE)
                 || !points.roles.equals(Set.of(Positions.Role.POINT))) {
-            throw new IllegalArgumentException("on GEOGRAPHY, ST_Contains takes polygons and then points."
+            throw new RefusedValueException("on GEOGRAPHY, ST_Contains takes polygons and then points."
                     + " For other shapes use ST_Intersects, or project both as GEOMETRY");
         }
         List<Arc> offBoundary = points.arcs.stream()
@@ -92,7 +93,7 @@ final class GlobeShape {
         }
         if (role == Positions.Role.SHELL || role == Positions.Role.HOLE) {
             if (polygons.isEmpty() || !path.get(0).equals(path.get(path.size() - 1))) {
-                throw new IllegalArgumentException("a polygon's ring is open, or its shell is empty");
+                throw new RefusedValueException("a polygon's ring is open, or its shell is empty");
             }
             polygons.get(polygons.size() - 1).add(new GlobeRing(ellipsoid, path));
         }
@@ -132,8 +133,8 @@ final class GlobeShape {
                 && Math.abs(positions.x(end == last ? 1 : end + 1)) != 180;
     }
 
-    private static IllegalArgumentException ambiguous(Shape.Point from, Shape.Point to) {
-        return new IllegalArgumentException("the edge from (" + from.x() + " " + from.y() + ") to (" + to.x() + " "
+    private static RefusedValueException ambiguous(Shape.Point from, Shape.Point to) {
+        return new RefusedValueException("the edge from (" + from.x() + " " + from.y() + ") to (" + to.x() + " "
                 + to.y() + ") has no one shortest way on the globe. Add a vertex between its ends");
     }
 }

@@ -6,6 +6,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Positions;
 import rhumb.core.geometry.Positions.Role;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.type.RefusedValueException;
 
 /** Reads WKB into JTS, whose own reader closes a ring or fills a line without telling. */
 final class JtsReader {
@@ -14,7 +15,7 @@ final class JtsReader {
     /** Refuses a shape that is not {@linkplain #isSound sound}. */
     static org.locationtech.jts.geom.Geometry readSound(Geometry shape) {
         if (!isSound(shape)) {
-            throw new IllegalArgumentException("the shape has an open ring, too few vertices or a coordinate that is no"
+            throw new RefusedValueException("the shape has an open ring, too few vertices or a coordinate that is no"
                     + " finite number. Mend it with ST_MakeValid");
         }
         return read(shape);
@@ -76,7 +77,7 @@ final class JtsReader {
         try {
             return new WKBReader().read(shape.wkb());
         } catch (ParseException e) {
-            throw new IllegalArgumentException("the WKB cannot be read: " + e.getMessage(), e);
+            throw new RefusedValueException("the WKB cannot be read: " + e.getMessage(), e);
         }
     }
 }

@@ -8,6 +8,7 @@ import org.locationtech.proj4j.proj.Projection;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.UserLog;
 
 /** Moves x and y from one system to another, and leaves Z and M as they are. For one thread at a time. */
@@ -52,7 +53,7 @@ final class Reprojection {
             }
         });
         if (changesHeights && Wkb.hasZ(typeCode)) {
-            throw new IllegalArgumentException("the shape has Z values, and heights are not converted from SRID " + from
+            throw new RefusedValueException("the shape has Z values, and heights are not converted from SRID " + from
                     + " to " + to + ". Drop them with ST_Force2D");
         }
         return new Geometry(to, moved);
@@ -66,7 +67,7 @@ final class Reprojection {
             position.x = Double.NaN;
         }
         if (from != to && !Double.isFinite(position.x + position.y)) {
-            throw new IllegalArgumentException("the position (" + x + " " + y + ") has no place in both SRID " + from
+            throw new RefusedValueException("the position (" + x + " " + y + ") has no place in both SRID " + from
                     + " and SRID " + to + ". Check its SRID, and that x is the longitude or easting");
         }
     }
@@ -96,7 +97,7 @@ final class Reprojection {
         String change = "from SRID " + source.srid() + " to " + target.srid() + " the datum changes from "
                 + source.datum() + " to " + target.datum();
         if (!source.reachesWgs84() || !target.reachesWgs84()) {
-            throw new IllegalArgumentException(change + ", which needs a grid or a formula that Rhumb does not have."
+            throw new RefusedValueException(change + ", which needs a grid or a formula that Rhumb does not have."
                     + " Convert the shapes at their source");
         }
         UserLog.warn("ST_Transform: " + change + ". No datum grid is used, so positions may be off by some metres.");

@@ -8,6 +8,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Positions;
 import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbBuilder;
+import rhumb.core.type.RefusedValueException;
 
 /** Splits each edge into equal pieces no longer than a limit. No vertex moves, and Z and M change evenly along an edge. */
 final class Segmentizer {
@@ -18,7 +19,7 @@ final class Segmentizer {
 
     private Segmentizer(double longest, @Nullable Geodesic ellipsoid) {
         if (Double.isNaN(longest) || longest <= 0) {
-            throw new IllegalArgumentException("the greatest length of an edge must be above 0, and is " + longest);
+            throw new RefusedValueException("the greatest length of an edge must be above 0, and is " + longest);
         }
         this.longest = longest;
         this.ellipsoid = ellipsoid;
@@ -57,8 +58,8 @@ final class Segmentizer {
                 ? Math.hypot(positions.x(to) - positions.x(from), positions.y(to) - positions.y(from))
                 : line.Distance();
         if (length / longest > MOST_PIECES) {
-            throw new IllegalArgumentException("an edge of length " + length + " would fall into more than "
-                    + MOST_PIECES + " pieces. Allow longer ones");
+            throw new RefusedValueException("an edge of length " + length + " would fall into more than " + MOST_PIECES
+                    + " pieces. Allow longer ones");
         }
         int pieces = Math.max(1, (int) Math.ceil(length / longest));
         for (int piece = 1; piece < pieces; piece++) {

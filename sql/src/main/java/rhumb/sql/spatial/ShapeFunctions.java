@@ -8,6 +8,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbBuilder;
 import rhumb.core.type.GeometryKind;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.UserLog;
 import rhumb.sql.expression.Call;
@@ -54,8 +55,13 @@ final class ShapeFunctions {
             return shape;
         }
         requireFlat(shape, "mending it");
-        return new Geometry(
-                shape.srid(), JtsWriter.write(GeometryFixer.fix(JtsReader.readMended(shape)), Wkb.check(shape)));
+        var mended = JtsReader.readMended(shape);
+        try {
+            mended = GeometryFixer.fix(mended);
+        } catch (IllegalArgumentException degenerate) {
+            throw new RefusedValueException(degenerate.getMessage(), degenerate);
+        }
+        return new Geometry(shape.srid(), JtsWriter.write(mended, Wkb.check(shape)));
     }
 
     private static Typed segmentize(Call call) {
@@ -73,7 +79,7 @@ final class ShapeFunctions {
 
     private static Geometry simplify(Geometry shape, Double tolerance) {
         if (tolerance.isNaN() || tolerance < 0) {
-            throw new IllegalArgumentException("the tolerance must be 0 or more, and is " + tolerance + ".");
+            throw new RefusedValueException("the tolerance must be 0 or more, and is " + tolerance + ".");
         }
         var simpler = TopologyPreservingSimplifier.simplify(JtsReader.readSound(shape), tolerance);
         int typeCode = Wkb.check(shape);
@@ -94,7 +100,7 @@ final class ShapeFunctions {
 
     private static void requireFlat(Geometry shape, String work) {
         if (!ShapeCopy.isFlat(shape)) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "the shape has Z or M values, which " + work + " would lose. Drop them with ST_Force2D.");
         }
     }

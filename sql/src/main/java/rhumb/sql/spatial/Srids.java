@@ -3,6 +3,7 @@ package rhumb.sql.spatial;
 import java.util.Objects;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Typed;
@@ -37,7 +38,7 @@ final class Srids {
 
     static void requireOneSystem(Geometry left, Geometry right) {
         if (left.srid() != right.srid()) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "the shapes have SRIDs " + left.srid() + " and " + right.srid() + "." + REMEDY);
         }
     }
@@ -45,9 +46,9 @@ final class Srids {
     private static Typed given(Call call, int index, ValueType type) {
         return call.prepared(call.whole(index), (Long srid) -> {
             if (!SpatialReferences.isKnown(srid)) {
-                throw new IllegalArgumentException("SRID " + srid + " is not a known EPSG or ESRI system.");
+                throw new RefusedValueException("SRID " + srid + " is not a known EPSG or ESRI system.");
             } else if (type.is(SqlType.GEOGRAPHY) && !SpatialReferences.isGeographic(srid)) {
-                throw new IllegalArgumentException(
+                throw new RefusedValueException(
                         "a GEOGRAPHY needs a system of longitude and latitude, such as 4326, and SRID " + srid
                                 + " is not one.");
             }

@@ -20,6 +20,7 @@ import org.locationtech.proj4j.CoordinateReferenceSystem;
 import org.locationtech.proj4j.Proj4jException;
 import org.locationtech.proj4j.datum.Ellipsoid;
 import rhumb.core.geometry.SpatialReferences;
+import rhumb.core.type.RefusedValueException;
 
 /**
  * What Proj4J knows of one spatial reference system.
@@ -69,7 +70,7 @@ record SystemDefinition(long srid, String datum, String parameters, CoordinateRe
 
     private static SystemDefinition load(long srid) {
         if (srid == 0) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "SRID 0 names no system. Say which one the coordinates are in with ST_SetSRID");
         }
         String list = text(SpatialReferences.nameOf(srid).startsWith("ESRI") ? "/proj4/nad/esri" : "/proj4/nad/epsg");
@@ -104,8 +105,8 @@ record SystemDefinition(long srid, String datum, String parameters, CoordinateRe
         return named.find() ? named.group(1).replace("WGS84", "WGS 84") : name.split(" [/+] ", 2)[0].strip();
     }
 
-    private static IllegalArgumentException unusable(long srid, String reason) {
-        return new IllegalArgumentException("SRID " + srid + " cannot be computed with, because " + reason
+    private static RefusedValueException unusable(long srid, String reason) {
+        return new RefusedValueException("SRID " + srid + " cannot be computed with, because " + reason
                 + ". Convert the shapes at their source");
     }
 

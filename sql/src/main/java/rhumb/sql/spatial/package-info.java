@@ -1,4 +1,4 @@
-/** The ST_ functions. A value that one cannot take gives an IllegalArgumentException with the reason. */
+/** The ST_ functions. A value that one cannot take gives an RefusedValueException with the reason. */
 @NullMarked
 package rhumb.sql.spatial;
 

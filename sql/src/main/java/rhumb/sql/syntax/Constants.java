@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.json.TextValues;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DecimalType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.sql.type.TypeSpelling;
 import rhumb.sql.type.ValueType;
 
@@ -75,7 +76,7 @@ final class Constants {
             }
             return new Syntax.Literal(
                     value, ValueType.decimal(Math.max(value.precision(), value.scale()), value.scale()), span);
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | RefusedValueException e) {
             throw span.fault("this is not a number that a DECIMAL of " + DecimalType.MAX_PRECISION
                     + " digits or a DOUBLE holds.");
         }

@@ -14,6 +14,7 @@ import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.create.table.ColDataType;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import rhumb.core.event.Values;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.sql.type.TypeSpelling;
 import rhumb.sql.type.ValueType;
@@ -135,8 +136,8 @@ public final class SqlText {
     public static ValueType typeOf(ColDataType type, Span place) {
         try {
             return TypeSpelling.read(type.toString());
-        } catch (IllegalArgumentException e) {
-            throw place.fault(String.valueOf(e.getMessage()));
+        } catch (RefusedValueException e) {
+            throw place.fault(e.getMessage());
         }
     }
 }

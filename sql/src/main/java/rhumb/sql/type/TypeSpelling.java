@@ -13,6 +13,7 @@ import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.MapType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.Spelling;
 
@@ -24,7 +25,7 @@ public final class TypeSpelling {
 
     private TypeSpelling() {}
 
-    /** Refuses a spelling with an {@link IllegalArgumentException} whose message is for the user. */
+    /** Refuses a spelling with a {@link RefusedValueException} whose message is for the user. */
     public static ValueType read(String spelling) {
         String text = spelling.strip().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
         if (text.startsWith("ARRAY<") && text.endsWith(">")) {
@@ -45,8 +46,12 @@ public final class TypeSpelling {
             throw unknown(text);
         }
         if (name.equals("DECIMAL") || name.equals("NUMERIC")) {
-            return ValueType.decimal(
-                    first == null ? 10 : Integer.parseInt(first), second == null ? 0 : Integer.parseInt(second));
+            try {
+                return ValueType.decimal(
+                        first == null ? 10 : Integer.parseInt(first), second == null ? 0 : Integer.parseInt(second));
+            } catch (IllegalArgumentException outOfRange) {
+                throw new RefusedValueException(outOfRange.getMessage(), outOfRange);
+            }
         }
         ValueType type = NAMES.get(name);
         if (type == null || second != null) {
@@ -67,7 +72,7 @@ public final class TypeSpelling {
     /** The type as a part of another. */
     public static DataType nestable(ValueType type) {
         if (type.isSpatial()) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "a spatial type cannot stand inside another type. Make it a column of its own.");
         }
         return type.dataType();
@@ -78,23 +83,23 @@ public final class TypeSpelling {
             return any;
         }
         if (srid == null || !srid.matches("\\d+")) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     any.sqlType() + " needs an SRID: write " + any.withSrid(4326L) + " or " + any + ".");
         }
         long number = Long.parseLong(srid);
         if (!SpatialReferences.isKnown(number)) {
-            throw new IllegalArgumentException("SRID " + number + " is not in the EPSG, ESRI and OGC lists.");
+            throw new RefusedValueException("SRID " + number + " is not in the EPSG, ESRI and OGC lists.");
         }
         if (any.is(SqlType.GEOGRAPHY) && !SpatialReferences.isGeographic(number)) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "GEOGRAPHY needs a system of longitude and latitude, such as 4326, and SRID " + number
                             + " is not one.");
         }
         return any.withSrid(number);
     }
 
-    private static IllegalArgumentException unknown(String text) {
-        return new IllegalArgumentException("there is no type " + text + "." + Spelling.didYouMean(text, NAMES.keySet())
+    private static RefusedValueException unknown(String text) {
+        return new RefusedValueException("there is no type " + text + "." + Spelling.didYouMean(text, NAMES.keySet())
                 + "\n  The types are BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL(p, s), FLOAT, DOUBLE, STRING, JSON, BINARY,"
                 + "\n  DATE, TIME, TIMESTAMP, TIMESTAMP_TZ, ARRAY<T>, GEOMETRY(srid) and GEOGRAPHY(srid).");
     }

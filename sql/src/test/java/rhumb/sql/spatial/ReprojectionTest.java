@@ -19,6 +19,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.WkbReader;
 import rhumb.core.geometry.WkbWriter;
+import rhumb.core.type.RefusedValueException;
 
 /** Every expected number is PROJ 9.5.1's, with no grids installed. */
 class ReprojectionTest {
@@ -32,7 +33,7 @@ class ReprojectionTest {
                 SystemDefinition system;
                 try {
                     system = SystemDefinition.of(Long.parseLong(words[0]));
-                } catch (IllegalArgumentException e) {
+                } catch (RefusedValueException e) {
                     assertThat(e).hasMessageContaining("SRID " + words[0] + " cannot be computed with");
                     continue;
                 }

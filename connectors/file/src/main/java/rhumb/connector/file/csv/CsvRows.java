@@ -22,6 +22,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
@@ -113,10 +114,10 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
                 Shape.Point point = columns.read(cells, layout);
                 onGlobe &= point == null || PointColumns.isOnGlobe(point);
                 if (!onGlobe && !options.has(FileOptions.LONGITUDE_COLUMN)) {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             "the longitude is not from -180 to 180, or the latitude not from -90 to 90");
                 }
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 JobException fault = records.fault("No point can be made: " + e.getMessage() + ".");
                 if (options.has(FileOptions.LONGITUDE_COLUMN)) {
                     throw fault;

@@ -15,6 +15,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.scan.Scan;
 
@@ -98,7 +99,7 @@ final class CsvScan implements Scan {
 
     private static @Nullable Geometry point(Shape.@Nullable Point point, long srid) {
         if (point != null && srid == SpatialReferences.WGS84 && !PointColumns.isOnGlobe(point)) {
-            throw new IllegalArgumentException("longitude " + point.x() + " and latitude " + point.y()
+            throw new RefusedValueException("longitude " + point.x() + " and latitude " + point.y()
                     + " are not on the globe. Are they swapped, or in another system?");
         }
         return point == null ? null : new Geometry(srid, WkbWriter.write(point));
@@ -114,7 +115,7 @@ final class CsvScan implements Scan {
         for (int i = 0; i < row.length; i++) {
             try {
                 row[i] = sources[i].read(cells);
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 throw records.fault("column \"" + request.wanted().get(i).name() + "\": " + e.getMessage()
                         + (layout.names().isEmpty() && layout.skipped() == 0
                                 ? "\n  The fields go to the columns by position. If the file has a header, set skip_header_row_number = 1."

@@ -15,12 +15,13 @@ import rhumb.core.json.ValueReader;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
+import rhumb.core.type.RefusedValueException;
 
 /** How a field's text becomes a column's value. Space around anything but a string means nothing. */
 final class FieldReaders {
     private FieldReaders() {}
 
-    /** The function refuses a text with an {@link IllegalArgumentException}. */
+    /** The function refuses a text with a {@link RefusedValueException}. */
     static Function<String, @Nullable Object> of(Column column, CsvLayout layout, TimeFormats times) {
         if (column.type() == BasicType.STRING) {
             return text -> text;
@@ -81,11 +82,11 @@ final class FieldReaders {
     private static Object number(String text, DataType type, CsvLayout layout) {
         try {
             return TextValues.read(layout.asNumber(text), type);
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             if (text.indexOf(layout.decimalComma() ? '.' : ',') < 0) {
                 throw e;
             }
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     Values.describe(text) + " is not a number whose decimal mark is a "
                             + (layout.decimalComma() ? "comma" : "point")
                             + ". Set decimal_separator, and save numbers without marks between thousands",
@@ -102,7 +103,7 @@ final class FieldReaders {
             }
             return value;
         } catch (IOException e) {
-            throw new IllegalArgumentException(Values.describe(text) + " is not one JSON value", e);
+            throw new RefusedValueException(Values.describe(text) + " is not one JSON value", e);
         }
     }
 }

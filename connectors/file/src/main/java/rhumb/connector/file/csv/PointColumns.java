@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.core.geometry.Shape;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 
 /** The positions, among a file's fields, of a point's x and y. */
@@ -47,7 +48,7 @@ record PointColumns(int x, int y) {
         if (first.isEmpty() && second.isEmpty()) {
             return null;
         } else if (first.isEmpty() || second.isEmpty()) {
-            throw new IllegalArgumentException("only one of its longitude and latitude is given");
+            throw new RefusedValueException("only one of its longitude and latitude is given");
         }
         return new Shape.Point(FieldReaders.real(first, layout), FieldReaders.real(second, layout));
     }

@@ -12,6 +12,7 @@ import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.text.TextInput;
 import rhumb.core.json.GeoJsonReader;
 import rhumb.core.json.JsonReaders;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 
 /** Walks a file's records: objects one after another or in an array, or the features of a FeatureCollection. */
@@ -58,7 +59,7 @@ final class JsonRecords implements AutoCloseable {
                 } else if (token == JsonToken.START_ARRAY && !inArray && !inCollection) {
                     inArray = true;
                 } else if (token != JsonToken.START_OBJECT) {
-                    throw new IllegalArgumentException(
+                    throw new RefusedValueException(
                             "A row is a JSON object, and this is " + JsonReaders.describe(json) + ".");
                 } else if (format == Format.JSON) {
                     receiver.properties(json);
@@ -68,10 +69,10 @@ final class JsonRecords implements AutoCloseable {
                 }
             }
             if (!begun && input.file().toString().matches("(?i).*\\.geojson(\\.\\w+)?")) {
-                throw new IllegalArgumentException("The file is empty, so it is cut off.");
+                throw new RefusedValueException("The file is empty, so it is cut off.");
             }
             return false;
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             throw fault(String.valueOf(e.getMessage()), e);
         } catch (JsonProcessingException e) {
             boolean ends =
@@ -135,7 +136,7 @@ final class JsonRecords implements AutoCloseable {
         if (own.hasContent()) {
             geometry = new JsonShape(own, null);
         } else if (geometry == null && !own.type().equals("Feature")) {
-            throw new IllegalArgumentException(
+            throw new RefusedValueException(
                     "The object is not a GeoJSON Feature, FeatureCollection or geometry. For plain objects use file_format_type = json.");
         }
         if (geometry != null) {
@@ -151,7 +152,7 @@ final class JsonRecords implements AutoCloseable {
         } else if (json.currentToken() == JsonToken.START_OBJECT) {
             receiver.properties(json);
         } else if (json.currentToken() != JsonToken.START_ARRAY || json.nextToken() != JsonToken.END_ARRAY) {
-            throw new IllegalArgumentException("A feature's properties must be an object.");
+            throw new RefusedValueException("A feature's properties must be an object.");
         }
     }
 

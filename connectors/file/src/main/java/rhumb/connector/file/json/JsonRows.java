@@ -19,6 +19,7 @@ import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
 
@@ -105,7 +106,7 @@ public record JsonRows(Format format, Options options) implements FileRows {
         public void crs(String name) {
             Column named = SpatialColumns.withCrs(SHAPES, name);
             if (crs != null && !crs.equals(named)) {
-                throw new IllegalArgumentException("The crs " + Values.describe(name)
+                throw new RefusedValueException("The crs " + Values.describe(name)
                         + " is not the one named earlier. Declare the column as GEOMETRY(ANY) in a job's schema.");
             }
             crs = named;

@@ -106,7 +106,7 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
         }
         try {
             id = ids.read(json);
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             throw new RefusedValueException(e.getMessage()
                             + ". To read a property of that name, declare feature_id for the feature's own id")
                     .inColumn(wanted.get(idIndex).name());
@@ -119,7 +119,7 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
             try {
                 shape = geometry.geometry(srid, wanted.get(shapeIndex));
                 sridUsed |= records.inCollection() && geometry.object().crs().isEmpty();
-            } catch (IllegalArgumentException e) {
+            } catch (RefusedValueException e) {
                 throw new RefusedValueException(e.getMessage())
                         .inColumn(wanted.get(shapeIndex).name());
             }

@@ -29,6 +29,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.option.DeclaredSchema;
@@ -161,7 +162,7 @@ public final class FileTable implements ScannableTable {
                 .forEach((name, text) -> table.column(name).ifPresent(column -> {
                     try {
                         values.put(name, text == null ? null : TextValues.read(text, column.type()));
-                    } catch (IllegalArgumentException e) {
+                    } catch (RefusedValueException e) {
                         // A type that was found fits every folder, unless it is the files' own, whose values then
                         // count.
                         if (declared) {

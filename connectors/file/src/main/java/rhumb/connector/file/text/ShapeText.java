@@ -9,6 +9,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WellKnownText;
 import rhumb.core.geometry.Wkb;
+import rhumb.core.type.RefusedValueException;
 
 /** A shape as one field: WKT or hex WKB, perhaps after {@code SRID=n;}. PostGIS's hex with an SRID inside is read too. */
 public final class ShapeText {
@@ -27,7 +28,7 @@ public final class ShapeText {
     public static Geometry read(String text, long srid) {
         Matcher prefix = SRID.matcher(text);
         if (prefix.lookingAt()) {
-            return readPlain(text.substring(prefix.end()), Long.parseLong(prefix.group(1)));
+            return readPlain(text.substring(prefix.end()), SpatialReferences.inRange(Long.parseLong(prefix.group(1))));
         }
         return readPlain(text, srid);
     }
@@ -36,7 +37,12 @@ public final class ShapeText {
         if (!text.startsWith("0")) {
             return new Geometry(srid, WellKnownText.read(text));
         }
-        byte[] wkb = HexFormat.of().parseHex(text);
+        byte[] wkb;
+        try {
+            wkb = HexFormat.of().parseHex(text);
+        } catch (IllegalArgumentException notHex) {
+            throw new RefusedValueException(notHex.getMessage(), notHex);
+        }
         ByteBuffer header = ByteBuffer.wrap(wkb).order(wkb[0] == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         Geometry geometry = new Geometry(srid, wkb);
         if (wkb.length > 9 && (header.getInt(1) & EXTENDED_WITH_SRID) != 0) {

@@ -21,6 +21,7 @@ import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RefusedValueException;
 
 /** Finds the type of a column of texts, from all of them. Where another type would change one, it is STRING. */
 public final class TypeGuess {
@@ -134,7 +135,7 @@ public final class TypeGuess {
                             : 0;
             nanos |= fraction % 1000 != 0;
             return true;
-        } catch (IllegalArgumentException e) {
+        } catch (RefusedValueException e) {
             return false;
         }
     }

@@ -12,6 +12,7 @@ import org.apache.fluss.exception.OutOfOrderSequenceException;
 import org.apache.fluss.exception.RetriableException;
 import org.apache.fluss.exception.UnknownServerException;
 import org.apache.fluss.exception.UnknownWriterIdException;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
@@ -74,6 +75,7 @@ public final class FlussErrors {
         }
         return cause instanceof ApiException
                 || cause instanceof IllegalArgumentException
+                || cause instanceof RefusedValueException
                 || cause instanceof IndexOutOfBoundsException
                 || cause instanceof ClassCastException
                 || cause instanceof IllegalConfigurationException;

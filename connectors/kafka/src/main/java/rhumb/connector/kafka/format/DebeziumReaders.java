@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.TextValues;
 import rhumb.core.json.ValueReader;
@@ -173,8 +174,11 @@ final class DebeziumReaders {
         if (wkb == null || wkb.length == 0) {
             throw new RefusedValueException("the struct has no \"wkb\"");
         }
-        Geometry geometry =
-                new Geometry(srid < 0 && srid >= Integer.MIN_VALUE ? Integer.toUnsignedLong((int) srid) : srid, wkb);
+        Geometry geometry = new Geometry(
+                srid < 0 && srid >= Integer.MIN_VALUE
+                        ? Integer.toUnsignedLong((int) srid)
+                        : SpatialReferences.inRange(srid),
+                wkb);
         if (column.srid().orElse(geometry.srid()) != geometry.srid()) {
             throw new RefusedValueException(
                     "its SRID is " + geometry.srid() + ", and the column is " + column.sqlSpelling());

@@ -139,7 +139,7 @@ class FormatsTest {
             """)
     void aBadRecordIsRefusedWithItsReason(Format format, String value, String reason) {
         assertThatThrownBy(() -> new Encoding(format, ",", false).decoder(PAIR).decode(value.getBytes(UTF_8)))
-                .isInstanceOf(IllegalArgumentException.class)
+                .isInstanceOf(RefusedValueException.class)
                 .hasMessage(reason);
     }
 
@@ -157,7 +157,7 @@ class FormatsTest {
                     round % 3 == 0 ? (byte) random.nextInt() : symbols[random.nextInt(symbols.length)];
             try {
                 assertThat(decoder.decode(value).size()).isEqualTo(FULL.size());
-            } catch (IllegalArgumentException | JobException e) {
+            } catch (RefusedValueException | JobException e) {
                 assertThat(e.getMessage()).isNotBlank().doesNotContain("Feature", "[Source", "Exception");
                 refused++;
             }
