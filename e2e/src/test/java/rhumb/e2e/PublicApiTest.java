@@ -50,8 +50,12 @@ class PublicApiTest {
                         "rhumb.core.type",
                         "rhumb.spi",
                         "rhumb.spi.error",
+                        "rhumb.spi.keyed",
                         "rhumb.spi.letters",
-                        "rhumb.spi.option");
+                        "rhumb.spi.option",
+                        "rhumb.spi.sink",
+                        "rhumb.spi.source",
+                        "rhumb.spi.verify");
     }
 
     @Test
