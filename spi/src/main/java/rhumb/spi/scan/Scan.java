@@ -11,8 +11,10 @@ public interface Scan extends AutoCloseable {
     @Nullable
     Object @Nullable [] next();
 
-    /** Complete once {@link #next} has given null. */
-    Counts counts();
+    /** Complete once {@link #next} has given null. By default those of one file that has no row groups. */
+    default Counts counts() {
+        return new Counts(1, 1, 0, 0);
+    }
 
     @Override
     void close();

@@ -27,7 +27,9 @@ public interface TargetSchema {
     List<Field> fields();
 
     /** Whether the order of the fields means anything. */
-    boolean ordered();
+    default boolean ordered() {
+        return true;
+    }
 
     /** The key that the input's must equal, or none where the target takes any. */
     Optional<List<String>> primaryKey();
@@ -37,5 +39,7 @@ public interface TargetSchema {
     /** The type that the sink would make for the column, as the target spells it. */
     String typeFor(Column input);
 
-    Absence absence(Column input);
+    default Absence absence(Column input) {
+        return Absence.DROPPED;
+    }
 }

@@ -126,11 +126,6 @@ final class CsvScan implements Scan {
     }
 
     @Override
-    public Counts counts() {
-        return new Counts(1, 1, 0, 0);
-    }
-
-    @Override
     public void close() {
         records.close();
     }

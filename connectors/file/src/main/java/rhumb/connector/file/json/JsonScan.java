@@ -143,11 +143,6 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
     }
 
     @Override
-    public Counts counts() {
-        return new Counts(1, 1, 0, 0);
-    }
-
-    @Override
     public void close() {
         records.close();
     }

@@ -192,11 +192,6 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         }
 
         @Override
-        public boolean ordered() {
-            return true;
-        }
-
-        @Override
         public Optional<List<String>> primaryKey() {
             return Optional.empty();
         }
@@ -210,11 +205,6 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         @Override
         public String typeFor(Column input) {
             return FileColumns.spell(input);
-        }
-
-        @Override
-        public Absence absence(Column input) {
-            return Absence.DROPPED;
         }
     }
 }

@@ -36,6 +36,7 @@ import rhumb.spi.option.DeclaredSchema;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Condition;
 import rhumb.spi.scan.Scan;
+import rhumb.spi.scan.ScanChain;
 import rhumb.spi.scan.ScannableTable;
 
 /** Files as one table: their own columns, and those that their folders name. */
@@ -126,7 +127,7 @@ public final class FileTable implements ScannableTable {
 
     @Override
     public Scan scan(List<String> columns, List<Condition> conditions) {
-        return new FilesScan(files.files(), file -> scan(file, columns, conditions));
+        return new ScanChain<>(files.files().size(), files.files(), file -> scan(file, columns, conditions));
     }
 
     /** Empty where the file's folders rule out every row. */

@@ -76,11 +76,6 @@ final class TableSchema implements TargetSchema {
     }
 
     @Override
-    public boolean ordered() {
-        return true;
-    }
-
-    @Override
     public Optional<List<String>> primaryKey() {
         return Optional.of(table.getSchema().getPrimaryKeyColumnNames());
     }
@@ -99,11 +94,6 @@ final class TableSchema implements TargetSchema {
     @Override
     public String typeFor(Column column) {
         return spell(TypeMapping.typeFor(column), SpatialProperties.spelling(column));
-    }
-
-    @Override
-    public Absence absence(Column column) {
-        return Absence.DROPPED;
     }
 
     /** A column that picks the partition or the bucket cannot be padded with null, whatever its type says. */

@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RhumbTypes;
+import rhumb.spi.scan.Scan;
 
 /** The rows of one data file that no delete has removed, as Rhumb's values. */
-public final class LiveRows implements AutoCloseable {
+public final class LiveRows implements Scan {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record DeletedKeys(int[] positions, Map<Cells, Long> sequences) {}
 
@@ -51,7 +52,7 @@ public final class LiveRows implements AutoCloseable {
                 from, (stored, group) -> statistics.shouldRead(stored, group) && pruning.mayMatch(task.file(), group));
     }
 
-    /** Null after the last. */
+    @Override
     public @Nullable Object @Nullable [] next() {
         for (StructLike row = rows.next(); row != null; row = rows.next()) {
             if (!isDeleted(row)) {
@@ -66,8 +67,9 @@ public final class LiveRows implements AutoCloseable {
         return rows.position();
     }
 
-    ParquetRows file() {
-        return rows;
+    @Override
+    public Counts counts() {
+        return rows.counts();
     }
 
     @Override

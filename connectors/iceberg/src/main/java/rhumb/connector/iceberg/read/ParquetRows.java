@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.spi.error.JobException;
+import rhumb.spi.scan.Scan;
 
 /** The rows of one data or delete file. Iceberg's own loop can neither skip by box nor say what it skipped. */
 public final class ParquetRows implements AutoCloseable {
@@ -95,12 +96,8 @@ public final class ParquetRows implements AutoCloseable {
         return Math.max(position, start);
     }
 
-    int rowGroups() {
-        return file.getRowGroups().size();
-    }
-
-    int rowGroupsRead() {
-        return groupsRead;
+    Scan.Counts counts() {
+        return new Scan.Counts(1, 1, file.getRowGroups().size(), groupsRead);
     }
 
     @Override
@@ -109,7 +106,7 @@ public final class ParquetRows implements AutoCloseable {
     }
 
     private boolean openNextGroup() throws IOException {
-        while (nextGroup < rowGroups()) {
+        while (nextGroup < file.getRowGroups().size()) {
             BlockMetaData group = file.getRowGroups().get(nextGroup++);
             groupEnd += group.getRowCount();
             if (groupEnd > Math.max(start, position) && wanted.test(stored, group)) {

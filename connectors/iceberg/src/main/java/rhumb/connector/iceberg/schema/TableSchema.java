@@ -27,11 +27,6 @@ public record TableSchema(PlannedTable plan, Schema schema, CatalogTable input) 
     }
 
     @Override
-    public boolean ordered() {
-        return true;
-    }
-
-    @Override
     public Optional<List<String>> primaryKey() {
         return Optional.of(RhumbTypes.keyOf(schema))
                 .filter(key -> !key.isEmpty() && plan.writing() != PlannedTable.Writing.APPEND_BY_CHOICE);

@@ -1,24 +1,23 @@
-package rhumb.connector.file.table;
+package rhumb.spi.scan;
 
-import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import rhumb.spi.scan.Scan;
 
 /** One file's scan after another. */
-final class FilesScan implements Scan {
-    private final Iterator<Path> files;
-    private final Function<Path, Optional<Scan>> scans;
+public final class ScanChain<F> implements Scan {
+    private final Iterator<F> files;
+    private final Function<F, Optional<Scan>> scans;
     private @Nullable Scan current;
     private Counts done;
 
-    FilesScan(List<Path> files, Function<Path, Optional<Scan>> scans) {
+    /** The total also counts the files that were ruled out before. The function gives none for a file that it skips. */
+    public ScanChain(long total, List<F> files, Function<F, Optional<Scan>> scans) {
         this.files = files.iterator();
         this.scans = scans;
-        this.done = new Counts(files.size(), 0, 0, 0);
+        this.done = new Counts(total, 0, 0, 0);
     }
 
     @Override
