@@ -23,77 +23,56 @@ public final class GeoJsonGeometry {
     /** With a {@code crs} member of that name, unless it is null. */
     public static void write(Geometry geometry, @Nullable String crs, JsonGenerator json) throws IOException {
         try {
-            Wkb.walk(geometry, new Writer(json, crs));
+            Wkb.walk(geometry, new Writer(json, crs, new ArrayDeque<>()));
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    private static final class Writer implements Wkb.Visitor {
-        private final JsonGenerator json;
-        private final @Nullable String crs;
-        private final Deque<GeometryKind> open = new ArrayDeque<>();
-
-        Writer(JsonGenerator json, @Nullable String crs) {
-            this.crs = crs;
-            this.json = json;
-        }
-
+    private record Writer(JsonGenerator json, @Nullable String crs, Deque<GeometryKind> open) implements Wkb.Visitor {
         @Override
-        public void enter(int typeCode, int count) {
+        public void enter(int typeCode, int count) throws IOException {
             if (Wkb.hasM(typeCode)) {
                 throw new RefusedValueException(
                         "the shape has M values, which GeoJSON cannot hold. Drop them with ST_Force2D, or use ST_AsText");
             }
             GeometryKind kind = Wkb.kindOf(typeCode);
-            try {
-                if (isObject()) {
-                    json.writeStartObject();
-                    json.writeStringField("type", Wkb.TYPE_NAMES.get(WkbBuilder.codeOf(kind) - 1));
-                    json.writeFieldName(kind == GeometryKind.GEOMETRYCOLLECTION ? "geometries" : "coordinates");
-                }
-                json.writeStartArray();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+            if (isObject()) {
+                json.writeStartObject();
+                json.writeStringField("type", Wkb.TYPE_NAMES.get(WkbBuilder.codeOf(kind) - 1));
+                json.writeFieldName(kind == GeometryKind.GEOMETRYCOLLECTION ? "geometries" : "coordinates");
             }
+            json.writeStartArray();
             open.push(kind);
         }
 
         @Override
-        public void visit(Positions positions) {
-            try {
-                switch (positions.role()) {
-                    case POINT -> ordinates(positions, 0);
-                    case LINE -> line(positions);
-                    case SHELL, HOLE -> {
-                        json.writeStartArray();
-                        line(positions);
-                        json.writeEndArray();
-                    }
+        public void visit(Positions positions) throws IOException {
+            switch (positions.role()) {
+                case POINT -> ordinates(positions, 0);
+                case LINE -> line(positions);
+                case SHELL, HOLE -> {
+                    json.writeStartArray();
+                    line(positions);
+                    json.writeEndArray();
                 }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
         }
 
         @Override
-        public void leave(int typeCode) {
+        public void leave(int typeCode) throws IOException {
             open.pop();
-            try {
-                json.writeEndArray();
-                if (open.isEmpty() && crs != null) {
-                    json.writeObjectFieldStart("crs");
-                    json.writeStringField("type", "name");
-                    json.writeObjectFieldStart("properties");
-                    json.writeStringField("name", crs);
-                    json.writeEndObject();
-                    json.writeEndObject();
-                }
-                if (isObject()) {
-                    json.writeEndObject();
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+            json.writeEndArray();
+            if (open.isEmpty() && crs != null) {
+                json.writeObjectFieldStart("crs");
+                json.writeStringField("type", "name");
+                json.writeObjectFieldStart("properties");
+                json.writeStringField("name", crs);
+                json.writeEndObject();
+                json.writeEndObject();
+            }
+            if (isObject()) {
+                json.writeEndObject();
             }
         }
 

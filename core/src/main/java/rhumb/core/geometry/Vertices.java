@@ -2,8 +2,6 @@ package rhumb.core.geometry;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable run of positions: a line, or a ring. */
@@ -61,8 +59,6 @@ public final class Vertices {
 
     @Override
     public String toString() {
-        return IntStream.range(0, size())
-                .mapToObj(index -> x(index) + " " + y(index))
-                .collect(Collectors.joining(", ", "(", ")"));
+        return Arrays.toString(coordinates);
     }
 }

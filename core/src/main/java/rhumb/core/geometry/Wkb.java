@@ -1,5 +1,7 @@
 package rhumb.core.geometry;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import rhumb.core.type.GeometryKind;
 
@@ -12,12 +14,12 @@ public final class Wkb {
     @FunctionalInterface
     public interface Visitor {
         /** A shape begins. Its count is of its points (1 for a POINT), rings or parts. */
-        default void enter(int typeCode, int count) {}
+        default void enter(int typeCode, int count) throws IOException {}
 
         /** A point, line or ring. The object is reused once this returns. */
-        void visit(Positions positions);
+        void visit(Positions positions) throws IOException;
 
-        default void leave(int typeCode) {}
+        default void leave(int typeCode) throws IOException {}
     }
 
     /** The most bytes in one value. */
@@ -77,7 +79,11 @@ public final class Wkb {
         }
         Wkb walk = new Wkb(wkb, visitor);
         int typeCode = walk.header();
-        walk.body(typeCode, 0);
+        try {
+            walk.body(typeCode, 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         if (walk.offset < wkb.length) {
             throw new MalformedWkbException((wkb.length - walk.offset) + " bytes follow the " + kindOf(typeCode));
         }
@@ -116,7 +122,7 @@ public final class Wkb {
         return code;
     }
 
-    private void body(int typeCode, int nesting) {
+    private void body(int typeCode, int nesting) throws IOException {
         GeometryKind kind = kindOf(typeCode);
         int count = kind == GeometryKind.POINT ? 1 : count();
         visitor.enter(typeCode, count);
@@ -136,7 +142,7 @@ public final class Wkb {
         visitor.leave(typeCode);
     }
 
-    private void parts(GeometryKind expected, int count, int nesting) {
+    private void parts(GeometryKind expected, int count, int nesting) throws IOException {
         if (nesting > MAX_NESTING) {
             throw new MalformedWkbException("its collections nest more than " + MAX_NESTING + " deep");
         }
@@ -149,7 +155,7 @@ public final class Wkb {
         }
     }
 
-    private void run(Positions.Role role, int typeCode, int size) {
+    private void run(Positions.Role role, int typeCode, int size) throws IOException {
         long length = positions.place(role, typeCode, offset, size);
         require(length);
         offset += (int) length;

@@ -53,7 +53,8 @@ public final class TextValues {
                 case NULL, ARRAY, MAP, ROW, GEOMETRY, GEOGRAPHY -> throw new IllegalArgumentException();
             };
         } catch (ArithmeticException | RefusedValueException e) {
-            throw doesNotFit(text, type);
+            String shown = Values.describe(text);
+            throw new RefusedValueException(shown.substring(1, shown.length() - 1) + " does not fit " + type);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw wrongType(Values.describe(text), type);
         }
@@ -61,11 +62,6 @@ public final class TextValues {
 
     static boolean isNotFinite(String text) {
         return NOT_FINITE.contains(text);
-    }
-
-    private static RefusedValueException doesNotFit(String number, DataType type) {
-        String shown = Values.describe(number);
-        return new RefusedValueException(shown.substring(1, shown.length() - 1) + " does not fit " + type);
     }
 
     static RefusedValueException wrongType(String found, DataType type) {

@@ -82,34 +82,17 @@ public final class CatalogTableJson {
 
     private static void writeColumn(Column column, ObjectNode node) {
         writeType(column.type(), node.put("name", column.name()));
-        ObjectNode options = node.put("nullable", column.nullable())
+        node.put("nullable", column.nullable())
                 .put("length", column.length())
                 .put("columnScale", column.scale())
                 .put("default", column.defaultValue())
                 .put("comment", column.comment())
-                .putObject("options");
-        column.options().forEach((key, value) -> {
-            if (value instanceof Long number) {
-                options.put(key, number);
-            } else if (value instanceof Boolean flag) {
-                options.put(key, flag);
-            } else {
-                options.put(key, (String) value);
-            }
-        });
+                .set("options", MAPPER.valueToTree(column.options()));
     }
 
     private static Column readColumn(JsonNode node) {
         Map<String, Object> options = new HashMap<>();
-        node.path("options").forEachEntry((key, value) -> {
-            if (value.isNumber()) {
-                options.put(key, value.longValue());
-            } else if (value.isBoolean()) {
-                options.put(key, value.booleanValue());
-            } else {
-                options.put(key, value.asText());
-            }
-        });
+        node.path("options").forEachEntry((key, value) -> options.put(key, readOption(value)));
         return new Column(
                 text(node, "name"),
                 readType(node),
@@ -119,6 +102,10 @@ public final class CatalogTableJson {
                 node.path("default").textValue(),
                 node.path("comment").textValue(),
                 options);
+    }
+
+    private static Object readOption(JsonNode value) {
+        return value.isNumber() ? value.longValue() : value.isBoolean() ? value.booleanValue() : value.asText();
     }
 
     private static void writeType(DataType type, ObjectNode node) {

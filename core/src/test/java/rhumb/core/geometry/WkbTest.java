@@ -3,7 +3,7 @@ package rhumb.core.geometry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,6 +27,30 @@ class WkbTest {
             new Shape.MultiPolygon(List.of(POLYGON)),
             new Shape.GeometryCollection(List.of(POINT, new Shape.GeometryCollection(List.of(POLYGON)), LINE)));
 
+    private static byte[] bigEndian(byte[] wkb) {
+        ByteBuffer swapped = ByteBuffer.allocate(wkb.length);
+        Wkb.walk(wkb, new Wkb.Visitor() {
+            @Override
+            public void enter(int typeCode, int count) {
+                swapped.put((byte) 0).putInt(typeCode);
+                if (typeCode > 2) {
+                    swapped.putInt(count);
+                }
+            }
+
+            @Override
+            public void visit(Positions positions) {
+                if (positions.role() != Positions.Role.POINT) {
+                    swapped.putInt(positions.size());
+                }
+                for (int i = 0; i < positions.size(); i++) {
+                    swapped.putDouble(positions.x(i)).putDouble(positions.y(i));
+                }
+            }
+        });
+        return swapped.array();
+    }
+
     private static Shape read(String hex) {
         return WkbReader.read(HexFormat.of().parseHex(hex.replace(" ", "")));
     }
@@ -43,8 +67,7 @@ class WkbTest {
     void everyKindRoundTripsInBothByteOrders() {
         for (Shape shape : SHAPES) {
             assertThat(WkbReader.read(WkbWriter.write(shape))).isEqualTo(shape);
-            assertThat(WkbReader.read(WkbWriter.write(shape, ByteOrder.BIG_ENDIAN)))
-                    .isEqualTo(shape);
+            assertThat(WkbReader.read(bigEndian(WkbWriter.write(shape)))).isEqualTo(shape);
         }
     }
 
@@ -78,9 +101,8 @@ class WkbTest {
         Random random = new Random(7);
         int refused = 0;
         for (int round = 0; round < 50_000; round++) {
-            byte[] wkb = WkbWriter.write(
-                    SHAPES.get(random.nextInt(SHAPES.size())),
-                    random.nextBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+            byte[] little = WkbWriter.write(SHAPES.get(random.nextInt(SHAPES.size())));
+            byte[] wkb = random.nextBoolean() ? little : bigEndian(little);
             for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
                 wkb[random.nextInt(wkb.length)] = (byte) random.nextInt(random.nextBoolean() ? 8 : 256);
             }

@@ -22,13 +22,11 @@ public final class Faults {
 
     /** Runs a check, keeps the {@link JobException} that it throws, and says whether it passed. */
     public boolean run(Runnable check) {
-        try {
-            check.run();
-            return true;
-        } catch (JobException e) {
-            add(e);
-            return false;
-        }
+        return attempt(() -> {
+                    check.run();
+                    return true;
+                })
+                .isPresent();
     }
 
     /** The result, or nothing where it is refused. */

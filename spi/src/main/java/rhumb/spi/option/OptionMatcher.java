@@ -12,21 +12,10 @@ import rhumb.spi.error.Spelling;
 import rhumb.spi.error.UserLog;
 
 /** Gives each entry of a block to the option that it spells, and deals with the entries that spell none. */
-final class OptionMatcher {
-    private final String owner;
-    private final OptionSet known;
-    private final Faults faults;
-    private final Map<String, Setting> settings = new HashMap<>();
-
-    private OptionMatcher(String owner, OptionSet known, Faults faults) {
-        this.faults = faults;
-        this.owner = owner;
-        this.known = known;
-    }
-
+record OptionMatcher(String owner, OptionSet known, Faults faults, Map<String, Setting> settings) {
     /** The settings by the name of their option. */
     static Map<String, Setting> match(String owner, Setting.Block block, OptionSet known, Faults faults) {
-        OptionMatcher matcher = new OptionMatcher(owner, known, faults);
+        OptionMatcher matcher = new OptionMatcher(owner, known, faults, new HashMap<>());
         block.entries().forEach(entry -> matcher.take(entry.key(), entry.value()));
         return matcher.settings;
     }

@@ -39,25 +39,21 @@ final class SchemaComparison {
 
     @Override
     public String toString() {
-        int[] widths = IntStream.range(0, 4)
-                .map(cell -> lines.stream()
-                        .mapToInt(line -> line.get(cell).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
+        String format = IntStream.range(0, 3)
+                .mapToObj(cell -> "  %-" + width(cell) + "s")
+                .collect(Collectors.joining("", "", "  %s"));
         StringBuilder text = new StringBuilder();
-        for (List<String> line : lines) {
-            String padded = IntStream.range(0, widths.length)
-                    .mapToObj(cell -> "  " + line.get(cell)
-                            + " ".repeat(widths[cell] - line.get(cell).length()))
-                    .collect(Collectors.joining());
-            text.append(padded.stripTrailing()).append('\n');
-        }
+        lines.forEach(line ->
+                text.append(format.formatted(line.toArray()).stripTrailing()).append('\n'));
         otherMismatches.forEach(sentence -> text.append("  ").append(sentence).append('\n'));
         return text + "  Mend the target, write to a new one, or reshape the input with a transform."
                 + (offersToDrop
                         ? "\n  To drop the columns that the target lacks, set schema-validation-mode = permissive."
                         : "");
+    }
+
+    private int width(int cell) {
+        return lines.stream().mapToInt(line -> line.get(cell).length()).max().orElseThrow();
     }
 
     private static String spell(String type, boolean nullable) {

@@ -1,18 +1,13 @@
 package rhumb.spi.verify;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
-import rhumb.core.event.ValueCodec;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.json.JsonValues;
@@ -26,14 +21,14 @@ import rhumb.core.type.RefusedValueException;
 public final class KeyedTableRows implements TargetRows {
     private final KeyedTable table;
     private final CatalogTable stored;
-    private final Codec codec;
+    private final RowCodec codec;
 
     /** Takes the table over, and closes it also where it is refused. */
     public KeyedTableRows(KeyedTable table) {
         this.table = table;
         try {
             stored = table.stored();
-            codec = new Codec(stored);
+            codec = new RowCodec(stored);
         } catch (RuntimeException e) {
             table.close();
             throw e;
@@ -47,7 +42,7 @@ public final class KeyedTableRows implements TargetRows {
 
     @Override
     public String keyOf(Row row) {
-        return codec.keys.of(table.asStoredKey(row));
+        return codec.keyOf(table.asStoredKey(row));
     }
 
     @Override
@@ -57,25 +52,25 @@ public final class KeyedTableRows implements TargetRows {
 
     @Override
     public List<List<String>> readingsOf(TableId input, String key) {
-        return List.of(codec.keys.parts(key));
+        return List.of(codec.parts(key));
     }
 
     @Override
     public void scan(Receiver receiver) {
-        Codec own = new Codec(stored);
+        RowCodec own = new RowCodec(stored);
         table.scan(
-                row -> receiver.row(new StoredRow(own.keys.of(row), own.encode(row), 0, "")),
-                row -> receiver.removed(own.keys.of(row)));
+                row -> receiver.row(new StoredRow(own.keyOf(row), own.encode(row), 0, "")),
+                row -> receiver.removed(own.keyOf(row)));
     }
 
     @Override
     public List<StoredRow> find(Collection<String> keys) {
         Set<String> wanted = new HashSet<>(keys);
         List<@Nullable Object[]> keyRows = new ArrayList<>();
-        wanted.forEach(key -> keyRows.add(codec.keys.row(key)));
+        wanted.forEach(key -> keyRows.add(codec.row(key)));
         List<StoredRow> found = new ArrayList<>();
         table.find(keyRows, row -> {
-            String key = codec.keys.of(row);
+            String key = codec.keyOf(row);
             if (wanted.contains(key)) {
                 found.add(new StoredRow(key, codec.encode(row), 0, ""));
             }
@@ -85,8 +80,8 @@ public final class KeyedTableRows implements TargetRows {
 
     @Override
     public List<ColumnDifference> compare(byte[] expected, byte[] found) {
-        @Nullable Object[] wanted = decode(expected);
-        @Nullable Object[] held = decode(found);
+        @Nullable Object[] wanted = codec.decode(expected);
+        @Nullable Object[] held = codec.decode(found);
         List<ColumnDifference> differences = new ArrayList<>();
         for (int i = 0; i < wanted.length; i++) {
             Column column = stored.columns().get(i);
@@ -105,9 +100,9 @@ public final class KeyedTableRows implements TargetRows {
         for (Repair repair : repairs) {
             byte[] content = repair.content();
             if (content == null) {
-                deletes.add(codec.keys.row(repair.key()));
+                deletes.add(codec.row(repair.key()));
             } else {
-                upserts.add(decode(content));
+                upserts.add(codec.decode(content));
             }
         }
         table.write(deletes, upserts);
@@ -121,7 +116,7 @@ public final class KeyedTableRows implements TargetRows {
 
     @Override
     public boolean isOwn(StoredRow row) {
-        return table.isOwn(decode(row.content()));
+        return table.isOwn(codec.decode(row.content()));
     }
 
     @Override
@@ -134,14 +129,6 @@ public final class KeyedTableRows implements TargetRows {
         table.close();
     }
 
-    private @Nullable Object[] decode(byte[] content) {
-        try {
-            return ValueCodec.readRow(stored, new DataInputDeserializer(content));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private static String show(@Nullable Object value, DataType type) {
         if (value instanceof Geometry) {
             try {
@@ -151,27 +138,5 @@ public final class KeyedTableRows implements TargetRows {
             }
         }
         return Values.describe(value);
-    }
-
-    /** For one thread at a time. */
-    private static final class Codec {
-        private final CatalogTable stored;
-        private final StoredKeys keys;
-        private final DataOutputSerializer buffer = new DataOutputSerializer(256);
-
-        Codec(CatalogTable stored) {
-            this.stored = stored;
-            keys = new StoredKeys(stored);
-        }
-
-        byte[] encode(@Nullable Object[] values) {
-            buffer.clear();
-            try {
-                ValueCodec.writeRow(Row.insert(stored, 0, values), buffer);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return buffer.getCopyOfBuffer();
-        }
     }
 }

@@ -31,6 +31,10 @@ public final class TableScope implements Scope {
         this.qualifiers = List.copyOf(qualifiers);
     }
 
+    public List<String> names() {
+        return names;
+    }
+
     @Override
     public Typed resolve(Syntax.Name name) {
         return resolve(name, IntUnaryOperator.identity());

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.type.RefusedValueException;
@@ -22,7 +24,7 @@ import rhumb.sql.type.ValueType;
  * and makes its result here. A {@link RefusedValueException}, {@link ArithmeticException} or {@link
  * DateTimeException}, from the binder or from a row, becomes a {@link SqlException} that points at the call.
  */
-public final class Call {
+public record Call(Syntax.Apply syntax, List<Typed> arguments) {
     /** Computes a value from arguments of which none is null. */
     public interface Unary<A> {
         @Nullable
@@ -39,14 +41,6 @@ public final class Call {
     public interface Ternary<A, B, C> {
         @Nullable
         Object apply(A a, B b, C c);
-    }
-
-    private final Syntax.Apply syntax;
-    private final List<Typed> arguments;
-
-    public Call(Syntax.Apply syntax, List<Typed> arguments) {
-        this.syntax = syntax;
-        this.arguments = List.copyOf(arguments);
     }
 
     /** The binder of a function of one text. */
@@ -71,8 +65,11 @@ public final class Call {
         return arguments.size();
     }
 
-    public List<Typed> arguments() {
-        return arguments;
+    /** What the function makes of the position of each argument, from {@code first} on in steps. */
+    public List<Typed> each(int first, int step, IntFunction<Typed> argument) {
+        return IntStream.iterate(first, i -> i < size(), i -> i + step)
+                .mapToObj(argument)
+                .toList();
     }
 
     /** An argument as it is. */
@@ -102,6 +99,11 @@ public final class Call {
     /** A STRING argument. */
     public Typed text(int index) {
         return argument(index, ValueType.STRING);
+    }
+
+    /** A BYTES argument, or else a STRING one. */
+    public Typed textOrBytes(int index) {
+        return argument(index).type().is(SqlType.BYTES) ? argument(index) : text(index);
     }
 
     /** An argument of any type that has a text form, as that text. */
@@ -167,6 +169,11 @@ public final class Call {
 
     public Span spanOf(int index) {
         return syntax.arguments().get(index).span();
+    }
+
+    /** The refusal to throw for the whole call. */
+    public SqlException refusal(String reason) {
+        return span().fault(reason);
     }
 
     /** The refusal to throw for an argument. */

@@ -5,56 +5,27 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.type.SqlType;
 import rhumb.sql.type.ValueType;
 
-/** A compiled expression. A fault in a row comes out of its evaluator as a {@code SqlException}. */
-public final class Typed {
+/**
+ * A compiled expression. A fault in a row comes out of its evaluator as a {@code SqlException}.
+ *
+ * @param source the position of the column that is read, or COMPUTED, or CONSTANT
+ */
+public record Typed(ValueType type, boolean nullable, Evaluator evaluator, int source, boolean boxOfGeography) {
     private static final int COMPUTED = -1;
     private static final int CONSTANT = -2;
     private static final @Nullable Object[] NO_ROW = {};
 
-    private final ValueType type;
-    private final boolean nullable;
-    private final Evaluator evaluator;
-
-    /** The position of the column that is read, or COMPUTED, or CONSTANT. */
-    private final int source;
-
-    private final boolean boxOfGeography;
-
-    private Typed(ValueType type, boolean nullable, Evaluator evaluator, int source) {
-        this(type, nullable, evaluator, source, false);
-    }
-
-    private Typed(ValueType type, boolean nullable, Evaluator evaluator, int source, boolean boxOfGeography) {
-        this.boxOfGeography = boxOfGeography;
-        this.type = type;
-        this.nullable = nullable;
-        this.evaluator = evaluator;
-        this.source = source;
-    }
-
     public static Typed of(ValueType type, boolean nullable, Evaluator evaluator) {
-        return new Typed(type, nullable, evaluator, COMPUTED);
+        return new Typed(type, nullable, evaluator, COMPUTED, false);
     }
 
     public static Typed constant(ValueType type, @Nullable Object value) {
-        return new Typed(type, value == null, row -> value, CONSTANT);
+        return new Typed(type, value == null, row -> value, CONSTANT, false);
     }
 
     /** The value at a position of the row. */
     public static Typed column(int index, ValueType type, boolean nullable) {
-        return new Typed(type, nullable, row -> row[index], index);
-    }
-
-    public ValueType type() {
-        return type;
-    }
-
-    public boolean nullable() {
-        return nullable;
-    }
-
-    public Evaluator evaluator() {
-        return evaluator;
+        return new Typed(type, nullable, row -> row[index], index, false);
     }
 
     public boolean isConstant() {
@@ -76,12 +47,12 @@ public final class Typed {
 
     /** This expression, which may give null although no argument is. */
     public Typed orNull() {
-        return new Typed(type, true, evaluator, source);
+        return new Typed(type, true, evaluator, source, false);
     }
 
     /** The same values, under a type that they all have. */
     public Typed retyped(ValueType other) {
-        return new Typed(other, nullable, evaluator, source);
+        return new Typed(other, nullable, evaluator, source, false);
     }
 
     /** Evaluates an expression that reads no column, once and now. */

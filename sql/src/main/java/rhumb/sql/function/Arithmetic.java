@@ -7,6 +7,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -23,73 +24,53 @@ final class Arithmetic {
     private Arithmetic() {}
 
     static void addTo(FunctionTable table) {
-        table.addOperator(
-                "+",
-                "a[, b]",
-                call -> call.size() == 1
-                        ? call.number(0)
-                        : sum(call, Math::addExact, (a, b) -> a + b, BigDecimal::add));
-        table.addOperator(
-                "-",
-                "a[, b]",
-                call -> call.size() == 1
-                        ? negation(call)
-                        : sum(call, Math::subtractExact, (a, b) -> a - b, BigDecimal::subtract));
+        table.addOperator("+", "a[, b]", call -> call.size() == 1 ? call.number(0) : sum(call));
+        table.addOperator("-", "a[, b]", call -> call.size() == 1 ? negation(call) : difference(call));
         table.addOperator("*", "a, b", Arithmetic::product);
         table.addOperator("/", "a, b", Arithmetic::quotient);
         table.addOperator("%", "a, b", Arithmetic::remainder);
         table.addOperator(
-                "DIV",
-                "a, b",
-                call -> call.strict(
-                        ValueType.BIGINT,
-                        call.number(0),
-                        call.number(1),
-                        (Number a, Number b) -> Numbers.fit(
-                                Numbers.decimal(a).divideToIntegralValue(divisor(Numbers.decimal(b))),
-                                ValueType.BIGINT)));
-        table.addOperator(
-                "&",
-                "a, b",
-                call -> call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a & b));
-        table.addOperator(
-                "|",
-                "a, b",
-                call -> call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), (Long a, Long b) -> a | b));
+                "DIV", "a, b", call -> exact(call, ValueType.BIGINT, (a, b) -> a.divideToIntegralValue(divisor(b))));
+        table.addOperator("&", "a, b", call -> bitwise(call, (a, b) -> a & b));
+        table.addOperator("|", "a, b", call -> bitwise(call, (a, b) -> a | b));
     }
 
-    private static Typed sum(
-            Call call, LongBinaryOperator integers, DoubleBinaryOperator doubles, BinaryOperator<BigDecimal> decimals) {
-        return inexactOrWhole(call, integers, doubles)
-                .orElseGet(() -> decimal(call, (a, b) -> Math.max(a, b) + 1, scale(call, Math::max), decimals));
+    private static Typed sum(Call call) {
+        return inexactOrWhole(call, Math::addExact, (a, b) -> a + b)
+                .orElseGet(() -> exact(call, typeOfSum(call), BigDecimal::add));
+    }
+
+    private static Typed difference(Call call) {
+        return inexactOrWhole(call, Math::subtractExact, (a, b) -> a - b)
+                .orElseGet(() -> exact(call, typeOfSum(call), BigDecimal::subtract));
+    }
+
+    private static ValueType typeOfSum(Call call) {
+        return decimal(call, (a, b) -> Math.max(a, b) + 1, Math::max);
     }
 
     private static Typed product(Call call) {
+        IntBinaryOperator scale = (a, b) -> Math.min(a + b, DecimalType.MAX_PRECISION);
         return inexactOrWhole(call, Math::multiplyExact, (a, b) -> a * b)
-                .orElseGet(() -> decimal(
-                        call,
-                        Integer::sum,
-                        Math.min(scale(call, Integer::sum), DecimalType.MAX_PRECISION),
-                        BigDecimal::multiply));
+                .orElseGet(() -> exact(call, decimal(call, Integer::sum, scale), BigDecimal::multiply));
     }
 
     private static Typed quotient(Call call) {
+        IntBinaryOperator scale = (a, b) -> Math.max(a, Math.min(a + EXTRA_QUOTIENT_DIGITS, MAX_QUOTIENT_SCALE));
         return inexactOrWhole(call, (a, b) -> b == -1 ? Math.negateExact(a) : a / divisor(b), (a, b) -> a / divisor(b))
                 .orElseGet(() -> {
-                    int scale =
-                            scale(call, (a, b) -> Math.max(a, Math.min(a + EXTRA_QUOTIENT_DIGITS, MAX_QUOTIENT_SCALE)));
-                    int growth = typeOf(call, 1).scale();
-                    return decimal(
-                            call,
-                            (a, b) -> a + growth,
-                            scale,
-                            (a, b) -> a.divide(divisor(b), scale, RoundingMode.HALF_UP));
+                    ValueType type = decimal(call, (a, b) -> a + typeOf(call, 1).scale(), scale);
+                    return exact(call, type, (a, b) -> a.divide(divisor(b), type.scale(), RoundingMode.HALF_UP));
                 });
     }
 
     static Typed remainder(Call call) {
         return inexactOrWhole(call, (a, b) -> a % divisor(b), (a, b) -> a % divisor(b))
-                .orElseGet(() -> decimal(call, Math::min, scale(call, Math::max), (a, b) -> a.remainder(divisor(b))));
+                .orElseGet(() -> exact(call, decimal(call, Math::min, Math::max), (a, b) -> a.remainder(divisor(b))));
+    }
+
+    private static Typed bitwise(Call call, Call.Binary<Long, Long> operation) {
+        return call.strict(ValueType.BIGINT, call.whole(0), call.whole(1), operation);
     }
 
     private static Typed negation(Call call) {
@@ -102,7 +83,7 @@ final class Arithmetic {
             case DOUBLE -> Double.valueOf(-value.doubleValue());
             case FLOAT -> Float.valueOf(-value.floatValue());
             case DECIMAL -> ((BigDecimal) value).negate();
-            default -> Numbers.integer(Math.negateExact(value.longValue()), type);
+            default -> Numbers.exactly(Math.negateExact(value.longValue()), type);
         };
     }
 
@@ -112,7 +93,7 @@ final class Arithmetic {
         ValueType left = typeOf(call, 0);
         ValueType right = typeOf(call, 1);
         if (left.isFloating() || right.isFloating()) {
-            return Optional.of(call.strict(ValueType.DOUBLE, call.number(0), call.number(1), (Number a, Number b) -> {
+            return Optional.of(binary(call, ValueType.DOUBLE, (a, b) -> {
                 double x = a.doubleValue();
                 double y = b.doubleValue();
                 double result = doubles.applyAsDouble(x, y);
@@ -123,35 +104,31 @@ final class Arithmetic {
             }));
         } else if (!left.isInteger() || !right.isInteger()) {
             return Optional.empty();
-        } else if (left.is(SqlType.BIGINT) || right.is(SqlType.BIGINT)) {
-            return Optional.of(call.strict(
-                    ValueType.BIGINT,
-                    call.number(0),
-                    call.number(1),
-                    (Number a, Number b) -> integers.applyAsLong(a.longValue(), b.longValue())));
         }
-        return Optional.of(call.strict(
-                ValueType.INT,
-                call.number(0),
-                call.number(1),
-                (Number a, Number b) -> Math.toIntExact(integers.applyAsLong(a.longValue(), b.longValue()))));
+        Call.Binary<Number, Number> wide = (a, b) -> integers.applyAsLong(a.longValue(), b.longValue());
+        Call.Binary<Number, Number> narrow =
+                (a, b) -> Math.toIntExact(integers.applyAsLong(a.longValue(), b.longValue()));
+        boolean isWide = left.is(SqlType.BIGINT) || right.is(SqlType.BIGINT);
+        return Optional.of(isWide ? binary(call, ValueType.BIGINT, wide) : binary(call, ValueType.INT, narrow));
     }
 
-    private static Typed decimal(
-            Call call, IntBinaryOperator wholeDigits, int scale, BinaryOperator<BigDecimal> operation) {
-        ValueType type = ValueType.decimalFor(
-                wholeDigits.applyAsInt(
-                        typeOf(call, 0).wholeDigits(), typeOf(call, 1).wholeDigits()),
-                scale);
-        return call.strict(
+    /** The DECIMAL whose digits before and after the point follow so from the operands'. */
+    private static ValueType decimal(Call call, IntBinaryOperator wholeDigits, IntBinaryOperator scale) {
+        ValueType a = typeOf(call, 0);
+        ValueType b = typeOf(call, 1);
+        return ValueType.decimalFor(
+                wholeDigits.applyAsInt(a.wholeDigits(), b.wholeDigits()), scale.applyAsInt(a.scale(), b.scale()));
+    }
+
+    private static Typed exact(Call call, ValueType type, BinaryOperator<BigDecimal> operation) {
+        return binary(
+                call,
                 type,
-                call.number(0),
-                call.number(1),
-                (Number a, Number b) -> Numbers.fit(operation.apply(Numbers.decimal(a), Numbers.decimal(b)), type));
+                (a, b) -> Numbers.fit(operation.apply(ExactNumbers.printed(a), ExactNumbers.printed(b)), type));
     }
 
-    private static int scale(Call call, IntBinaryOperator ofScales) {
-        return ofScales.applyAsInt(typeOf(call, 0).scale(), typeOf(call, 1).scale());
+    private static Typed binary(Call call, ValueType type, Call.Binary<Number, Number> operation) {
+        return call.strict(type, call.number(0), call.number(1), operation);
     }
 
     /** A bare NULL counts as an INT. */

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.sql.expression.Call;
@@ -34,22 +35,18 @@ final class Branches {
         table.add("LEAST(value, ...)", call -> extreme(call, -1));
     }
 
-    private interface Chooser {
-        int branchFor(@Nullable Object[] row);
-    }
-
-    private static Typed choose(Call call, List<Typed> choices, Chooser chooser) {
+    private static Typed choose(Call call, List<Typed> choices, ToIntFunction<@Nullable Object[]> chooser) {
         List<Typed> unified = Coercion.unify(choices, call.span());
         Evaluator[] branches = Call.evaluators(unified);
         return Typed.of(
                 unified.get(0).type(),
                 unified.stream().anyMatch(Typed::nullable),
-                row -> branches[chooser.branchFor(row)].evaluate(row));
+                row -> branches[chooser.applyAsInt(row)].evaluate(row));
     }
 
     private static Typed firstTrue(Call call) {
         if (call.size() % 2 == 0) {
-            throw call.span().fault(call.name() + " takes pairs of a condition and a value, and then one more value.");
+            throw call.refusal(call.name() + " takes pairs of a condition and a value, and then one more value.");
         }
         Typed[] conditions = IntStream.range(0, call.size() / 2)
                 .mapToObj(i -> call.argument(2 * i, ValueType.BOOLEAN))
@@ -68,7 +65,7 @@ final class Branches {
                 .mapToObj(i -> call.argument(Math.max(0, 2 * i - 1)))
                 .toList();
         Relations.Operands operands = Relations.Operands.of(call, compared);
-        BiPredicate<Object, Object> equality = operands.equality(call);
+        BiPredicate<Object, Object> equality = operands.equality();
         Evaluator[] values = Call.evaluators(operands.values());
         return choose(call, results(call, 2), row -> {
             Object sought = values[0].evaluate(row);
@@ -106,7 +103,7 @@ final class Branches {
 
     private static Typed nullIf(Call call) {
         Evaluator input = call.argument(0).evaluator();
-        Relations.Relation equal = Relations.against(call, 1, operands -> operands.equality(call));
+        Relations.Relation equal = Relations.against(call, 1, Relations.Operands::equality);
         return Typed.of(call.argument(0).type(), true, row -> {
             Object value = input.evaluate(row);
             return Boolean.TRUE.equals(equal.test(value, row)) ? null : value;

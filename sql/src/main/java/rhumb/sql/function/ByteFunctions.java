@@ -32,14 +32,7 @@ final class ByteFunctions {
         table.add("BIT_LENGTH(bytes)", ofBytes(BIGINT, bytes -> 8L * bytes.length));
         table.add("HEX(bytes)", ofBytes(STRING, HexFormat.of().withUpperCase()::formatHex));
         table.add("UNHEX(text)", decoding(BYTES, "pairs of hexadecimal digits", HexFormat.of()::parseHex));
-        table.add(
-                "RAWTOHEX(bytes)",
-                call -> call.argument(0).type().is(SqlType.BYTES)
-                        ? call.strict(
-                                STRING,
-                                call.argument(0),
-                                (byte[] bytes) -> HexFormat.of().formatHex(bytes))
-                        : call.strict(STRING, call.text(0), ByteFunctions::toUnits));
+        table.add("RAWTOHEX(bytes)", call -> call.strict(STRING, call.textOrBytes(0), ByteFunctions::toHex));
         table.add("HEXTORAW(text)", decoding(STRING, "groups of four hexadecimal digits", ByteFunctions::fromUnits));
         table.add("TO_BASE64(bytes)", ofBytes(STRING, Base64.getEncoder()::encodeToString));
         table.add(
@@ -70,10 +63,14 @@ final class ByteFunctions {
         return Coercion.to(BYTES, value, CastRule.EXPLICIT, call.spanOf(0));
     }
 
-    private static String toUnits(String text) {
-        return text.chars()
-                .mapToObj(unit -> HexFormat.of().toHexDigits((char) unit))
-                .collect(Collectors.joining());
+    /** A text gives its UTF-16 units. */
+    private static String toHex(Object value) {
+        if (value instanceof String text) {
+            return text.chars()
+                    .mapToObj(unit -> HexFormat.of().toHexDigits((char) unit))
+                    .collect(Collectors.joining());
+        }
+        return HexFormat.of().formatHex((byte[]) value);
     }
 
     private static String fromUnits(String digits) {

@@ -65,6 +65,14 @@ final class CodePoints {
         return text.repeat((int) times);
     }
 
+    static String replace(String text, String sought, String other) {
+        return sought.isEmpty() ? text : text.replace(sought, other);
+    }
+
+    static String trim(String text, String characters) {
+        return trimEnd(trimStart(text, characters), characters);
+    }
+
     static String trimStart(String text, String characters) {
         int start = 0;
         while (start < text.length() && characters.indexOf(text.codePointAt(start)) >= 0) {

@@ -11,28 +11,20 @@ import rhumb.sql.type.ValueType;
 
 /** Values out of JSON texts. */
 final class JsonFunctions {
+    private static final Typed ROOT = Typed.constant(ValueType.STRING, JsonPath.ROOT);
+
     private JsonFunctions() {}
 
     static void addTo(FunctionTable table) {
         table.addOperator("->", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.JSON));
         table.addOperator("->>", "json, path", call -> extract(call, pathOrStep(call), JsonPath.Form.TEXT));
         table.add("JSON_EXTRACT(json, path)", call -> extract(call, path(call), JsonPath.Form.JSON));
-        table.add(
-                "JSON_UNQUOTE(json)",
-                call -> call.strict(
-                                ValueType.STRING,
-                                call.text(0),
-                                (String json) -> JsonPath.ROOT.read(json, JsonPath.Form.TEXT))
-                        .orNull());
+        table.add("JSON_UNQUOTE(json)", call -> extract(call, ROOT, JsonPath.Form.TEXT));
         table.add("JSON_VALUE(json, path)", call -> extract(call, path(call), JsonPath.Form.SCALAR));
-        table.add(
-                "GET_JSON_OBJECT(json, path)",
-                call -> call.strict(
-                                ValueType.STRING,
-                                call.text(0),
-                                path(call),
-                                (String json, JsonPath path) -> lenient(json, path, JsonPath.Form.TEXT))
-                        .orNull());
+        table.add("GET_JSON_OBJECT(json, path)", call -> {
+            Call.Binary<String, JsonPath> read = (json, path) -> lenient(json, path, JsonPath.Form.TEXT);
+            return call.strict(ValueType.STRING, call.text(0), path(call), read).orNull();
+        });
         table.add(
                 "JSON_VALID(text)",
                 Call.ofText(ValueType.BOOLEAN, json -> lenient(json, JsonPath.ROOT, JsonPath.Form.JSON) != null));

@@ -84,34 +84,20 @@ record JsonPath(List<Object> steps) {
 
     private boolean seek(JsonParser parser) throws IOException {
         for (Object step : steps) {
-            if (!(step instanceof Integer index ? seekElement(parser, index) : seekMember(parser, (String) step))) {
+            if (!enter(parser, step)) {
                 return false;
             }
         }
         return true;
     }
 
-    private static boolean seekMember(JsonParser parser, String name) throws IOException {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
+    /** Moves to a member or an element of the value that the parser stands at. */
+    private static boolean enter(JsonParser parser, Object step) throws IOException {
+        if (!parser.hasToken(step instanceof Integer ? JsonToken.START_ARRAY : JsonToken.START_OBJECT)) {
             return false;
         }
-        while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            boolean found = name.equals(parser.currentName());
-            parser.nextToken();
-            if (found) {
-                return true;
-            }
-            parser.skipChildren();
-        }
-        return false;
-    }
-
-    private static boolean seekElement(JsonParser parser, int index) throws IOException {
-        if (parser.currentToken() != JsonToken.START_ARRAY) {
-            return false;
-        }
-        for (int seen = 0; parser.nextToken() != JsonToken.END_ARRAY; seen++) {
-            if (seen == index) {
+        for (int seen = 0; !parser.nextValue().isStructEnd(); seen++) {
+            if (step instanceof Integer index ? index == seen : step.equals(parser.currentName())) {
                 return true;
             }
             parser.skipChildren();

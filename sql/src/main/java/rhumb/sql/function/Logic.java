@@ -2,7 +2,6 @@ package rhumb.sql.function;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Evaluator;
@@ -15,8 +14,8 @@ final class Logic {
     private Logic() {}
 
     static void addTo(FunctionTable table) {
-        table.addOperator("AND", "a, ...", call -> decidedBy(false, conditions(call)));
-        table.addOperator("OR", "a, ...", call -> decidedBy(true, conditions(call)));
+        table.addOperator("AND", "a, ...", call -> decidedBy(false, call));
+        table.addOperator("OR", "a, ...", call -> decidedBy(true, call));
         table.addOperator(
                 "NOT",
                 "a",
@@ -27,7 +26,8 @@ final class Logic {
     }
 
     /** AND is decided by a false operand, and OR by a true one. */
-    private static Typed decidedBy(boolean decisive, List<Typed> conditions) {
+    private static Typed decidedBy(boolean decisive, Call call) {
+        List<Typed> conditions = call.each(0, 1, i -> call.argument(i, ValueType.BOOLEAN));
         Evaluator[] operands = Call.evaluators(conditions);
         return Typed.of(ValueType.BOOLEAN, conditions.stream().anyMatch(Typed::nullable), row -> {
             boolean unknown = false;
@@ -41,12 +41,6 @@ final class Logic {
             }
             return unknown ? null : !decisive;
         });
-    }
-
-    private static List<Typed> conditions(Call call) {
-        return IntStream.range(0, call.size())
-                .mapToObj(i -> call.argument(i, ValueType.BOOLEAN))
-                .toList();
     }
 
     private static Typed is(Typed value, @Nullable Boolean expected) {

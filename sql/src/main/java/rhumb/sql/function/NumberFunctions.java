@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -43,7 +44,8 @@ final class NumberFunctions {
                 call -> call.strict(
                         ValueType.STRING,
                         call.number(0),
-                        (Number x) -> Numbers.decimal(x).stripTrailingZeros().toPlainString()));
+                        (Number x) ->
+                                ExactNumbers.printed(x).stripTrailingZeros().toPlainString()));
         table.add("SQRT(x)", unary(Math::sqrt));
         table.add("POWER|POW(x, y)", binary(StrictMath::pow));
         table.add("EXP(x)", unary(StrictMath::exp));
@@ -99,7 +101,7 @@ final class NumberFunctions {
             if (!Double.isFinite(x.doubleValue())) {
                 return x;
             }
-            BigDecimal exact = Numbers.decimal(x);
+            BigDecimal exact = ExactNumbers.printed(x);
             return Numbers.fit(exact.setScale((int) Math.max(-MAX_DIGITS, Math.min(kept, exact.scale())), mode), type);
         });
     }

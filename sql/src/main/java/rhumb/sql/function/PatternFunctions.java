@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.type.RefusedValueException;
@@ -17,6 +18,7 @@ import rhumb.sql.expression.Call;
 import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.TypeSpelling;
+import rhumb.sql.type.ValueType;
 
 /** LIKE, and the functions that take one of Java's regular expressions. A constant pattern is compiled once. */
 final class PatternFunctions {
@@ -28,46 +30,18 @@ final class PatternFunctions {
                 "ILIKE", "text, pattern[, escape]", call -> like(call, text -> text.toLowerCase(Locale.ROOT)));
         table.add(
                 "REGEXP_LIKE(text, regex[, flags])",
-                call -> call.strict(
-                        BOOLEAN,
-                        call.text(0),
-                        regex(call, 2),
-                        (String text, Pattern regex) -> search(regex, text, Matcher::find)));
+                call -> search(call, BOOLEAN, 2, (matcher, values) -> matcher.find()));
         table.add(
                 "REGEXP_REPLACE(text, regex, replacement[, flags])",
-                call -> call.strict(
-                        STRING,
-                        call.text(0),
-                        regex(call, 3),
-                        call.text(2),
-                        (String text, Pattern regex, String replacement) ->
-                                search(regex, text, matcher -> matcher.replaceAll(replacement))));
-        table.add(
-                "REGEXP_SUBSTR(text, regex[, start[, occurrence[, flags[, group]]]])",
-                call -> call.strict(
-                                STRING,
-                                List.of(
-                                        call.text(0),
-                                        regex(call, 4),
-                                        setting(call, 2, 1),
-                                        setting(call, 3, 1),
-                                        setting(call, 5, 0)),
-                                values -> search(
-                                        (Pattern) values[1],
-                                        (String) values[0],
-                                        matcher -> match(
-                                                matcher, (String) values[0], (Long) values[2], (Long) values[3], (Long)
-                                                        values[4])))
-                        .orNull());
+                call -> search(
+                        call, STRING, 3, (matcher, values) -> matcher.replaceAll((String) values[2]), call.text(2)));
+        table.add("REGEXP_SUBSTR(text, regex[, start[, occurrence[, flags[, group]]]])", call -> {
+            Typed[] more = {setting(call, 2, 1), setting(call, 3, 1), setting(call, 5, 0)};
+            return search(call, STRING, 4, PatternFunctions::match, more).orNull();
+        });
         table.add(
                 "SPLIT(text, regex)",
-                call -> call.strict(
-                                TypeSpelling.arrayOf(STRING),
-                                call.text(0),
-                                regex(call, 2),
-                                (String text, Pattern regex) -> text.isEmpty()
-                                        ? null
-                                        : search(regex, text, matcher -> List.of(regex.split(new MeteredText(text)))))
+                call -> search(call, TypeSpelling.arrayOf(STRING), 2, PatternFunctions::split)
                         .orNull());
     }
 
@@ -118,24 +92,37 @@ final class PatternFunctions {
         return flags;
     }
 
-    private static @Nullable Object search(Pattern regex, String text, Call.Unary<Matcher> use) {
-        try {
-            return use.apply(regex.matcher(new MeteredText(text)));
-        } catch (IndexOutOfBoundsException e) {
-            throw new RefusedValueException("the regular expression has no such group.", e);
-        } catch (IllegalArgumentException badReplacement) {
-            throw new RefusedValueException(badReplacement.getMessage(), badReplacement);
-        } catch (StackOverflowError e) {
-            throw new RefusedValueException("the pattern repeats a group too often on a text of " + text.length()
-                    + " characters. Write [ab]* for (a|b)*.");
-        }
+    /** The body gets a matcher, and the values of the text, the pattern and the further arguments. */
+    private static Typed search(
+            Call call, ValueType type, int flagsIndex, Call.Binary<Matcher, Object[]> body, Typed... more) {
+        List<Typed> inputs = Stream.concat(Stream.of(call.text(0), regex(call, flagsIndex)), Stream.of(more))
+                .toList();
+        return call.strict(type, inputs, values -> {
+            String text = (String) values[0];
+            try {
+                return body.apply(((Pattern) values[1]).matcher(new MeteredText(text)), values);
+            } catch (IndexOutOfBoundsException e) {
+                throw new RefusedValueException("the regular expression has no such group.", e);
+            } catch (IllegalArgumentException badReplacement) {
+                throw new RefusedValueException(badReplacement.getMessage(), badReplacement);
+            } catch (StackOverflowError e) {
+                throw new RefusedValueException("the pattern repeats a group too often on a text of " + text.length()
+                        + " characters. Write [ab]* for (a|b)*.");
+            }
+        });
     }
 
-    private static @Nullable String match(Matcher matcher, String text, long start, long occurrence, long group) {
-        boolean found = matcher.find(CodePoints.offset(text, start - 1));
-        for (long seen = 1; found && seen < occurrence; seen++) {
+    private static @Nullable List<String> split(Matcher matcher, Object[] values) {
+        String text = (String) values[0];
+        return text.isEmpty() ? null : List.of(matcher.pattern().split(new MeteredText(text)));
+    }
+
+    /** The further values are the start, the occurrence and the group. */
+    private static @Nullable String match(Matcher matcher, Object[] values) {
+        boolean found = matcher.find(CodePoints.offset((String) values[0], (Long) values[2] - 1));
+        for (long seen = 1; found && seen < (Long) values[3]; seen++) {
             found = matcher.find();
         }
-        return found ? matcher.group(Math.toIntExact(group)) : null;
+        return found ? matcher.group(Math.toIntExact((Long) values[4])) : null;
     }
 }

@@ -9,6 +9,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
 import rhumb.sql.expression.Coercion;
@@ -16,42 +17,39 @@ import rhumb.sql.expression.Evaluator;
 import rhumb.sql.expression.FunctionTable;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.type.Comparisons;
-import rhumb.sql.type.Numbers;
 import rhumb.sql.type.ValueType;
 
 /** Comparisons, IN and BETWEEN. */
 final class Relations {
     /** Operands that are ready to be compared with each other. Numbers keep their types, so that none can fail to fit. */
-    record Operands(List<Typed> values, ValueType type) {
+    record Operands(Call call, List<Typed> values, ValueType type) {
         static Operands of(Call call, List<Typed> values) {
             ValueType common = Coercion.commonType(values, call.span());
+            if (!common.isNumber()) {
+                return new Operands(call, Coercion.unify(values, call.span()), common);
+            }
             return new Operands(
-                    common.isNumber()
-                            ? values.stream()
-                                    .map(value -> prepared(call, value, common))
-                                    .toList()
-                            : Coercion.unify(values, call.span()),
+                    call,
+                    values.stream().map(value -> prepared(call, value, common)).toList(),
                     common);
         }
 
         private static Typed prepared(Call call, Typed number, ValueType common) {
-            if (!number.isConstant() || common.isInteger()) {
-                return number;
-            }
-            return call.strict(common, number, (Number value) -> common.isFloating() ? value : Numbers.decimal(value))
-                    .folded();
+            return number.isConstant() && common.is(SqlType.DECIMAL)
+                    ? call.strict(common, number, ExactNumbers::printed).folded()
+                    : number;
         }
 
-        Comparator<Object> order(Call call) {
-            return Comparisons.order(type)
-                    .orElseThrow(() -> call.span()
-                            .fault("values of type " + type + " have no order, so only = and <> compare them."));
+        BiPredicate<Object, Object> ordered(IntPredicate sign) {
+            Comparator<Object> order = Comparisons.order(type)
+                    .orElseThrow(() ->
+                            call.refusal("values of type " + type + " have no order, so only = and <> compare them."));
+            return (a, b) -> sign.test(order.compare(a, b));
         }
 
-        BiPredicate<Object, Object> equality(Call call) {
+        BiPredicate<Object, Object> equality() {
             if (type.isNumber()) {
-                Comparator<Object> order = order(call);
-                return (a, b) -> order.compare(a, b) == 0;
+                return ordered(sign -> sign == 0);
             }
             return type.isNested() || type.is(SqlType.BYTES) ? Comparisons::equal : Object::equals;
         }
@@ -63,37 +61,38 @@ final class Relations {
             } else if (type.isFloating()) {
                 return value -> ((Number) value).doubleValue() + 0.0;
             }
-            return type.isNumber() ? value -> Numbers.decimal((Number) value).stripTrailingZeros() : Comparisons::key;
+            return type.isNumber()
+                    ? value -> ExactNumbers.printed((Number) value).stripTrailingZeros()
+                    : Comparisons::key;
         }
     }
 
     private Relations() {}
 
     static void addTo(FunctionTable table) {
-        table.addOperator("=", "a, b", call -> compared(call, operands -> operands.equality(call)));
-        table.addOperator(
-                "<>",
-                "a, b",
-                call -> compared(call, operands -> operands.equality(call).negate()));
-        table.addOperator("<", "a, b", call -> compared(call, ordering(call, sign -> sign < 0)));
-        table.addOperator("<=", "a, b", call -> compared(call, ordering(call, sign -> sign <= 0)));
-        table.addOperator(">", "a, b", call -> compared(call, ordering(call, sign -> sign > 0)));
-        table.addOperator(">=", "a, b", call -> compared(call, ordering(call, sign -> sign >= 0)));
+        table.addOperator("=", "a, b", compared(Operands::equality));
+        table.addOperator("<>", "a, b", compared(operands -> operands.equality().negate()));
+        table.addOperator("<", "a, b", compared(operands -> operands.ordered(sign -> sign < 0)));
+        table.addOperator("<=", "a, b", compared(operands -> operands.ordered(sign -> sign <= 0)));
+        table.addOperator(">", "a, b", compared(operands -> operands.ordered(sign -> sign > 0)));
+        table.addOperator(">=", "a, b", compared(operands -> operands.ordered(sign -> sign >= 0)));
         table.addOperator("<=>", "a, b", Relations::notDistinct);
         table.addOperator("BETWEEN", "a, low, high", Relations::between);
         table.addOperator("IN", "a, b, ...", Relations::in);
     }
 
-    private static Typed compared(Call call, Function<Operands, BiPredicate<Object, Object>> relation) {
-        Operands operands = Operands.of(call, call.arguments());
-        return call.strict(
-                ValueType.BOOLEAN, operands.values().get(0), operands.values().get(1), relation.apply(operands)::test);
+    private static Function<Call, Typed> compared(Function<Operands, BiPredicate<Object, Object>> relation) {
+        return call -> {
+            Operands operands = Operands.of(call, call.arguments());
+            List<Typed> sides = operands.values();
+            return call.strict(ValueType.BOOLEAN, sides.get(0), sides.get(1), relation.apply(operands)::test);
+        };
     }
 
     private static Typed between(Call call) {
         Evaluator input = call.argument(0).evaluator();
-        Relation low = against(call, 1, ordering(call, sign -> sign >= 0));
-        Relation high = against(call, 2, ordering(call, sign -> sign <= 0));
+        Relation low = against(call, 1, operands -> operands.ordered(sign -> sign >= 0));
+        Relation high = against(call, 2, operands -> operands.ordered(sign -> sign <= 0));
         return Typed.of(ValueType.BOOLEAN, call.arguments().stream().anyMatch(Typed::nullable), row -> {
             Object value = input.evaluate(row);
             Boolean above = low.test(value, row);
@@ -125,16 +124,9 @@ final class Relations {
         };
     }
 
-    private static Function<Operands, BiPredicate<Object, Object>> ordering(Call call, IntPredicate test) {
-        return operands -> {
-            Comparator<Object> order = operands.order(call);
-            return (a, b) -> test.test(order.compare(a, b));
-        };
-    }
-
     private static Typed notDistinct(Call call) {
         Operands operands = Operands.of(call, call.arguments());
-        BiPredicate<Object, Object> equality = operands.equality(call);
+        BiPredicate<Object, Object> equality = operands.equality();
         Evaluator[] sides = Call.evaluators(operands.values());
         return Typed.of(ValueType.BOOLEAN, false, row -> {
             Object left = sides[0].evaluate(row);

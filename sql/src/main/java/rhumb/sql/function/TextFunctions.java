@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import org.apache.commons.codec.language.Soundex;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
@@ -28,23 +27,15 @@ final class TextFunctions {
     private TextFunctions() {}
 
     static void addTo(FunctionTable table) {
-        table.addOperator("||", "a, ...", call -> call.strict(STRING, texts(call), TextFunctions::concatenated));
-        table.add("CONCAT(value, ...)", call -> joined(call, Typed.constant(STRING, ""), texts(call)));
+        table.addOperator("||", "a, ...", TextFunctions::concatenated);
+        table.add(
+                "CONCAT(value, ...)", call -> joined(call, Typed.constant(STRING, ""), call.each(0, 1, call::asText)));
         table.add(
                 "CONCAT_WS(separator, value, ...)",
-                call -> joined(
-                        call,
-                        call.text(0),
-                        IntStream.range(1, call.size())
-                                .mapToObj(i -> textOrTexts(call, i))
-                                .toList()));
+                call -> joined(call, call.text(0), call.each(1, 1, i -> textOrTexts(call, i))));
         table.add("LOWER|LCASE(text)", Call.ofText(STRING, text -> text.toLowerCase(Locale.ROOT)));
         table.add("UPPER|UCASE(text)", Call.ofText(STRING, text -> text.toUpperCase(Locale.ROOT)));
-        table.add(
-                "CHAR_LENGTH|LENGTH(text)",
-                call -> call.argument(0).type().is(SqlType.BYTES)
-                        ? call.strict(BIGINT, call.argument(0), (byte[] bytes) -> (long) bytes.length)
-                        : call.strict(BIGINT, call.text(0), (String text) -> (long) CodePoints.length(text)));
+        table.add("CHAR_LENGTH|LENGTH(text)", call -> call.strict(BIGINT, call.textOrBytes(0), TextFunctions::length));
         table.add("ASCII(text)", Call.ofText(INT, text -> text.isEmpty() ? 0 : text.codePointAt(0)));
         table.add("CHAR|CHR(code)", call -> call.strict(STRING, call.whole(0), TextFunctions::character));
         table.add("LEFT(text, count)", call -> call.strict(STRING, call.text(0), call.whole(1), CodePoints::left));
@@ -66,20 +57,11 @@ final class TextFunctions {
         table.add("RPAD(value, length[, padding])", call -> padded(call, (text, filler) -> text + filler));
         table.add("LTRIM(text[, characters])", call -> trimmed(call, CodePoints::trimStart));
         table.add("RTRIM(text[, characters])", call -> trimmed(call, CodePoints::trimEnd));
-        table.add(
-                "TRIM(text[, characters])",
-                call -> trimmed(
-                        call,
-                        (text, characters) -> CodePoints.trimEnd(CodePoints.trimStart(text, characters), characters)));
+        table.add("TRIM(text[, characters])", call -> trimmed(call, CodePoints::trim));
         table.add(
                 "REPLACE(text, sought[, other])",
                 call -> call.strict(
-                        STRING,
-                        call.text(0),
-                        call.text(1),
-                        call.argument(2, STRING, ""),
-                        (String text, String sought, String other) ->
-                                sought.isEmpty() ? text : text.replace(sought, other)));
+                        STRING, call.text(0), call.text(1), call.argument(2, STRING, ""), CodePoints::replace));
         table.add(
                 "TRANSLATE(text, from, to)",
                 call -> call.strict(STRING, call.text(0), call.text(1), call.text(2), CodePoints::translate));
@@ -92,12 +74,11 @@ final class TextFunctions {
                 Call.ofText(STRING, text -> Soundex.US_ENGLISH.soundex(text.replaceAll("[^A-Za-z]", ""))));
     }
 
-    private static String concatenated(Object[] texts) {
-        return String.join("", Arrays.copyOf(texts, texts.length, String[].class));
-    }
-
-    private static List<Typed> texts(Call call) {
-        return IntStream.range(0, call.size()).mapToObj(i -> call.asText(i)).toList();
+    private static Typed concatenated(Call call) {
+        return call.strict(
+                STRING,
+                call.each(0, 1, call::asText),
+                texts -> String.join("", Arrays.copyOf(texts, texts.length, String[].class)));
     }
 
     private static Typed textOrTexts(Call call, int index) {
@@ -124,6 +105,10 @@ final class TextFunctions {
             }
             return joined.toString();
         });
+    }
+
+    private static long length(Object value) {
+        return value instanceof String text ? CodePoints.length(text) : ((byte[]) value).length;
     }
 
     private static String character(Long code) {

@@ -6,7 +6,6 @@ import static rhumb.sql.type.ValueType.STRING;
 
 import java.time.DayOfWeek;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -18,6 +17,7 @@ import java.time.temporal.TemporalUnit;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import rhumb.core.type.SqlType;
 import rhumb.sql.expression.Call;
@@ -56,19 +56,13 @@ final class TimeFunctions {
             Map.entry("DAYOFWEEK", time -> time.getDayOfWeek().getValue() % 7),
             Map.entry("ISODOW", time -> time.getDayOfWeek().getValue())));
 
-    private static final Map<String, ToIntFunction<Duration>> TIME_FIELDS = new TreeMap<>(Map.of(
-            "HOUR",
-            time -> Math.toIntExact(time.toHours()),
-            "MINUTE",
-            Duration::toMinutesPart,
-            "SECOND",
-            Duration::toSecondsPart,
-            "MILLISECOND",
-            Duration::toMillisPart,
-            "MILLISECONDS",
-            time -> time.toSecondsPart() * 1000 + time.toMillisPart(),
-            "MICROSECONDS",
-            time -> time.toSecondsPart() * 1_000_000 + time.toNanosPart() / 1000));
+    private static final Map<String, ToIntFunction<Duration>> TIME_FIELDS = new TreeMap<>(Map.ofEntries(
+            Map.entry("HOUR", time -> Math.toIntExact(time.toHours())),
+            Map.entry("MINUTE", Duration::toMinutesPart),
+            Map.entry("SECOND", Duration::toSecondsPart),
+            Map.entry("MILLISECOND", Duration::toMillisPart),
+            Map.entry("MILLISECONDS", time -> time.toSecondsPart() * 1000 + time.toMillisPart()),
+            Map.entry("MICROSECONDS", time -> time.toSecondsPart() * 1_000_000 + time.toNanosPart() / 1000)));
 
     private TimeFunctions() {}
 
@@ -132,15 +126,7 @@ final class TimeFunctions {
         if (ofDate != null) {
             return call.strict(INT, dated(call, index), time -> ofDate.applyAsInt(Moments.wallClock(time)));
         } else if (ofTime != null) {
-            return call.strict(
-                    INT,
-                    temporal(call, index),
-                    time -> ofTime.applyAsInt(
-                            time instanceof Duration length
-                                    ? length.abs()
-                                    : Duration.ofNanos(Moments.wallClock(time)
-                                            .toLocalTime()
-                                            .toNanoOfDay())));
+            return call.strict(INT, temporal(call, index), time -> ofTime.applyAsInt(sinceMidnight(time)));
         } else if (field.equals("EPOCH")) {
             return call.strict(
                     BIGINT,
@@ -149,9 +135,14 @@ final class TimeFunctions {
                             ? length.toSeconds()
                             : Moments.wallClock(time).toEpochSecond(ZoneOffset.UTC));
         }
-        throw call.span()
-                .fault("there is no field " + field + ". The fields are " + String.join(", ", DATE_FIELDS.keySet())
-                        + ", " + String.join(", ", TIME_FIELDS.keySet()) + " and EPOCH.");
+        throw call.refusal("there is no field " + field + ". The fields are " + String.join(", ", DATE_FIELDS.keySet())
+                + ", " + String.join(", ", TIME_FIELDS.keySet()) + " and EPOCH.");
+    }
+
+    private static Duration sinceMidnight(Object time) {
+        return time instanceof Duration length
+                ? length.abs()
+                : (Duration) Moments.as(Moments.wallClock(time), ValueType.TIME);
     }
 
     private static TemporalUnit unit(Call call, int index) {
@@ -187,15 +178,10 @@ final class TimeFunctions {
                     call.argument(1, ValueType.TIME),
                     (Duration from, Duration to) -> to.minus(from).dividedBy(unit.getDuration()));
         }
+        ChronoUnit grain = unit.isDateBased() && !elapsedDays ? ChronoUnit.DAYS : ChronoUnit.NANOS;
+        Function<Object, LocalDateTime> read = time -> Moments.wallClock(time).truncatedTo(grain);
         return call.strict(
-                BIGINT,
-                dated(call, 0),
-                dated(call, 1),
-                (from, to) -> unit.isDateBased() && !elapsedDays
-                        ? unit.between(
-                                Moments.wallClock(from).toLocalDate(),
-                                Moments.wallClock(to).toLocalDate())
-                        : unit.between(Moments.wallClock(from), Moments.wallClock(to)));
+                BIGINT, dated(call, 0), dated(call, 1), (from, to) -> unit.between(read.apply(from), read.apply(to)));
     }
 
     private static Typed truncated(Call call) {
@@ -221,11 +207,7 @@ final class TimeFunctions {
         Typed time = dated(call, 0);
         Typed zone = TimeFormats.zone(call, 1);
         if (time.type().is(SqlType.TIMESTAMP_TZ)) {
-            return call.strict(
-                    ValueType.TIMESTAMP,
-                    time,
-                    zone,
-                    (Instant instant, ZoneId id) -> LocalDateTime.ofInstant(instant, id));
+            return call.strict(ValueType.TIMESTAMP, time, zone, LocalDateTime::ofInstant);
         }
         return call.strict(
                 ValueType.TIMESTAMP_TZ,

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.type.ArrayType;
@@ -75,12 +74,9 @@ final class ValueFunctions {
             }
             return number;
         });
-        return call.strict(
-                        elementType(container),
-                        container,
-                        position,
-                        (List<?> elements, Long at) -> at > elements.size() ? null : elements.get(at.intValue() - 1))
-                .orNull();
+        Call.Binary<List<?>, Long> body =
+                (elements, at) -> at > elements.size() ? null : elements.get(at.intValue() - 1);
+        return call.strict(elementType(container), container, position, body).orNull();
     }
 
     private static @Nullable Object entry(Map<?, ?> map, Object key) {
@@ -113,22 +109,17 @@ final class ValueFunctions {
         Typed array = call.argument(0, type -> type.is(SqlType.ARRAY), "an ARRAY");
         ValueType type = elementType(array);
         Comparator<Object> order = direction.apply(Coercion.order(type, call.spanOf(0)));
-        return call.strict(
-                        type,
-                        array,
-                        (List<?> elements) -> elements.stream()
-                                .filter(Objects::nonNull)
-                                .max(order)
-                                .orElse(null))
-                .orNull();
+        Call.Unary<List<?>> body = elements ->
+                elements.stream().filter(Objects::nonNull).max(order).orElse(null);
+        return call.strict(type, array, body).orNull();
     }
 
     private static Typed map(Call call) {
         if (call.size() % 2 != 0) {
-            throw call.span().fault("MAP takes pairs of a key and a value.");
+            throw call.refusal("MAP takes pairs of a key and a value.");
         }
-        List<Typed> keys = everySecond(call, 0);
-        List<Typed> values = everySecond(call, 1);
+        List<Typed> keys = Coercion.unify(call.each(0, 2, call::argument), call.span());
+        List<Typed> values = Coercion.unify(call.each(1, 2, call::argument), call.span());
         return call.result(TypeSpelling.mapOf(keys.get(0).type(), values.get(0).type()), false, row -> {
             Map<Object, @Nullable Object> map = new LinkedHashMap<>();
             for (int i = 0; i < keys.size(); i++) {
@@ -147,27 +138,19 @@ final class ValueFunctions {
 
     private static Typed row(Call call) {
         if (call.size() % 2 != 0) {
-            throw call.span().fault("NAMED_STRUCT takes pairs of a name and a value.");
+            throw call.refusal("NAMED_STRUCT takes pairs of a name and a value.");
         }
         List<RowType.Field> fields = new ArrayList<>();
-        List<Typed> values = new ArrayList<>();
+
         for (int i = 0; i < call.size(); i += 2) {
             String name = call.constantText(i);
             if (name.isEmpty() || fields.stream().anyMatch(field -> field.name().equals(name))) {
                 throw call.refusal(i, "each field needs a name of its own.");
             }
-            values.add(call.argument(i + 1));
+
             fields.add(new RowType.Field(
                     name, TypeSpelling.nestable(call.argument(i + 1).type())));
         }
-        return listOf(ValueType.of(new RowType(fields)), values);
-    }
-
-    private static List<Typed> everySecond(Call call, int first) {
-        return Coercion.unify(
-                IntStream.range(0, call.size() / 2)
-                        .mapToObj(i -> call.argument(first + 2 * i))
-                        .toList(),
-                call.span());
+        return listOf(ValueType.of(new RowType(fields)), call.each(1, 2, call::argument));
     }
 }

@@ -70,51 +70,36 @@ record Aggregate(Evaluator argument, ValueType type, boolean nullable, Supplier<
             case "SUM" -> sum(call);
             case "AVG" -> mean(call);
             case "MIN", "MAX" -> extreme(call);
-            default ->
-                new Aggregate(
-                        call.spatial(0).evaluator(),
-                        BoxFunctions.BOX,
-                        true,
-                        () -> new Cover(call.spatial(0).type(), call.span()));
+            default -> new Aggregate(call.spatial(0).evaluator(), BoxFunctions.BOX, true, () -> new Cover(call));
         };
         if (!syntax.distinct()) {
             return plain;
         }
         MemoryWatch memory = new MemoryWatch(call.name() + "(DISTINCT)");
-        return new Aggregate(
-                plain.argument,
-                plain.type,
-                plain.nullable,
-                () -> new Distinct(plain.start.get(), new HashSet<>(), memory));
+        Supplier<Accumulator> start = () -> new Distinct(plain.start.get(), new HashSet<>(), memory);
+        return new Aggregate(plain.argument, plain.type, plain.nullable, start);
     }
 
     private static Aggregate sum(Call call) {
         Typed number = call.number(0);
         ValueType type = number.type().isInteger() ? ValueType.BIGINT : widened(number.type(), 0);
-        return new Aggregate(
-                number.evaluator(),
-                type,
-                true,
-                () -> new Sum(sum -> {
-                    try {
-                        return type.isFloating() ? (Object) sum.inexact : Numbers.fit(sum.exact(), type);
-                    } catch (RefusedValueException | ArithmeticException e) {
-                        throw call.span()
-                                .fault("the sum is too large for " + type + ". Cast its argument to a wider DECIMAL.");
-                    }
-                }));
+        Function<Sum, Object> finish = sum -> {
+            try {
+                return type.isFloating() ? (Object) sum.inexact : Numbers.fit(sum.exact(), type);
+            } catch (RefusedValueException e) {
+                throw call.refusal("the sum is too large for " + type + ". Cast its argument to a wider DECIMAL.");
+            }
+        };
+        return new Aggregate(number.evaluator(), type, true, () -> new Sum(finish));
     }
 
     private static Aggregate mean(Call call) {
         Typed number = call.number(0);
         ValueType type = widened(number.type(), MORE_DIGITS_OF_A_MEAN);
-        return new Aggregate(
-                number.evaluator(),
-                type,
-                true,
-                () -> new Sum(sum -> type.isFloating()
-                        ? (Object) ((sum.inexact + sum.exact().doubleValue()) / sum.count)
-                        : sum.exact().divide(BigDecimal.valueOf(sum.count), type.scale(), RoundingMode.HALF_UP)));
+        Function<Sum, Object> finish = sum -> type.isFloating()
+                ? (Object) ((sum.inexact + sum.exact().doubleValue()) / sum.count)
+                : sum.exact().divide(BigDecimal.valueOf(sum.count), type.scale(), RoundingMode.HALF_UP);
+        return new Aggregate(number.evaluator(), type, true, () -> new Sum(finish));
     }
 
     private static ValueType widened(ValueType number, int moreScale) {
@@ -209,9 +194,9 @@ record Aggregate(Evaluator argument, ValueType type, boolean nullable, Supplier<
         private final Span span;
         private long srid = -1;
 
-        Cover(ValueType type, Span span) {
-            this.extent = type.is(SqlType.GEOGRAPHY) ? Extent.geodesic() : Extent.planar();
-            this.span = span;
+        Cover(Call call) {
+            this.extent = call.argument(0).type().is(SqlType.GEOGRAPHY) ? Extent.geodesic() : Extent.planar();
+            this.span = call.span();
         }
 
         @Override

@@ -1,8 +1,10 @@
 package rhumb.sql.query;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.scan.ScannableTable;
 import rhumb.sql.compile.Compiler;
@@ -33,18 +35,12 @@ final class Execution implements AutoCloseable {
         } else if (query instanceof Query.UnionAll union) {
             return union(union);
         }
-        Query.ValueRows values = (Query.ValueRows) query;
-        List<List<Typed>> rows = compile(values);
-        List<Typed> common = commonColumns(rows, values.span());
+        List<List<Typed>> rows = compile((Query.ValueRows) query);
+        List<Typed> common = commonColumns(rows, query.span());
         List<String> names = IntStream.rangeClosed(1, common.size())
                 .mapToObj(number -> "column" + number)
                 .toList();
-        return Relation.of(
-                names,
-                common,
-                literalRows(rows.stream()
-                        .map(row -> converted(row, common, values.span()))
-                        .toList()));
+        return Relation.of(names, common, literalRows(rows.stream().map(row -> converted(row, common, query.span()))));
     }
 
     static List<List<Typed>> compile(Query.ValueRows values) {
@@ -55,12 +51,10 @@ final class Execution implements AutoCloseable {
                 .toList();
     }
 
-    static Rows literalRows(List<List<Typed>> rows) {
-        return Rows.of(rows.stream()
-                .<@Nullable Object[]>map(row -> row.stream()
-                        .map(value -> value.evaluator().evaluate(NO_COLUMNS))
-                        .toArray())
-                .iterator());
+    static Rows literalRows(Stream<List<Typed>> rows) {
+        return Rows.concat(rows.map(row ->
+                        Rows.of(Collections.singleton(NO_COLUMNS).iterator()).project(row))
+                .toList());
     }
 
     List<TableScan> scans() {

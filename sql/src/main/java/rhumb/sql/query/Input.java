@@ -12,7 +12,6 @@ import rhumb.sql.syntax.Syntax;
 /** The rows of a FROM clause, and the meaning of names in them. Of a table, only the columns that get resolved are read. */
 final class Input implements Scope {
     private final List<Column> columns;
-    private final List<String> names = new ArrayList<>();
     private final TableScope scope;
     private final Rows rows;
 
@@ -23,10 +22,9 @@ final class Input implements Scope {
                     .span()
                     .fault("the alias names " + given.size() + " columns, and there are " + columns.size() + ".");
         }
-        List<Column> renamed = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            names.add(i < given.size() ? given.get(i) : columns.get(i).name());
-            renamed.add(columns.get(i).withName(names.get(i)));
+        List<Column> renamed = new ArrayList<>(columns);
+        for (int i = 0; i < given.size(); i++) {
+            renamed.set(i, columns.get(i).withName(given.get(i)));
         }
         this.columns = columns;
         this.scope = new TableScope(renamed, from.qualifiers());
@@ -45,10 +43,6 @@ final class Input implements Scope {
                         .filter(reference -> reference.fields().isEmpty())
                         .map(reference -> columns.get(reference.column()))
                 : Optional.empty();
-    }
-
-    List<String> names() {
-        return names;
     }
 
     TableScope scope() {

@@ -1,9 +1,16 @@
 package rhumb.sql.query;
 
+import static rhumb.spi.scan.Condition.Operator.EQUAL;
+import static rhumb.spi.scan.Condition.Operator.GREATER;
+import static rhumb.spi.scan.Condition.Operator.GREATER_OR_EQUAL;
+import static rhumb.spi.scan.Condition.Operator.LESS;
+import static rhumb.spi.scan.Condition.Operator.LESS_OR_EQUAL;
+import static rhumb.spi.scan.Condition.Operator.NOT_EQUAL;
+
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.Column;
@@ -23,29 +30,20 @@ import rhumb.sql.type.ValueType;
  * Finds conditions that every row of a WHERE meets, for a scan to skip by. No conditions is always a right answer, as the
  * WHERE is still tested on each row.
  */
-final class Pushdown {
-    private static final Map<String, Operator> OPERATORS = Map.of(
-            "=",
-            Operator.EQUAL,
-            "<>",
-            Operator.NOT_EQUAL,
-            "<",
-            Operator.LESS,
-            "<=",
-            Operator.LESS_OR_EQUAL,
-            ">",
-            Operator.GREATER,
-            ">=",
-            Operator.GREATER_OR_EQUAL);
+record Pushdown(Input input) {
+    /** What a comparison's symbol says of its left operand and of its right, when it is true and when it is false. */
+    private record Meaning(String symbol, Operator left, Operator right, Operator notLeft, Operator notRight) {}
+
+    private static final List<Meaning> MEANINGS = List.of(
+            new Meaning("=", EQUAL, EQUAL, NOT_EQUAL, NOT_EQUAL),
+            new Meaning("<>", NOT_EQUAL, NOT_EQUAL, EQUAL, EQUAL),
+            new Meaning("<", LESS, GREATER, GREATER_OR_EQUAL, LESS_OR_EQUAL),
+            new Meaning("<=", LESS_OR_EQUAL, GREATER_OR_EQUAL, GREATER, LESS),
+            new Meaning(">", GREATER, LESS, LESS_OR_EQUAL, GREATER_OR_EQUAL),
+            new Meaning(">=", GREATER_OR_EQUAL, LESS_OR_EQUAL, LESS, GREATER));
 
     /** Below this, no two integers are one DOUBLE. */
     private static final double EXACT_INTEGERS = 0x1p53;
-
-    private final Input input;
-
-    Pushdown(Input input) {
-        this.input = input;
-    }
 
     /** Takes a WHERE that has compiled. */
     List<Condition> conditionsOf(Syntax where) {
@@ -56,31 +54,20 @@ final class Pushdown {
     private List<Condition> conditions(Syntax test, boolean outcome) {
         if (!(test instanceof Syntax.Apply call)) {
             return input.columnOf(test).stream()
-                    .<Condition>map(column -> new Condition.Comparison(column.name(), Operator.EQUAL, outcome))
+                    .<Condition>map(column -> new Condition.Comparison(column.name(), EQUAL, outcome))
                     .toList();
         }
         List<Syntax> arguments = call.arguments();
         return switch (call.name()) {
             case "NOT" -> conditions(arguments.get(0), !outcome);
             case "IS TRUE" -> outcome ? conditions(arguments.get(0), true) : List.of();
-            case "AND" -> outcome ? all(arguments, true) : any(arguments, false);
-            case "OR" -> outcome ? any(arguments, true) : all(arguments, false);
-            case "IN" ->
-                conditions(
-                        new Syntax.Apply(
-                                "OR",
-                                arguments.stream()
-                                        .skip(1)
-                                        .map(value -> with(call, "=", value))
-                                        .toList(),
-                                call.span()),
-                        outcome);
+            case "AND" -> junction(arguments.stream(), false, outcome);
+            case "OR" -> junction(arguments.stream(), true, outcome);
+            case "IN" -> junction(arguments.stream().skip(1).map(value -> with(call, "=", value)), true, outcome);
             case "BETWEEN" ->
-                conditions(
-                        new Syntax.Apply(
-                                "AND",
-                                List.of(with(call, ">=", arguments.get(1)), with(call, "<=", arguments.get(2))),
-                                call.span()),
+                junction(
+                        Stream.of(with(call, ">=", arguments.get(1)), with(call, "<=", arguments.get(2))),
+                        false,
                         outcome);
             case "IS NULL" ->
                 input.columnOf(arguments.get(0)).stream()
@@ -94,7 +81,11 @@ final class Pushdown {
                                 .stream()
                                 .toList()
                         : List.of();
-            default -> comparison(call, outcome);
+            default ->
+                MEANINGS.stream()
+                        .filter(meaning -> meaning.symbol().equals(call.name()))
+                        .flatMap(meaning -> comparison(meaning, arguments, outcome).stream())
+                        .toList();
         };
     }
 
@@ -102,27 +93,20 @@ final class Pushdown {
         return new Syntax.Apply(operator, List.of(call.arguments().get(0), right), call.span());
     }
 
-    private List<Condition> all(List<Syntax> tests, boolean outcome) {
-        return tests.stream()
-                .flatMap(test -> conditions(test, outcome).stream())
-                .toList();
-    }
-
-    private List<Condition> any(List<Syntax> tests, boolean outcome) {
-        List<List<Condition>> alternatives =
-                tests.stream().map(test -> conditions(test, outcome)).toList();
-        return alternatives.stream().anyMatch(List::isEmpty) ? List.of() : List.of(new Condition.AnyOf(alternatives));
-    }
-
-    private List<Condition> comparison(Syntax.Apply call, boolean outcome) {
-        Operator written = OPERATORS.get(call.name());
-        if (written == null) {
-            return List.of();
+    /** One operand decides an OR by being true, and an AND by being false. Otherwise all have the whole's outcome. */
+    private List<Condition> junction(Stream<Syntax> operands, boolean decisive, boolean outcome) {
+        List<List<Condition>> each =
+                operands.map(test -> conditions(test, outcome)).toList();
+        if (outcome != decisive) {
+            return each.stream().flatMap(List::stream).toList();
         }
-        Operator operator = outcome ? written : opposite(written);
-        Syntax left = call.arguments().get(0);
-        Syntax right = call.arguments().get(1);
-        return comparison(left, operator, right).or(() -> comparison(right, mirrored(operator), left)).stream()
+        return each.stream().anyMatch(List::isEmpty) ? List.of() : List.of(new Condition.AnyOf(each));
+    }
+
+    private List<Condition> comparison(Meaning meaning, List<Syntax> sides, boolean outcome) {
+        return comparison(sides.get(0), outcome ? meaning.left() : meaning.notLeft(), sides.get(1))
+                .or(() -> comparison(sides.get(1), outcome ? meaning.right() : meaning.notRight(), sides.get(0)))
+                .stream()
                 .toList();
     }
 
@@ -179,27 +163,6 @@ final class Pushdown {
                         new Condition.BoxIntersects(column.name(), onGlobe ? box.withBothSidesOfAntimeridian() : box));
     }
 
-    private static Operator opposite(Operator operator) {
-        return switch (operator) {
-            case EQUAL -> Operator.NOT_EQUAL;
-            case NOT_EQUAL -> Operator.EQUAL;
-            case LESS -> Operator.GREATER_OR_EQUAL;
-            case LESS_OR_EQUAL -> Operator.GREATER;
-            case GREATER -> Operator.LESS_OR_EQUAL;
-            case GREATER_OR_EQUAL -> Operator.LESS;
-        };
-    }
-
-    private static Operator mirrored(Operator operator) {
-        return switch (operator) {
-            case EQUAL, NOT_EQUAL -> operator;
-            case LESS -> Operator.GREATER;
-            case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-            case GREATER -> Operator.LESS;
-            case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-        };
-    }
-
     /** Conditions as EXPLAIN shows them. */
     static String describe(List<Condition> conditions) {
         return conditions.stream().map(Pushdown::describe).collect(Collectors.joining(" AND "));
@@ -207,11 +170,11 @@ final class Pushdown {
 
     private static String describe(Condition condition) {
         if (condition instanceof Condition.Comparison test) {
-            String symbol = OPERATORS.entrySet().stream()
-                    .filter(entry -> entry.getValue() == test.operator())
+            String symbol = MEANINGS.stream()
+                    .filter(meaning -> meaning.left() == test.operator())
                     .findFirst()
                     .orElseThrow()
-                    .getKey();
+                    .symbol();
             return test.column() + " " + symbol + " " + Values.describe(test.value());
         } else if (condition instanceof Condition.IsNull test) {
             return test.column() + " IS NULL";

@@ -19,11 +19,7 @@ sealed interface Query {
 
     record UnionAll(List<Query> parts, Span span) implements Query {}
 
-    /**
-     * A SELECT.
-     *
-     * @param limit {@link Long#MAX_VALUE} for none
-     */
+    /** A SELECT. */
     record Selection(
             boolean distinct,
             List<Item> items,
@@ -31,9 +27,7 @@ sealed interface Query {
             @Nullable Syntax where,
             List<Syntax> groupBy,
             @Nullable Syntax having,
-            List<Order> orderBy,
-            long offset,
-            long limit,
+            Page page,
             Span span)
             implements Query {}
 
@@ -47,6 +41,11 @@ sealed interface Query {
 
     /** For a star, the name is its qualifier, or empty. */
     record Item(Syntax value, String name) {}
+
+    /** ORDER BY, OFFSET and LIMIT. */
+    record Page(List<Order> orderBy, long offset, long limit) {
+        static final Page ALL = new Page(List.of(), 0, Long.MAX_VALUE);
+    }
 
     record Order(Syntax value, boolean descending, boolean nullsFirst) {}
 }

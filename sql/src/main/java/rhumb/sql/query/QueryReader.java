@@ -38,13 +38,7 @@ import rhumb.sql.syntax.Syntax;
  * Reduces JSqlParser's SELECT to a {@link Query}. The parser takes the clauses of many dialects, so each clause that is
  * understood is taken out of its tree, and whatever is left is refused.
  */
-final class QueryReader {
-    private final SqlText text;
-
-    QueryReader(SqlText text) {
-        this.text = text;
-    }
-
+record QueryReader(SqlText text) {
     /** Refuses a part whose remains spell anything but what is expected. */
     static void requireNothingElse(Object remains, String expected, Span span) {
         String rest = remains.toString().strip();
@@ -82,11 +76,12 @@ final class QueryReader {
         select.setOrderByElements(null);
         select.setLimit(null);
         select.setOffset(null);
+        Query.Page page = new Query.Page(order, offset, count);
         if (select instanceof PlainSelect plain) {
-            return selection(plain, order, offset, count, span);
+            return selection(plain, page, span);
         }
         Query body = compound(select, span);
-        return order.isEmpty() && limit == null && offset == 0 ? body : allOf(body, false, order, offset, count);
+        return order.isEmpty() && limit == null && offset == 0 ? body : allOf(body, false, page);
     }
 
     /** A file where the name is a text in single quotes, and else a table of the warehouse. */
@@ -165,8 +160,7 @@ final class QueryReader {
             }
             parts.add(read(union.getSelect(i)));
             if (!operation.isAll()) {
-                Query distinct =
-                        allOf(new Query.UnionAll(List.copyOf(parts), span), true, List.of(), 0, Long.MAX_VALUE);
+                Query distinct = allOf(new Query.UnionAll(List.copyOf(parts), span), true, Query.Page.ALL);
                 parts.clear();
                 parts.add(distinct);
             }
@@ -174,22 +168,13 @@ final class QueryReader {
         return new Query.UnionAll(parts, span);
     }
 
-    private static Query allOf(Query source, boolean distinct, List<Query.Order> order, long offset, long limit) {
+    private static Query allOf(Query source, boolean distinct, Query.Page page) {
         List<Query.Item> star = List.of(new Query.Item(new Syntax.Star(source.span()), ""));
-        return new Query.Selection(
-                distinct,
-                star,
-                new Query.From(source, List.of(), List.of()),
-                null,
-                List.of(),
-                null,
-                order,
-                offset,
-                limit,
-                source.span());
+        Query.From from = new Query.From(source, List.of(), List.of());
+        return new Query.Selection(distinct, star, from, null, List.of(), null, page, source.span());
     }
 
-    private Query selection(PlainSelect select, List<Query.Order> order, long offset, long limit, Span span) {
+    private Query selection(PlainSelect select, Query.Page page, Span span) {
         if (select.getJoins() != null && !select.getJoins().isEmpty()) {
             throw text.spanOf(select.getJoin(0)).fault("rhumb query has no joins: a SELECT reads one table.");
         }
@@ -204,9 +189,7 @@ final class QueryReader {
                 select.getWhere() == null ? null : text.syntaxOf(select.getWhere()),
                 keys(select.getGroupBy(), span),
                 select.getHaving() == null ? null : text.syntaxOf(select.getHaving()),
-                order,
-                offset,
-                limit,
+                page,
                 span);
         select.setDistinct(null);
         select.setSelectItems(placeholder().getSelectItems());
@@ -251,12 +234,10 @@ final class QueryReader {
                             .toList();
             return new Query.From(source, List.of(Names.unquote(alias.getName())), names);
         }
-        return new Query.From(
-                source,
-                source instanceof Query.StoredTable table
-                        ? List.of(table.id().table(), table.id().toString())
-                        : List.of(),
-                List.of());
+        List<String> qualifiers = source instanceof Query.StoredTable table
+                ? List.of(table.id().table(), table.id().toString())
+                : List.of();
+        return new Query.From(source, qualifiers, List.of());
     }
 
     private Query source(FromItem item) {

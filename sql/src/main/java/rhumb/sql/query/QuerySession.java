@@ -78,9 +78,9 @@ public final class QuerySession implements AutoCloseable {
 
     private void run(Statement statement, SqlText text, Execution execution, ResultReceiver receiver) {
         if (statement instanceof CreateTable create) {
-            receiver.changed(new TableChanges(text, tables, execution).create(create));
+            receiver.changed(new TableChanges(new QueryReader(text), tables, execution).create(create));
         } else if (statement instanceof Insert insert) {
-            receiver.changed(new TableChanges(text, tables, execution).insert(insert));
+            receiver.changed(new TableChanges(new QueryReader(text), tables, execution).insert(insert));
         } else {
             Relation result = resultOf(statement, text, execution);
             receiver.rows(result.columns(), result.rows().iterator());

@@ -43,7 +43,7 @@ final class Reports {
     }
 
     static Relation explain(List<TableScan> scans) {
-        return table(PLAN, scans.stream().map(Reports::plan));
+        return table(PLAN, scans.stream().map(TableScan::plan));
     }
 
     /** Runs the query. A scan that a LIMIT ended early has no counts of what it skipped. */
@@ -57,27 +57,12 @@ final class Reports {
         List<Column> header = Stream.concat(PLAN.stream(), COUNTS.stream()).toList();
         Stream<List<?>> starts = scans.isEmpty()
                 ? Stream.of(Collections.nCopies(header.size() - totals.size(), null))
-                : scans.stream().map(scan -> joined(plan(scan), counts(scan)));
+                : scans.stream().map(scan -> joined(scan.plan(), scan.skipped(), List.of(scan.rowsRead())));
         return table(header, starts.map(row -> joined(row, totals)));
     }
 
-    private static List<?> plan(TableScan scan) {
-        return List.of(scan.name(), String.join(", ", scan.columns()), Pushdown.describe(scan.conditions()));
-    }
-
-    private static List<?> counts(TableScan scan) {
-        List<?> skipped = scan.counts()
-                .<List<?>>map(met -> List.of(
-                        met.files(),
-                        met.files() - met.filesRead(),
-                        met.rowGroups(),
-                        met.rowGroups() - met.rowGroupsRead()))
-                .orElse(Collections.nCopies(4, null));
-        return joined(skipped, List.of(scan.rowsRead()));
-    }
-
-    private static List<?> joined(List<?> first, List<?> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+    private static List<?> joined(List<?>... parts) {
+        return Stream.of(parts).flatMap(List::stream).toList();
     }
 
     /** In full, where messages cut a long CRS short. */

@@ -31,8 +31,9 @@ final class SelectionPlanner {
     }
 
     Relation plan() {
+        Query.Page page = query.page();
         query.items().forEach(this::addItem);
-        int[] sortColumns = query.orderBy().stream()
+        int[] sortColumns = page.orderBy().stream()
                 .mapToInt(order -> sortColumn(order.value()))
                 .toArray();
         Rows rows = filtered();
@@ -53,10 +54,10 @@ final class SelectionPlanner {
         }
         rows = query.distinct() ? rows.project(values).distinct() : rows.project(values);
         if (sortColumns.length > 0) {
-            long wanted = query.limit() + query.offset();
+            long wanted = page.limit() + page.offset();
             rows = rows.sorted(order(sortColumns, values), wanted < 0 ? Long.MAX_VALUE : wanted);
         }
-        Relation result = Relation.of(names, values, rows.slice(query.offset(), query.limit()));
+        Relation result = Relation.of(names, values, rows.slice(page.offset(), page.limit()));
         return values.size() == names.size()
                 ? result
                 : new Relation(result.columns(), result.rows().project(result.values()));
@@ -80,13 +81,13 @@ final class SelectionPlanner {
             outputs.add(item.value());
             return;
         }
-        if (input.names().isEmpty()) {
+        if (input.scope().names().isEmpty()) {
             throw star.span().fault("* needs a FROM with columns.");
         } else if (!item.name().isEmpty() && !input.scope().isQualifier(List.of(item.name()))) {
             throw star.span().fault("there is no table \"" + item.name() + "\" in FROM.");
         }
-        names.addAll(input.names());
-        input.names().forEach(name -> outputs.add(new Syntax.Name(List.of(name), star.span())));
+        names.addAll(input.scope().names());
+        input.scope().names().forEach(name -> outputs.add(new Syntax.Name(List.of(name), star.span())));
     }
 
     /** In GROUP BY a name is the input's column first, and in ORDER BY the output's, as the standard has it. */
@@ -157,7 +158,7 @@ final class SelectionPlanner {
         Comparator<@Nullable Object[]> all = null;
         for (int i = 0; i < columns.length; i++) {
             int column = columns[i];
-            Query.Order key = query.orderBy().get(i);
+            Query.Order key = query.page().orderBy().get(i);
             Comparator<Object> ascending =
                     Coercion.order(values.get(column).type(), key.value().span());
             Comparator<Object> directed = key.descending() ? ascending.reversed() : ascending;

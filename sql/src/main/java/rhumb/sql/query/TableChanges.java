@@ -32,19 +32,7 @@ import rhumb.sql.type.CastRule;
 import rhumb.sql.type.ValueType;
 
 /** CREATE TABLE and INSERT. Each returns what it did, as a sentence. */
-final class TableChanges {
-    private final SqlText text;
-    private final QueryReader reader;
-    private final Tables tables;
-    private final Execution execution;
-
-    TableChanges(SqlText text, Tables tables, Execution execution) {
-        this.text = text;
-        this.reader = new QueryReader(text);
-        this.tables = tables;
-        this.execution = execution;
-    }
-
+record TableChanges(QueryReader reader, Tables tables, Execution execution) {
     String create(CreateTable statement) {
         Query.StoredTable target = target(statement.getTable());
         List<ColumnDefinition> definitions = statement.getColumnDefinitions();
@@ -95,14 +83,10 @@ final class TableChanges {
         Rows rows;
         if (source instanceof Query.ValueRows values) {
             List<List<Typed>> given = Execution.compile(values);
-            rows = Execution.literalRows(IntStream.range(0, given.size())
-                    .mapToObj(row -> assigned(
-                            given.get(row),
-                            positions,
-                            table,
-                            i -> values.rows().get(row).get(i).span(),
-                            target.span()))
-                    .toList());
+            rows = Execution.literalRows(IntStream.range(0, given.size()).mapToObj(row -> {
+                IntFunction<Span> places = i -> values.rows().get(row).get(i).span();
+                return assigned(given.get(row), positions, table, places, target.span());
+            }));
         } else {
             Relation relation = execution.plan(source);
             rows = relation.rows()
@@ -116,7 +100,8 @@ final class TableChanges {
         if (reader.table(table) instanceof Query.StoredTable stored) {
             return stored;
         }
-        throw text.spanOf(table)
+        throw reader.text()
+                .spanOf(table)
                 .fault(
                         "rhumb query writes only the tables of a --warehouse. A job with a LocalFile sink writes files.");
     }

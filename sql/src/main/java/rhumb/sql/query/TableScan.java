@@ -1,8 +1,8 @@
 package rhumb.sql.query;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.scan.Condition;
 import rhumb.spi.scan.Scan;
@@ -62,21 +62,20 @@ final class TableScan implements Rows {
         }
     }
 
-    String name() {
-        return name;
+    /** The table, the columns and the conditions, as EXPLAIN shows them. */
+    List<?> plan() {
+        return List.of(name, String.join(", ", columns), Pushdown.describe(conditions));
     }
 
-    List<String> columns() {
-        return columns;
-    }
-
-    List<Condition> conditions() {
-        return conditions;
-    }
-
-    /** Empty for a scan that did not reach its end. */
-    Optional<Scan.Counts> counts() {
-        return Optional.ofNullable(counts);
+    /** The files and the row groups, each with how many were skipped. Nulls for a scan that did not reach its end. */
+    List<?> skipped() {
+        return counts == null
+                ? Collections.nCopies(4, null)
+                : List.of(
+                        counts.files(),
+                        counts.files() - counts.filesRead(),
+                        counts.rowGroups(),
+                        counts.rowGroups() - counts.rowGroupsRead());
     }
 
     long rowsRead() {

@@ -37,10 +37,6 @@ public final class BoxFunctions {
         return box == null ? null : List.of(box.xmin(), box.ymin(), box.xmax(), box.ymax());
     }
 
-    public static @Nullable Box boxOf(Geometry shape, ValueType type) {
-        return type.is(SqlType.GEOGRAPHY) ? Boxes.geodesic(shape) : Boxes.planar(shape);
-    }
-
     /** The box of a constant that ST_BoxesIntersect takes. Null for one that holds no point. */
     public static @Nullable Box boxOf(Typed constant) {
         Object value = constant.value();
@@ -99,7 +95,8 @@ public final class BoxFunctions {
 
     private static Function<Object, @Nullable Box> reader(ValueType type) {
         if (!isBox(type)) {
-            return shape -> boxOf((Geometry) shape, type);
+            return shape ->
+                    type.is(SqlType.GEOGRAPHY) ? Boxes.geodesic((Geometry) shape) : Boxes.planar((Geometry) shape);
         }
         int[] positions = boundsIn(type);
         return row -> {
@@ -130,8 +127,9 @@ public final class BoxFunctions {
 
     private static Typed box(Call call) {
         Typed input = call.spatial(0);
-        Typed box = call.strict(BOX, input, (Geometry shape) -> asValue(boxOf(shape, input.type())))
-                .orNull();
+        Function<Object, @Nullable Box> boxes = reader(input.type());
+        Typed box =
+                call.strict(BOX, input, shape -> asValue(boxes.apply(shape))).orNull();
         return input.isOnGlobe() ? box.asBoxOfGeography() : box;
     }
 

@@ -3,6 +3,7 @@ package rhumb.sql.spatial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Boxes;
 import rhumb.core.geometry.Geometry;
@@ -95,24 +96,18 @@ final class CoordinateFunctions {
                 (Double x, Double y, Long code) -> new Geometry(code, WkbWriter.write(new Shape.Point(x, y))));
     }
 
-    private interface Ordinate {
-        @Nullable
-        Double of(int typeCode, Positions point);
-    }
-
-    private static Typed ordinate(Call call, Ordinate ordinate) {
-        return call.strict(ValueType.DOUBLE, call.spatial(0), (Geometry shape) -> ordinateOf(shape, ordinate))
-                .orNull();
-    }
-
-    private static @Nullable Double ordinateOf(Geometry shape, Ordinate ordinate) {
-        int code = Wkb.check(shape);
-        if (Wkb.kindOf(code) != GeometryKind.POINT) {
-            throw new RefusedValueException(
-                    "the shape is a " + Wkb.kindOf(code) + ", where a POINT is needed. ST_Centroid gives one.");
-        }
-        @Nullable Double[] value = new Double[1];
-        Wkb.walk(shape, point -> value[0] = point.isEmpty() ? null : ordinate.of(code, point));
-        return value[0];
+    /** The function gets the point's type code. */
+    private static Typed ordinate(Call call, BiFunction<Integer, Positions, @Nullable Double> ordinate) {
+        Call.Unary<Geometry> body = shape -> {
+            int code = Wkb.check(shape);
+            if (Wkb.kindOf(code) != GeometryKind.POINT) {
+                throw new RefusedValueException(
+                        "the shape is a " + Wkb.kindOf(code) + ", where a POINT is needed. ST_Centroid gives one.");
+            }
+            @Nullable Double[] value = new Double[1];
+            Wkb.walk(shape, point -> value[0] = point.isEmpty() ? null : ordinate.apply(code, point));
+            return value[0];
+        };
+        return call.strict(ValueType.DOUBLE, call.spatial(0), body).orNull();
     }
 }

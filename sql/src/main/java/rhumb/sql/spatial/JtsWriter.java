@@ -11,24 +11,17 @@ import rhumb.core.geometry.WkbBuilder;
 import rhumb.core.type.GeometryKind;
 
 /** Writes JTS's shapes as ISO WKB, where JTS itself marks Z and M in PostGIS's way. */
-final class JtsWriter {
-    private final WkbBuilder wkb = new WkbBuilder();
-    private final int model;
-
-    private JtsWriter(int model) {
-        this.model = model;
-    }
-
+record JtsWriter(WkbBuilder wkb, int model) {
     /** Writes in the dimensions of the given type code. */
     static byte[] write(Geometry shape, int typeCode) {
-        JtsWriter writer = new JtsWriter(typeCode);
+        JtsWriter writer = new JtsWriter(new WkbBuilder(), typeCode);
         writer.shape(shape);
         return writer.wkb.toBytes();
     }
 
     /** Writes the shape as the one part of a collection with the given type code. */
     static byte[] writeWrapped(Geometry part, int typeCode) {
-        JtsWriter writer = new JtsWriter(typeCode);
+        JtsWriter writer = new JtsWriter(new WkbBuilder(), typeCode);
         writer.wkb.header(typeCode);
         writer.wkb.count(part.isEmpty() ? 0 : 1);
         if (!part.isEmpty()) {

@@ -35,25 +35,22 @@ final class RelationFunctions {
             BiPredicate<GlobeShape, GlobeShape> onGlobe,
             Supplier<TopologyPredicate> onPlane,
             Supplier<TopologyPredicate> converse) {
+        Function<Geometry, RelateNG> indexed = shape -> RelateNG.prepare(JtsReader.readSound(shape));
         if (isGeodesic(call)) {
             Function<Geometry, GlobeShape> left = reader(call.spatial(0), GlobeShape::new);
             Function<Geometry, GlobeShape> right = reader(call.spatial(1), GlobeShape::new);
             return BoxFunctions.whereBoxesMeet(call, (a, b) -> onGlobe.test(left.apply(a), right.apply(b)));
         } else if (call.argument(0).isConstant()) {
-            Function<Geometry, RelateNG> left = reader(call.spatial(0), RelationFunctions::indexed);
+            Function<Geometry, RelateNG> left = reader(call.spatial(0), indexed);
             return BoxFunctions.whereBoxesMeet(
                     call, (a, b) -> left.apply(a).evaluate(JtsReader.readSound(b), onPlane.get()));
         } else if (call.argument(1).isConstant()) {
-            Function<Geometry, RelateNG> right = reader(call.spatial(1), RelationFunctions::indexed);
+            Function<Geometry, RelateNG> right = reader(call.spatial(1), indexed);
             return BoxFunctions.whereBoxesMeet(
                     call, (a, b) -> right.apply(b).evaluate(JtsReader.readSound(a), converse.get()));
         }
         return BoxFunctions.whereBoxesMeet(
                 call, (a, b) -> RelateNG.relate(JtsReader.readSound(a), JtsReader.readSound(b), onPlane.get()));
-    }
-
-    private static RelateNG indexed(Geometry shape) {
-        return RelateNG.prepare(JtsReader.readSound(shape));
     }
 
     private static Typed distance(Call call) {
@@ -91,16 +88,14 @@ final class RelationFunctions {
         ValueType left = call.argument(0).type();
         ValueType right = call.argument(1).type();
         if (left.isSpatial() && right.isSpatial() && left.sqlType() != right.sqlType()) {
-            throw call.span()
-                    .fault(call.name() + " needs shapes whose edges run alike, and these are " + left + " and " + right
-                            + "." + " Convert one, as in value::BINARY::" + left + ".");
+            throw call.refusal(call.name() + " needs shapes whose edges run alike, and these are " + left + " and "
+                    + right + "." + " Convert one, as in value::BINARY::" + left + ".");
         }
         boolean geodesic = left.is(SqlType.GEOGRAPHY) || right.is(SqlType.GEOGRAPHY);
         if (geodesic && (left.crs() != null || right.crs() != null)) {
-            throw call.span()
-                    .fault(
-                            call.name()
-                                    + " needs the ellipsoid of a GEOGRAPHY with an SRID. If you know it, label the shapes with ST_SetSRID.");
+            throw call.refusal(
+                    call.name()
+                            + " needs the ellipsoid of a GEOGRAPHY with an SRID. If you know it, label the shapes with ST_SetSRID.");
         }
         return geodesic;
     }

@@ -39,7 +39,7 @@ final class Reprojection {
             SystemDefinition source = SystemDefinition.of(from);
             SystemDefinition target = SystemDefinition.of(to);
             changesHeights = (source.parameters() + target.parameters()).contains("+vunits");
-            move = between(source, target);
+            move = unprojecting(source).andThen(shifting(source, target)).andThen(projecting(target));
         }
     }
 
@@ -84,10 +84,6 @@ final class Reprojection {
         boolean placed = Math.abs(position.x) <= 180 && Math.abs(position.y) < 90;
         position.x = placed ? Math.toRadians(position.x) * RADIUS : Double.NaN;
         position.y = Math.copySign(RADIUS * Math.log(slope + Math.sqrt(slope * slope + 1)), position.y);
-    }
-
-    private static Consumer<ProjCoordinate> between(SystemDefinition source, SystemDefinition target) {
-        return unprojecting(source).andThen(shifting(source, target)).andThen(projecting(target));
     }
 
     private static Consumer<ProjCoordinate> shifting(SystemDefinition source, SystemDefinition target) {

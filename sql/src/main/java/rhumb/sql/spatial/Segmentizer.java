@@ -11,18 +11,13 @@ import rhumb.core.geometry.WkbBuilder;
 import rhumb.core.type.RefusedValueException;
 
 /** Splits each edge into equal pieces no longer than a limit. No vertex moves, and Z and M change evenly along an edge. */
-final class Segmentizer {
+record Segmentizer(double longest, @Nullable Geodesic ellipsoid) {
     private static final int MOST_PIECES = Wkb.MAX_BYTES / (2 * Double.BYTES);
 
-    private final double longest;
-    private final @Nullable Geodesic ellipsoid;
-
-    private Segmentizer(double longest, @Nullable Geodesic ellipsoid) {
+    Segmentizer {
         if (Double.isNaN(longest) || longest <= 0) {
             throw new RefusedValueException("the greatest length of an edge must be above 0, and is " + longest);
         }
-        this.longest = longest;
-        this.ellipsoid = ellipsoid;
     }
 
     static Geometry planar(Geometry shape, double longest) {

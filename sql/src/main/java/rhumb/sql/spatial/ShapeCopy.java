@@ -8,7 +8,7 @@ import rhumb.core.geometry.WkbBuilder;
 import rhumb.core.type.GeometryKind;
 
 /** Copies WKB shape by shape, with new positions for each point, line and ring. */
-final class ShapeCopy implements Wkb.Visitor {
+record ShapeCopy(WkbBuilder wkb, IntUnaryOperator typeCodes, PositionWriter positionWriter) implements Wkb.Visitor {
     interface PositionWriter {
         /** Adds ordinates, and returns how many positions they make. */
         int write(Positions positions, WkbBuilder wkb);
@@ -16,22 +16,13 @@ final class ShapeCopy implements Wkb.Visitor {
 
     private static final int DIMENSION_STEP = 1000;
 
-    private final WkbBuilder wkb = new WkbBuilder();
-    private final IntUnaryOperator typeCodes;
-    private final PositionWriter positionWriter;
-
-    private ShapeCopy(IntUnaryOperator typeCodes, PositionWriter positionWriter) {
-        this.typeCodes = typeCodes;
-        this.positionWriter = positionWriter;
-    }
-
     /** The copy has the shape's own dimensions. */
     static Geometry with(Geometry shape, PositionWriter positionWriter) {
-        return new ShapeCopy(IntUnaryOperator.identity(), positionWriter).copy(shape);
+        return new ShapeCopy(new WkbBuilder(), IntUnaryOperator.identity(), positionWriter).copy(shape);
     }
 
     static Geometry withoutZAndM(Geometry shape) {
-        ShapeCopy copy = new ShapeCopy(code -> code % DIMENSION_STEP, (positions, wkb) -> {
+        ShapeCopy copy = new ShapeCopy(new WkbBuilder(), code -> code % DIMENSION_STEP, (positions, wkb) -> {
             for (int i = 0; i < positions.size(); i++) {
                 wkb.ordinate(positions.x(i));
                 wkb.ordinate(positions.y(i));

@@ -17,33 +17,9 @@ final class Srids {
 
     /** An optional SRID argument, for a value of the given type. Without it, a GEOMETRY has 0 and a GEOGRAPHY 4326. */
     static Typed argument(Call call, int index, ValueType type) {
-        return index < call.size()
-                ? given(call, index, type)
-                : Typed.constant(ValueType.BIGINT, type.is(SqlType.GEOGRAPHY) ? SpatialReferences.WGS84 : 0L);
-    }
-
-    /** The type with that SRID where it is constant, and with ANY where it is not. */
-    static ValueType labelled(ValueType type, Typed srid) {
-        return type.withSrid(srid.isConstant() ? (Long) srid.value() : null);
-    }
-
-    static void requireOneSystem(Call call, ValueType left, ValueType right) {
-        boolean bothFixed = left.srid() != null && right.srid() != null;
-        if (!Objects.equals(left.crs(), right.crs()) || (bothFixed && !Objects.equals(left.srid(), right.srid()))) {
-            throw call.span()
-                    .fault(call.name() + " needs both shapes in one system, and these are " + left + " and " + right
-                            + "." + REMEDY);
+        if (index >= call.size()) {
+            return Typed.constant(ValueType.BIGINT, type.is(SqlType.GEOGRAPHY) ? SpatialReferences.WGS84 : 0L);
         }
-    }
-
-    static void requireOneSystem(Geometry left, Geometry right) {
-        if (left.srid() != right.srid()) {
-            throw new RefusedValueException(
-                    "the shapes have SRIDs " + left.srid() + " and " + right.srid() + "." + REMEDY);
-        }
-    }
-
-    private static Typed given(Call call, int index, ValueType type) {
         return call.prepared(call.whole(index), (Long srid) -> {
             if (!SpatialReferences.isKnown(srid)) {
                 throw new RefusedValueException("SRID " + srid + " is not a known EPSG or ESRI system.");
@@ -54,5 +30,25 @@ final class Srids {
             }
             return srid;
         });
+    }
+
+    /** The type with that SRID where it is constant, and with ANY where it is not. */
+    static ValueType labelled(ValueType type, Typed srid) {
+        return type.withSrid(srid.isConstant() ? (Long) srid.value() : null);
+    }
+
+    static void requireOneSystem(Call call, ValueType left, ValueType right) {
+        boolean bothFixed = left.srid() != null && right.srid() != null;
+        if (!Objects.equals(left.crs(), right.crs()) || (bothFixed && !Objects.equals(left.srid(), right.srid()))) {
+            throw call.refusal(call.name() + " needs both shapes in one system, and these are " + left + " and " + right
+                    + "." + REMEDY);
+        }
+    }
+
+    static void requireOneSystem(Geometry left, Geometry right) {
+        if (left.srid() != right.srid()) {
+            throw new RefusedValueException(
+                    "the shapes have SRIDs " + left.srid() + " and " + right.srid() + "." + REMEDY);
+        }
     }
 }

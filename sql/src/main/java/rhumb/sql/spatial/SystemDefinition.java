@@ -111,14 +111,12 @@ record SystemDefinition(long srid, String datum, String parameters, CoordinateRe
     }
 
     private static String text(String resource) {
-        return RESOURCES.computeIfAbsent(resource, SystemDefinition::read);
-    }
-
-    private static String read(String resource) {
-        try (InputStream in = requireNonNull(SystemDefinition.class.getResourceAsStream(resource))) {
-            return new String(in.readAllBytes(), ISO_8859_1);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return RESOURCES.computeIfAbsent(resource, unread -> {
+            try (InputStream in = requireNonNull(SystemDefinition.class.getResourceAsStream(resource))) {
+                return new String(in.readAllBytes(), ISO_8859_1);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 }

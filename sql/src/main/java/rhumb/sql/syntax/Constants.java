@@ -3,7 +3,6 @@ package rhumb.sql.syntax;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.Optional;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
@@ -25,15 +24,12 @@ import rhumb.sql.type.ValueType;
 final class Constants {
     private Constants() {}
 
-    static Optional<Syntax> read(Expression expression, Span span) {
-        return Optional.ofNullable(literal(expression, span));
-    }
-
     static Syntax text(String value, Span span) {
         return new Syntax.Literal(value, ValueType.STRING, span);
     }
 
-    private static @Nullable Syntax literal(Expression expression, Span span) {
+    /** Null for any other expression. */
+    static @Nullable Syntax read(Expression expression, Span span) {
         if (expression instanceof NullValue) {
             return new Syntax.Literal(null, ValueType.NULL, span);
         } else if (expression instanceof BooleanValue flag) {

@@ -20,17 +20,9 @@ import rhumb.sql.type.TypeSpelling;
 import rhumb.sql.type.ValueType;
 
 /** A parsed query: JSqlParser's statements, and the way from their parts back to the text. */
-public final class SqlText {
+public record SqlText(String text, List<Statement> statements) {
     private static final int MAX_LENGTH = 1_000_000;
     private static final int MAX_PARSING_SECONDS = 20;
-
-    private final String text;
-    private final List<Statement> statements;
-
-    private SqlText(String text, List<Statement> statements) {
-        this.text = text;
-        this.statements = statements;
-    }
 
     /** Reads one or more statements with semicolons between them, or throws a {@link JobException}. */
     public static SqlText parse(String query) {
@@ -87,10 +79,6 @@ public final class SqlText {
         Span place = Tokens.span(text, token, token);
         return place.fault("the query cannot be read from " + Values.describe(place.text()) + " on."
                 + (keyword ? " If that is a name, put it in backticks." : ""));
-    }
-
-    public List<Statement> statements() {
-        return statements;
     }
 
     /** The whole query, without the blanks around it. */

@@ -105,7 +105,8 @@ final class SyntaxReader {
         if (++depth > MAX_DEPTH) {
             throw span.fault("the expression is more than " + MAX_DEPTH + " operations deep.");
         }
-        Syntax syntax = Constants.read(expression, span).orElseGet(() -> compound(expression, span));
+        Syntax syntax =
+                Objects.requireNonNullElseGet(Constants.read(expression, span), () -> compound(expression, span));
         depth--;
         return syntax;
     }

@@ -96,7 +96,7 @@ final class QueryPlanner {
             throw call.arguments().get(0).span().fault("EXPLODE needs an ARRAY, and this is " + array.type() + ".");
         }
         String name = Names.unquote(view.getColumnAlias().getName());
-        int[] namesakes = Names.find(name, columns.stream().map(Column::name).toList());
+        int[] namesakes = Names.find(name, scope.names());
         if (namesakes.length == 0) {
             visible.add(columns.size());
         } else {

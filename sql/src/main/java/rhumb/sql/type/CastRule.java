@@ -28,7 +28,7 @@ public enum CastRule {
         } else if (from.isSpatial() || to.isSpatial()) {
             return spatial(from, to);
         } else if (to.is(SqlType.STRING)) {
-            return toText(from, to);
+            return !from.is(SqlType.STRING) ? EXPLICIT : to.json() ? ASSIGNMENT : IMPLICIT;
         } else if (from.is(SqlType.STRING)) {
             return to.isNested() || to.is(SqlType.NULL) ? NEVER : EXPLICIT;
         } else if (from.isNumber() && to.isNumber()) {
@@ -51,13 +51,6 @@ public enum CastRule {
             return IMPLICIT;
         }
         return from.srid() == null ? EXPLICIT : NEVER;
-    }
-
-    private static CastRule toText(ValueType from, ValueType to) {
-        if (from.is(SqlType.STRING)) {
-            return to.json() ? ASSIGNMENT : IMPLICIT;
-        }
-        return EXPLICIT;
     }
 
     private static boolean widens(ValueType from, ValueType to) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.number.ExactNumbers;
 
 /**
  * Order and equality of values of one type. Text goes by code point, which is the order of its UTF-8 bytes. NaN equals
@@ -29,7 +30,7 @@ public final class Comparisons {
                 (a, b) -> Long.compare(((Number) a).longValue(), ((Number) b).longValue());
             case FLOAT, DOUBLE ->
                 (a, b) -> Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
-            case DECIMAL -> (a, b) -> Numbers.decimal((Number) a).compareTo(Numbers.decimal((Number) b));
+            case DECIMAL -> (a, b) -> ExactNumbers.printed((Number) a).compareTo(ExactNumbers.printed((Number) b));
             case STRING -> (a, b) -> compareCodePoints((String) a, (String) b);
             case BYTES -> (a, b) -> Arrays.compareUnsigned((byte[]) a, (byte[]) b);
             case BOOLEAN, NULL -> Comparator.comparing(Boolean.class::cast);

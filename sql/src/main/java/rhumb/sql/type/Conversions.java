@@ -43,7 +43,7 @@ public final class Conversions {
         } else if (to.is(SqlType.BOOLEAN)) {
             return value -> flag(((Number) value).longValue());
         } else if (from.is(SqlType.BOOLEAN)) {
-            return value -> Numbers.integer((Boolean) value ? 1 : 0, to);
+            return value -> Numbers.exactly((Boolean) value ? 1 : 0, to);
         } else if (to.isNumber()) {
             return Numbers.conversion(from, to);
         } else if (to.isTemporal()) {

@@ -11,16 +11,6 @@ import rhumb.core.type.SqlType;
 public final class Numbers {
     private Numbers() {}
 
-    /** The number as a value of the integer type. */
-    public static Object integer(long value, ValueType type) {
-        return exactly(value, type);
-    }
-
-    /** A FLOAT or DOUBLE gives the shortest decimal that has its bits. */
-    public static BigDecimal decimal(Number value) {
-        return ExactNumbers.printed(value);
-    }
-
     /** The number as a value of any number type. FLOAT and DOUBLE take the nearest that they have. */
     public static Object fit(BigDecimal value, ValueType type) {
         return type.isFloating() ? nearest(value, type) : exactly(value, type);
@@ -31,7 +21,7 @@ public final class Numbers {
             return value -> nearest((Number) value, to);
         }
         return to.is(SqlType.DECIMAL)
-                ? value -> exactly(decimal((Number) value), to)
+                ? value -> exactly(ExactNumbers.printed((Number) value), to)
                 : value -> exactly((Number) value, to);
     }
 
@@ -47,14 +37,15 @@ public final class Numbers {
         return nearest;
     }
 
-    private static Number exactly(Number value, ValueType type) {
+    /** The same number as a value of any number type. */
+    public static Number exactly(Number value, ValueType type) {
         try {
             return ExactNumbers.convert(value, type.dataType());
         } catch (RefusedValueException e) {
             String loss = Values.describe(value) + " would lose digits as " + type;
             if (type.isFloating()) {
                 throw new RefusedValueException(loss + ". Multiply it by 1e0 for the nearest DOUBLE.", e);
-            } else if (decimal(value).stripTrailingZeros().scale() > type.scale()) {
+            } else if (ExactNumbers.printed(value).stripTrailingZeros().scale() > type.scale()) {
                 throw new RefusedValueException(loss + ". Say how to drop them, with ROUND, TRUNC, FLOOR or CEIL.", e);
             }
             throw new RefusedValueException(e.getMessage() + ".", e);

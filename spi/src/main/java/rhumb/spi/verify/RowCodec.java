@@ -5,23 +5,29 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Row;
+import rhumb.core.event.ValueCodec;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.type.RefusedValueException;
 
-/** The keys of a {@link KeyedTable} as texts: the parts, with a comma between two. For one thread at a time. */
-final class StoredKeys {
+/** A {@link KeyedTable}'s rows as bytes, and their keys as texts with a comma between two parts. For one thread. */
+final class RowCodec {
     private static final char SEPARATOR = ',';
     private static final char ESCAPE = '\\';
 
     private final CatalogTable table;
     private final int[] positions;
+    private final DataOutputSerializer buffer = new DataOutputSerializer(256);
     private final List<Function<Object, String>> texts = new ArrayList<>();
 
-    StoredKeys(CatalogTable table) {
+    RowCodec(CatalogTable table) {
         this.table = table;
         positions = table.indexesOf(table.primaryKeyColumns());
         for (int position : positions) {
@@ -36,7 +42,20 @@ final class StoredKeys {
         }
     }
 
-    String of(@Nullable Object[] row) {
+    byte[] encode(@Nullable Object[] values) {
+        buffer.clear();
+        return Uncheck.get(() -> {
+            ValueCodec.writeRow(Row.insert(table, 0, values), buffer);
+            return buffer.getCopyOfBuffer();
+        });
+    }
+
+    @Nullable
+    Object[] decode(byte[] content) {
+        return Uncheck.<@Nullable Object[]>get(() -> ValueCodec.readRow(table, new DataInputDeserializer(content)));
+    }
+
+    String keyOf(@Nullable Object[] row) {
         if (positions.length == 1) {
             return part(row, 0);
         }
