@@ -18,9 +18,19 @@ import rhumb.spi.error.OutageException;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
-/** How to reach one server. It holds secrets, so it travels with the job and never goes into state. */
-public final class ConnectionSettings implements Serializable {
-    private static final long serialVersionUID = 1;
+/**
+ * How to reach one server. It holds secrets, so it travels with the job and never goes into state.
+ *
+ * @param database the URL's; empty when it names none
+ */
+public record ConnectionSettings(
+        String host,
+        int port,
+        String database,
+        Map<String, String> properties,
+        int maxRetries,
+        @Nullable String userZone)
+        implements Serializable {
     private static final long RETRY_PAUSE_MILLIS = 200;
 
     /** Driver properties that would bend values or hide a lost connection, whatever the job says. */
@@ -38,22 +48,6 @@ public final class ConnectionSettings implements Serializable {
 
     private static final Set<String> DROPPED =
             Set.of("useCursorFetch", "serverTimezone", "connectionCollation", "maxRows");
-
-    private final String host;
-    private final int port;
-    private final String database;
-    private final Map<String, String> properties;
-    private final int maxRetries;
-    private final @Nullable String userZone;
-
-    private ConnectionSettings(JdbcUrl url, Map<String, String> properties, int maxRetries, @Nullable String userZone) {
-        this.host = url.host();
-        this.port = url.port();
-        this.database = url.database();
-        this.properties = Map.copyOf(properties);
-        this.maxRetries = maxRetries;
-        this.userZone = userZone;
-    }
 
     /** Reads {@link ConnectionOptions}, and touches no server. */
     public static ConnectionSettings from(Options options) {
@@ -73,8 +67,10 @@ public final class ConnectionSettings implements Serializable {
         putTimeout(properties, "connectTimeout", options, ConnectionOptions.CONNECT_TIMEOUT);
         putTimeout(properties, "socketTimeout", options, ConnectionOptions.SOCKET_TIMEOUT);
         return new ConnectionSettings(
-                url,
-                properties,
+                url.host(),
+                url.port(),
+                url.database(),
+                Map.copyOf(properties),
                 options.get(ConnectionOptions.CONNECT_MAX_RETRIES),
                 options.find(ConnectionOptions.SERVER_TIME_ZONE).orElse(null));
     }
@@ -89,7 +85,7 @@ public final class ConnectionSettings implements Serializable {
 
     /** The same server and user, in no database. */
     public ConnectionSettings withoutDatabase() {
-        return new ConnectionSettings(new JdbcUrl(host, port, "", properties), properties, maxRetries, userZone);
+        return new ConnectionSettings(host, port, "", properties, maxRetries, userZone);
     }
 
     /** A connection in autocommit mode, whose session is in UTC. */
@@ -126,7 +122,8 @@ public final class ConnectionSettings implements Serializable {
         Connection connection = new NonRegisteringDriver().connect("jdbc:mysql://", all);
         try {
             SessionSettings.prepare(connection);
-            connection.setNetworkTimeout(Runnable::run, socketTimeoutMillis());
+            connection.setNetworkTimeout(
+                    Runnable::run, Integer.parseInt(requireNonNull(properties.get("socketTimeout"))));
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -179,11 +176,6 @@ public final class ConnectionSettings implements Serializable {
         return host + ":" + port;
     }
 
-    /** The URL's database; empty when it names none. */
-    public String database() {
-        return database;
-    }
-
     public String username() {
         return properties.getOrDefault("user", "");
     }
@@ -194,10 +186,6 @@ public final class ConnectionSettings implements Serializable {
 
     public int connectTimeoutMillis() {
         return Integer.parseInt(requireNonNull(properties.get("connectTimeout")));
-    }
-
-    public int socketTimeoutMillis() {
-        return Integer.parseInt(requireNonNull(properties.get("socketTimeout")));
     }
 
     @Override

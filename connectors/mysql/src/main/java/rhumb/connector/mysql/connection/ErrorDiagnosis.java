@@ -1,5 +1,7 @@
 package rhumb.connector.mysql.connection;
 
+import static org.apache.flink.util.ExceptionUtils.findThrowable;
+
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -7,6 +9,7 @@ import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.error.JobException;
@@ -32,8 +35,9 @@ final class ErrorDiagnosis {
 
     RuntimeException of(SQLException cause) {
         String state = Objects.requireNonNullElse(cause.getSQLState(), "");
-        boolean broken =
-                cause.getErrorCode() == 0 && (state.startsWith("08") || find(cause, IOException.class) != null);
+        boolean broken = cause.getErrorCode() == 0
+                && (state.startsWith("08")
+                        || findThrowable(cause, IOException.class).isPresent());
         return of(cause.getErrorCode(), broken, String.valueOf(cause.getMessage()), cause);
     }
 
@@ -69,7 +73,8 @@ final class ErrorDiagnosis {
     }
 
     private @Nullable JobException securityRefusal(String message, @Nullable Throwable cause) {
-        GeneralSecurityException certificate = find(cause, GeneralSecurityException.class);
+        GeneralSecurityException certificate =
+                findThrowable(cause, GeneralSecurityException.class).orElse(null);
         if (certificate != null || message.contains("identity verification failed")) {
             return refusal(
                     "the TLS certificate was not accepted: "
@@ -79,7 +84,7 @@ final class ErrorDiagnosis {
                             + " name the URL's host.",
                     cause);
         }
-        SSLException tls = find(cause, SSLException.class);
+        SSLException tls = findThrowable(cause, SSLException.class).orElse(null);
         if (tls != null && String.valueOf(tls.getMessage()).matches("(?s).*(fatal alert|appropriate protocol).*")) {
             return refusal("TLS failed: " + sentence(rootMessage(tls)), "Check the URL's TLS properties.", cause);
         }
@@ -95,10 +100,10 @@ final class ErrorDiagnosis {
     }
 
     private String outage(String message, @Nullable Throwable cause) {
-        if (find(cause, UnknownHostException.class) != null) {
+        if (findThrowable(cause, UnknownHostException.class).isPresent()) {
             return "the host's name is not known.\n  Check the URL.";
         }
-        if (find(cause, SocketTimeoutException.class) != null) {
+        if (findThrowable(cause, SocketTimeoutException.class).isPresent()) {
             return "the server did not answer in time.\n  Check the URL and the network. If the server is only slow,"
                     + " raise connect.timeout.ms or socket.timeout.ms.";
         }
@@ -118,26 +123,13 @@ final class ErrorDiagnosis {
 
     /** A cause goes to the log, which may hold no password either. */
     private @Nullable Throwable withoutSecrets(@Nullable Throwable cause) {
-        for (Throwable link = cause; link != null; link = link.getCause()) {
-            String message = String.valueOf(link.getMessage());
-            if (!settings.redact(message).equals(message)) {
-                return null;
-            }
-        }
-        return cause;
+        Predicate<Throwable> tells = link ->
+                link.getMessage() != null && !settings.redact(link.getMessage()).equals(link.getMessage());
+        return findThrowable(cause, tells).isPresent() ? null : cause;
     }
 
     private static String rootMessage(Throwable thrown) {
         Throwable cause = thrown.getCause();
         return cause == null || cause.getMessage() == null ? String.valueOf(thrown.getMessage()) : rootMessage(cause);
-    }
-
-    private static <T extends Throwable> @Nullable T find(@Nullable Throwable thrown, Class<T> type) {
-        for (Throwable link = thrown; link != null; link = link.getCause()) {
-            if (type.isInstance(link)) {
-                return type.cast(link);
-            }
-        }
-        return null;
     }
 }

@@ -2,14 +2,12 @@ package rhumb.connector.mysql.connection;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +26,10 @@ final class SessionSettings {
     private SessionSettings() {}
 
     static void prepare(Connection connection) throws SQLException {
+        String own = Queries.value(connection, "SELECT @@session.sql_mode LIMIT 1");
+        List<String> modes = new ArrayList<>(List.of(("ALLOW_INVALID_DATES," + own).split(",", -1)));
+        modes.removeAll(UNWANTED_MODES);
         try (Statement statement = connection.createStatement()) {
-            List<String> modes = new ArrayList<>(List.of("ALLOW_INVALID_DATES"));
-            try (ResultSet result = statement.executeQuery("SELECT @@session.sql_mode LIMIT 1")) {
-                result.next();
-                Arrays.stream(result.getString(1).split(",", -1))
-                        .filter(mode -> !UNWANTED_MODES.contains(mode))
-                        .forEach(modes::add);
-            }
             // The long write time-out is for a stalled sink, which stops the reading in the middle of a result.
             statement.execute("SET SESSION sql_mode = '" + String.join(",", modes) + "',"
                     + " sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_auto_is_null = 0,"
@@ -50,9 +44,7 @@ final class SessionSettings {
     /** A null zone is the server's own. */
     static void setZone(Connection connection, @Nullable String zone) throws SQLException {
         if (zone == null) {
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("SET SESSION time_zone = DEFAULT");
-            }
+            Connections.execute(connection, "SET SESSION time_zone = DEFAULT");
             return;
         }
         try (PreparedStatement statement = connection.prepareStatement("SET SESSION time_zone = ?")) {

@@ -72,10 +72,11 @@ final class DataTypes {
         int length = numbers.isEmpty() ? 0 : (int) Math.min(Integer.MAX_VALUE, numbers.get(0));
         int scale = numbers.size() < 2 ? 0 : numbers.get(1).intValue();
         boolean unsigned = type.firstToken() == SERIAL_SYMBOL
-                || type.child(RULE_fieldOptions)
-                        .filter(options -> options.has(UNSIGNED_SYMBOL) || options.has(ZEROFILL_SYMBOL))
-                        .isPresent();
+                || type.has(RULE_fieldOptions, UNSIGNED_SYMBOL)
+                || type.has(RULE_fieldOptions, ZEROFILL_SYMBOL);
         MySqlType kind = kind(type);
+        List<String> labels =
+                type.all(RULE_textString).stream().map(DataTypes::label).toList();
         return switch (kind) {
             case TINYINT -> new ColumnType(kind, type.has(TINYINT_SYMBOL) ? length : 1, 0, unsigned, List.of());
             case DECIMAL -> new ColumnType(kind, length == 0 ? 10 : length, scale, unsigned, List.of());
@@ -87,11 +88,7 @@ final class DataTypes {
             case VECTOR -> ColumnType.of(kind, numbers.isEmpty() ? DEFAULT_DIMENSIONS : length, 0);
             case TIME, DATETIME, TIMESTAMP -> ColumnType.of(kind, 0, length);
             case YEAR -> ColumnType.of(kind, 0, 0);
-            case ENUM, SET ->
-                ColumnType.of(kind, 0, 0)
-                        .withLabels(type.all(RULE_textString).stream()
-                                .map(DataTypes::label)
-                                .toList());
+            case ENUM, SET -> new ColumnType(kind, 0, 0, false, labels);
             default -> new ColumnType(kind, length, scale, unsigned, List.of());
         };
     }
@@ -134,10 +131,7 @@ final class DataTypes {
                 Optional.of(Collations.BINARY);
             case NCHAR_SYMBOL, NATIONAL_SYMBOL, NVARCHAR_SYMBOL -> Optional.of("utf8mb3");
             default -> {
-                if (type.has(VARBINARY_SYMBOL)
-                        || type.child(RULE_charsetWithOptBinary)
-                                .filter(clause -> clause.has(BYTE_SYMBOL))
-                                .isPresent()) {
+                if (type.has(VARBINARY_SYMBOL) || type.has(RULE_charsetWithOptBinary, BYTE_SYMBOL)) {
                     yield Optional.of(Collations.BINARY);
                 }
                 yield type.find(RULE_ascii)
@@ -165,8 +159,8 @@ final class DataTypes {
         if (!charset.equals(Collations.BINARY)) {
             return sized;
         }
-        return sized.withKind(
-                MySqlType.valueOf(sized.kind().name().replace("CHAR", "BINARY").replace("TEXT", "BLOB")));
+        String twin = sized.kind().name().replace("CHAR", "BINARY").replace("TEXT", "BLOB");
+        return ColumnType.of(MySqlType.valueOf(twin), sized.length(), 0);
     }
 
     /** The type after CONVERT TO CHARACTER SET, which widens a TEXT to hold as many characters as before. */

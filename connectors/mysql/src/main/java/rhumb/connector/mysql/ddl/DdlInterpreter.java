@@ -43,7 +43,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import rhumb.connector.mysql.schema.Collations;
@@ -138,21 +138,14 @@ final class DdlInterpreter {
             // A session that logs rows writes the columns out instead.
             throw new NotUnderstoodException("its columns come from a SELECT");
         } else {
-            TableDraft draft = draft(
-                    new MySqlTable(
-                            id,
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            schemas.traits().engine(),
-                            Collations.BINARY,
-                            ""),
-                    statement);
+            String engine = schemas.traits().engine();
+            MySqlTable empty = new MySqlTable(id, List.of(), List.of(), List.of(), engine, Collations.BINARY, "");
+            TableDraft draft = new TableDraft(empty, statement, schemas);
             statement.all(RULE_tableElement).forEach(draft::addElement);
             table = draft.finish();
         }
         schemas = schemas.with(table);
-        changes.add(new TableChange.Created(table));
+        changes.add(new TableChange.Created(table.id()));
     }
 
     private void alter(Syntax statement) {
@@ -161,7 +154,7 @@ final class DdlInterpreter {
         if (command.isPresent() && movesRows(id, command.get())) {
             return;
         }
-        TableDraft draft = draft(known(id), statement);
+        TableDraft draft = new TableDraft(known(id), statement, schemas);
         switch (statement.rule()) {
             case RULE_createIndex -> draft.keys().add(statement);
             case RULE_dropIndex ->
@@ -171,12 +164,12 @@ final class DdlInterpreter {
         TableChange.Altered altered = draft.altered();
         schemas = altered.after().equals(altered.before()) ? schemas : schemas.with(altered.after());
         if (!altered.renamedColumns().isEmpty() && canBeParent(altered.after())) {
-            followParentColumns(altered);
+            // The table's keys to itself are its draft's business.
+            schemas = schemas.withKeysTo(id, key -> key.withParentColumnsRenamed(altered.renamedColumns()))
+                    .with(altered.after());
         }
         changes.add(altered);
-        statement.all(RULE_tableName).stream()
-                .reduce((earlier, later) -> later)
-                .ifPresent(name -> rename(List.of(new TableChange.Renamed(id, id(name)))));
+        statement.last(RULE_tableName).ifPresent(name -> rename(List.of(new TableChange.Renamed(id, id(name)))));
     }
 
     /** Keys whose parent was dropped keep its name, and pay no heed to a table of another engine that takes it. */
@@ -184,37 +177,14 @@ final class DdlInterpreter {
         return table.engine().equals(MySqlTable.INNODB);
     }
 
-    /** The table's keys to itself are its draft's business. */
-    private void followParentColumns(TableChange.Altered parent) {
-        Map<String, String> renamed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        renamed.putAll(parent.renamedColumns());
-        schemas = schemas.withKeysTo(
-                        parent.after().id(),
-                        key -> key.withParent(
-                                key.parent(),
-                                key.parentColumns().stream()
-                                        .map(name -> renamed.getOrDefault(name, name))
-                                        .toList()))
-                .with(parent.after());
-    }
-
     private boolean movesRows(TableId id, Syntax command) {
-        String operation = switch (command.firstToken()) {
-            case DROP_SYMBOL -> "DROP PARTITION";
-            case TRUNCATE_SYMBOL -> "TRUNCATE PARTITION";
-            case EXCHANGE_SYMBOL -> "EXCHANGE PARTITION";
-            default -> "";
-        };
-        if (operation.isEmpty()) {
+        if (!Set.of(DROP_SYMBOL, TRUNCATE_SYMBOL, EXCHANGE_SYMBOL).contains(command.firstToken())) {
             return false;
         }
-        boolean all = command.find(RULE_allOrPartitionNameList)
-                .filter(list -> list.has(ALL_SYMBOL))
-                .isPresent();
-        changes.add(
-                all && command.firstToken() == TRUNCATE_SYMBOL
-                        ? new TableChange.Truncated(id)
-                        : new TableChange.RowsMoved(id, operation));
+        String operation = command.firstWord() + " PARTITION";
+        boolean emptied = command.firstToken() == TRUNCATE_SYMBOL
+                && command.all(RULE_allOrPartitionNameList).stream().anyMatch(list -> list.has(ALL_SYMBOL));
+        changes.add(emptied ? new TableChange.Truncated(id) : new TableChange.RowsMoved(id, operation));
         command.all(RULE_tableRef).forEach(other -> changes.add(new TableChange.RowsMoved(id(other), operation)));
         return true;
     }
@@ -244,7 +214,7 @@ final class DdlInterpreter {
             schemas = schemas.without(step.from()).without(step.to());
             table.ifPresent(moved -> schemas = schemas.with(ForeignKeyDraft.renamed(moved, step.to())));
             if (table.map(DdlInterpreter::canBeParent).orElse(true)) {
-                schemas = schemas.withKeysTo(step.from(), key -> key.withParent(step.to(), key.parentColumns()));
+                schemas = schemas.withKeysTo(step.from(), key -> key.withParent(step.to()));
             }
             TableChange.Renamed earlier = byCurrentName.remove(schemas.traits().fold(step.from()));
             byCurrentName.put(
@@ -288,17 +258,6 @@ final class DdlInterpreter {
         int id = statement.statement().serverCollationId();
         String name = id == 0 ? null : CharsetMapping.getStaticCollationNameForCollationIndex(id);
         return name == null ? schemas.traits().collation() : Collations.normalize(name);
-    }
-
-    private TableDraft draft(MySqlTable table, Syntax statement) {
-        String database = table.id().database();
-        return new TableDraft(
-                table,
-                statement,
-                schemas,
-                () -> schemas.databaseCollation(database)
-                        .orElseThrow(() -> new NotUnderstoodException(
-                                "the character set of the database " + database + " is not known")));
     }
 
     private MySqlTable known(TableId id) {

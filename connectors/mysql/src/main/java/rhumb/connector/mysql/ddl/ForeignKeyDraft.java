@@ -2,7 +2,6 @@ package rhumb.connector.mysql.ddl;
 
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.CASCADE_SYMBOL;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.DELETE_SYMBOL;
-import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_constraintName;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_deleteOption;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_identifier;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_identifierListWithParentheses;
@@ -13,11 +12,10 @@ import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_tableRef;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.UPDATE_SYMBOL;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Function;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import rhumb.cdc.links.Link.Action;
 import rhumb.connector.mysql.schema.ForeignKey;
@@ -61,13 +59,8 @@ final class ForeignKeyDraft {
     void add(Syntax constraint) {
         constraint
                 .child(RULE_references)
-                .ifPresent(references -> added.add(new Declared(
-                        constraint
-                                .child(RULE_constraintName)
-                                .flatMap(named -> named.child(RULE_identifier))
-                                .map(Syntax::name),
-                        names(constraint.get(RULE_keyList)),
-                        references)));
+                .ifPresent(references -> added.add(
+                        new Declared(constraint.constraintName(), names(constraint.get(RULE_keyList)), references)));
     }
 
     /** Takes a column's definition. Before 9.0 MySQL reads a REFERENCES there, and ignores it. */
@@ -89,19 +82,12 @@ final class ForeignKeyDraft {
         if (!table.engine().equals(MySqlTable.INNODB)) {
             return List.of();
         }
-        Map<String, String> newNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, String> newNames = new HashMap<>();
         byOldName.forEach((name, column) -> newNames.put(name, column.name()));
-        Function<String, String> current = name -> newNames.getOrDefault(name, name);
         List<ForeignKey> keys = new ArrayList<>();
         for (ForeignKey key : kept) {
-            ForeignKey moved =
-                    key.withColumns(key.columns().stream().map(current).toList());
-            keys.add(
-                    schemas.same(key.parent(), table.id())
-                            ? moved.withParent(
-                                    key.parent(),
-                                    key.parentColumns().stream().map(current).toList())
-                            : moved);
+            ForeignKey moved = key.withColumnsRenamed(newNames);
+            keys.add(schemas.same(key.parent(), table.id()) ? moved.withParentColumnsRenamed(newNames) : moved);
         }
         for (Declared declared : added) {
             ForeignKey key = resolve(declared, table, database);

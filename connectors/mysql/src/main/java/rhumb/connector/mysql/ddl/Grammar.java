@@ -25,6 +25,11 @@ import rhumb.core.event.Values;
 final class Grammar {
     private static final int NEWEST = 99_999;
     private static final int MYSQL_8 = 80_000;
+    private static final Map<SqlMode, Long> MODES = Map.of(
+            SqlMode.AnsiQuotes, DdlStatement.ANSI_QUOTES,
+            SqlMode.PipesAsConcat, DdlStatement.PIPES_AS_CONCAT,
+            SqlMode.IgnoreSpace, DdlStatement.IGNORE_SPACE,
+            SqlMode.NoBackslashEscapes, DdlStatement.NO_BACKSLASH_ESCAPES);
     /** Names in 5.7, and keywords to the grammar whatever version it is told. */
     private static final Set<String> RESERVED_SINCE_8 = Set.of(
             "CUBE",
@@ -71,17 +76,8 @@ final class Grammar {
     }
 
     private static Syntax parse(String sql, DdlStatement statement, int version) {
-        Set<SqlMode> modes = EnumSet.noneOf(SqlMode.class);
-        Map.of(
-                        DdlStatement.ANSI_QUOTES, SqlMode.AnsiQuotes,
-                        DdlStatement.PIPES_AS_CONCAT, SqlMode.PipesAsConcat,
-                        DdlStatement.IGNORE_SPACE, SqlMode.IgnoreSpace,
-                        DdlStatement.NO_BACKSLASH_ESCAPES, SqlMode.NoBackslashEscapes)
-                .forEach((bit, mode) -> {
-                    if (statement.hasMode(bit)) {
-                        modes.add(mode);
-                    }
-                });
+        Set<SqlMode> modes = EnumSet.copyOf(MODES.keySet());
+        modes.removeIf(mode -> !statement.hasMode(MODES.getOrDefault(mode, 0L)));
         MySqlLexer lexer = new MySqlLexer(CharStreams.fromString(sql + "\n"));
         CommonTokenStream tokens = new CommonTokenStream(lexer);
         MySqlParser parser = new MySqlParser(tokens);

@@ -3,7 +3,6 @@ package rhumb.connector.mysql.ddl;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.DESC_SYMBOL;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.FOREIGN_SYMBOL;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.PRIMARY_SYMBOL;
-import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_constraintName;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_direction;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_fieldLength;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_identifier;
@@ -23,7 +22,6 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlIndex;
-import rhumb.connector.mysql.schema.MySqlType;
 
 /** A table's primary and unique keys while one statement changes them. */
 final class KeyDraft {
@@ -67,9 +65,7 @@ final class KeyDraft {
         }
         Optional<String> name = key.has(PRIMARY_SYMBOL)
                 ? Optional.of(MySqlIndex.PRIMARY)
-                : key.find(RULE_indexName)
-                        .or(() -> key.child(RULE_constraintName).flatMap(named -> named.child(RULE_identifier)))
-                        .map(Syntax::name);
+                : key.find(RULE_indexName).map(Syntax::name).or(key::constraintName);
         List<Part> parts = list.get().all(RULE_keyPartOrExpression).stream()
                 .map(part -> part.child(RULE_keyPart).map(KeyDraft::part).orElse(new Part("", 0, false)))
                 .toList();
@@ -77,14 +73,10 @@ final class KeyDraft {
     }
 
     private static Part part(Syntax part) {
-        return new Part(
-                part.get(RULE_identifier).name(),
-                part.child(RULE_fieldLength)
-                        .map(length -> length.numbers().get(0))
-                        .orElse(0L),
-                part.child(RULE_direction)
-                        .filter(direction -> direction.has(DESC_SYMBOL))
-                        .isPresent());
+        long prefix = part.child(RULE_fieldLength)
+                .map(length -> length.numbers().get(0))
+                .orElse(0L);
+        return new Part(part.get(RULE_identifier).name(), prefix, part.has(RULE_direction, DESC_SYMBOL));
     }
 
     /**
@@ -101,7 +93,8 @@ final class KeyDraft {
             for (MySqlIndex.Part part : index.parts()) {
                 MySqlColumn column = byOldName.get(part.column());
                 if (column != null) {
-                    parts.add(new MySqlIndex.Part(column.name(), part.prefix() && isString(column), part.descending()));
+                    boolean prefix = part.prefix() && column.type().kind().isString();
+                    parts.add(new MySqlIndex.Part(column.name(), prefix, part.descending()));
                 }
             }
             if (!parts.isEmpty()) {
@@ -132,11 +125,6 @@ final class KeyDraft {
                 column.name(),
                 part.prefix() > 0 && part.prefix() != column.type().length(),
                 part.descending());
-    }
-
-    private static boolean isString(MySqlColumn column) {
-        MySqlType.Family family = column.type().kind().family();
-        return family == MySqlType.Family.TEXT || family == MySqlType.Family.BYTES;
     }
 
     private static String freeName(String column, Set<String> taken) {

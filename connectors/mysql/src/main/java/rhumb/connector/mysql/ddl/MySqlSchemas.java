@@ -89,17 +89,7 @@ public final class MySqlSchemas implements Schemas {
     public MySqlSchemas on(ServerVersion version) {
         return version.equals(traits.version())
                 ? this
-                : new MySqlSchemas(
-                        new ServerTraits(
-                                version,
-                                traits.foldsNames(),
-                                traits.explicitTimestampDefaults(),
-                                traits.engine(),
-                                traits.collation(),
-                                traits.defaultCollations()),
-                        databases,
-                        tables,
-                        detailed);
+                : new MySqlSchemas(traits.on(version), databases, tables, detailed);
     }
 
     public Optional<MySqlTable> table(TableId id) {

@@ -89,6 +89,9 @@ final class Rewrites {
         boolean sameKind = from.kind() == to.kind();
         boolean sameFamily = from.kind().family() == to.kind().family();
         boolean keepsSign = from.unsigned() || !to.unsigned();
+        if (from.kind().isString()) {
+            return sameFamily && keepsString(fromColumn, toColumn);
+        }
         return switch (from.kind()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT ->
                 keepsSign
@@ -111,20 +114,7 @@ final class Rewrites {
                                 .toList()
                                 .equals(from.labels())
                         : holdsText(from, toColumn);
-            case GEOMETRY, POINT, LINESTRING, POLYGON, MULTIPOINT, MULTILINESTRING, MULTIPOLYGON, GEOMETRYCOLLECTION ->
-                sameFamily;
-            case CHAR,
-                    VARCHAR,
-                    TINYTEXT,
-                    TEXT,
-                    MEDIUMTEXT,
-                    LONGTEXT,
-                    BINARY,
-                    VARBINARY,
-                    TINYBLOB,
-                    BLOB,
-                    MEDIUMBLOB,
-                    LONGBLOB -> sameFamily && keepsString(fromColumn, toColumn);
+            default -> sameFamily && from.kind().family() == MySqlType.Family.SPATIAL;
         };
     }
 

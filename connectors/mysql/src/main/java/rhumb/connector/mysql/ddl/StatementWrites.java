@@ -14,7 +14,10 @@ import rhumb.core.table.TableId;
  * one at most for certain. What it wrote through a trigger, a view, a stored function or a foreign key shows only in
  * the list of databases that MySQL logs with it.
  */
-public final class StatementWrites {
+public record StatementWrites(
+        ServerTraits traits,
+        Optional<TableId> target,
+        @Nullable Set<String> databases) {
     private static final Set<String> VERBS =
             Set.of("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "SELECT", "WITH", "DO", "CALL");
     private static final Set<String> MODIFIERS =
@@ -26,16 +29,6 @@ public final class StatementWrites {
     private static final List<String> CHECKSUM_COLUMNS =
             List.of("DB", "TBL", "CHUNK", "CHUNK_INDEX", "LOWER_BOUNDARY", "UPPER_BOUNDARY", "THIS_CNT", "THIS_CRC");
     private static final String CHECKSUM_LIST = "( " + String.join(" , ", CHECKSUM_COLUMNS) + " ) SELECT ";
-
-    private final ServerTraits traits;
-    private final Optional<TableId> target;
-    private final @Nullable Set<String> databases;
-
-    private StatementWrites(ServerTraits traits, Optional<TableId> target, @Nullable Set<String> databases) {
-        this.traits = traits;
-        this.target = target;
-        this.databases = databases;
-    }
 
     /** Empty for a statement that changes no rows. */
     public static Optional<StatementWrites> of(DdlStatement statement, MySqlSchemas schemas) {

@@ -1,6 +1,7 @@
 package rhumb.connector.mysql.ddl;
 
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.NCHAR_TEXT;
+import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_constraintName;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_identifier;
 import static io.debezium.ddl.parser.mysql.generated.MySqlParser.RULE_textStringLiteral;
 
@@ -36,6 +37,11 @@ record Syntax(ParserRuleContext node, DdlStatement statement) {
         return node.getToken(token, 0) != null;
     }
 
+    /** Whether a child of that rule has the token as one of its own. */
+    boolean has(int rule, int token) {
+        return child(rule).filter(child -> child.has(token)).isPresent();
+    }
+
     List<Syntax> children() {
         return node.getRuleContexts(ParserRuleContext.class).stream()
                 .map(child -> new Syntax(child, statement))
@@ -55,6 +61,10 @@ record Syntax(ParserRuleContext node, DdlStatement statement) {
 
     Optional<Syntax> find(int rule) {
         return all(rule).stream().findFirst();
+    }
+
+    Optional<Syntax> last(int rule) {
+        return all(rule).stream().reduce((earlier, later) -> later);
     }
 
     Syntax get(int rule) {
@@ -88,10 +98,16 @@ record Syntax(ParserRuleContext node, DdlStatement statement) {
         return "`\"'".contains(quote) ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
     }
 
+    /** The name that a CONSTRAINT clause gives to this key. */
+    Optional<String> constraintName() {
+        return child(RULE_constraintName)
+                .flatMap(named -> named.child(RULE_identifier))
+                .map(Syntax::name);
+    }
+
     /** The last part of a name that may be qualified. */
     String lastName() {
-        List<Syntax> parts = all(RULE_identifier);
-        return parts.isEmpty() ? name() : parts.get(parts.size() - 1).name();
+        return last(RULE_identifier).orElse(this).name();
     }
 
     TableId tableId() {

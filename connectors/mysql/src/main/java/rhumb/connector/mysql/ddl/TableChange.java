@@ -10,19 +10,19 @@ public sealed interface TableChange {
     /** The tables concerned. */
     List<TableId> tables();
 
-    record Created(MySqlTable table) implements TableChange {
+    /** A change to one table alone. */
+    sealed interface OfOne extends TableChange {
+        TableId table();
+
         @Override
-        public List<TableId> tables() {
-            return List.of(table.id());
+        default List<TableId> tables() {
+            return List.of(table());
         }
     }
 
-    record Dropped(TableId table) implements TableChange {
-        @Override
-        public List<TableId> tables() {
-            return List.of(table);
-        }
-    }
+    record Created(TableId table) implements OfOne {}
+
+    record Dropped(TableId table) implements OfOne {}
 
     /**
      * An ALTER or a REPAIR, under the table's old name; a {@link Renamed} follows if it gave a new one.
@@ -52,24 +52,14 @@ public sealed interface TableChange {
         }
     }
 
-    record Truncated(TableId table) implements TableChange {
-        @Override
-        public List<TableId> tables() {
-            return List.of(table);
-        }
-    }
+    record Truncated(TableId table) implements OfOne {}
 
     /**
      * Rows came or went, and the binlog does not say which.
      *
      * @param operation such as {@code DROP PARTITION}
      */
-    record RowsMoved(TableId table, String operation) implements TableChange {
-        @Override
-        public List<TableId> tables() {
-            return List.of(table);
-        }
-    }
+    record RowsMoved(TableId table, String operation) implements OfOne {}
 
     /** It follows a {@link Dropped} for each known table of the database. */
     record DatabaseDropped(String database) implements TableChange {

@@ -88,13 +88,17 @@ final class TableDraft {
     private final Optional<String> conversion;
     private final String collation;
 
-    TableDraft(MySqlTable before, Syntax statement, MySqlSchemas schemas, Supplier<String> databaseCollation) {
+    TableDraft(MySqlTable before, Syntax statement, MySqlSchemas schemas) {
         this.before = before;
         this.traits = schemas.traits();
         this.foreignKeys = new ForeignKeyDraft(before, schemas);
         this.statement = statement;
         this.keys = new KeyDraft(before.indexes());
         before.columns().forEach(column -> slots.add(new Slot(column, column)));
+        String database = before.id().database();
+        Supplier<String> databaseCollation = () -> schemas.databaseCollation(database)
+                .orElseThrow(() ->
+                        new NotUnderstoodException("the character set of the database " + database + " is not known"));
         CollationClauses clauses = new CollationClauses(traits);
         this.conversion = statement.all(RULE_alterListItem).stream()
                 .filter(item -> item.has(CONVERT_SYMBOL))
@@ -187,9 +191,7 @@ final class TableDraft {
                 .filter(option -> option.has(COMMENT_SYMBOL))
                 .map(Syntax::string)
                 .reduce(before.comment(), (earlier, later) -> later);
-        String engine = statement.all(RULE_engineRef).stream()
-                .map(Syntax::name)
-                .reduce(before.engine(), (earlier, later) -> later);
+        String engine = statement.last(RULE_engineRef).map(Syntax::name).orElse(before.engine());
         MySqlTable table = new MySqlTable(
                 before.id(),
                 slots.stream().map(slot -> slot.column).toList(),
@@ -198,9 +200,8 @@ final class TableDraft {
                 engine.equalsIgnoreCase("innobase") ? MySqlTable.INNODB : engine,
                 collation,
                 comment);
-        TableId destination = statement.all(RULE_tableName).stream()
-                .map(Syntax::tableId)
-                .reduce(before.id(), (earlier, later) -> later);
+        TableId destination =
+                statement.last(RULE_tableName).map(Syntax::tableId).orElse(before.id());
         return table.withForeignKeys(foreignKeys.finish(table, byOldName(), destination.database()));
     }
 
@@ -265,7 +266,7 @@ final class TableDraft {
         List<Syntax> children = item.children();
         Syntax value = children.get(children.size() - 1);
         if (value.rule() == RULE_visibility) {
-            slot.column = value.has(INVISIBLE_SYMBOL) ? slot.column.hidden() : slot.column.shown();
+            slot.column = slot.column.withInvisible(value.has(INVISIBLE_SYMBOL));
         } else {
             slot.column = slot.column.withDefault(
                     item.has(DROP_SYMBOL) ? null : ColumnDefinition.defaultValue(value, slot.column.type()));

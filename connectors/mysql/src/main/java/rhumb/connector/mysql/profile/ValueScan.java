@@ -1,7 +1,5 @@
 package rhumb.connector.mysql.profile;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,6 +20,7 @@ import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.connector.mysql.schema.MySqlType;
 import rhumb.connector.mysql.schema.TableMapping;
+import rhumb.connector.mysql.value.Bytes;
 import rhumb.core.geometry.Extent;
 import rhumb.core.geometry.MalformedWkbException;
 import rhumb.core.table.CatalogTable;
@@ -114,8 +113,7 @@ final class ValueScan {
     }
 
     private void noteShape(String column, byte[] stored) {
-        long srid = Integer.toUnsignedLong(
-                ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt());
+        long srid = Bytes.littleEndian(stored, 0, SRID_BYTES);
         srids.computeIfAbsent(column, name -> new TreeSet<>()).add(srid);
         if (srid == 0) {
             try {

@@ -1,7 +1,6 @@
 package rhumb.connector.mysql.schema;
 
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -19,6 +18,7 @@ import java.util.stream.IntStream;
 public record ColumnType(MySqlType kind, int length, int scale, boolean unsigned, List<String> labels)
         implements Serializable {
     private static final Pattern SPELLING = Pattern.compile("(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?");
+    private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
 
     public ColumnType {
         labels = List.copyOf(labels);
@@ -40,36 +40,17 @@ public record ColumnType(MySqlType kind, int length, int scale, boolean unsigned
             return of(kind, 0, 0);
         }
         if (kind.family() == MySqlType.Family.LABELS) {
-            return of(kind, 0, 0).withLabels(parseLabels(spelling));
+            List<String> labels = LABEL.matcher(spelling)
+                    .results()
+                    .map(label -> Generation.unescape(label.group(1).replace("''", "'")))
+                    .toList();
+            return new ColumnType(kind, 0, 0, false, labels);
         }
         int first = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
         int second = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
         return hasFraction(kind)
                 ? of(kind, 0, first)
                 : new ColumnType(kind, first, second, spelling.contains(" unsigned"), List.of());
-    }
-
-    private static List<String> parseLabels(String spelling) {
-        List<String> labels = new ArrayList<>();
-        int at = spelling.indexOf('\'');
-        while (at >= 0) {
-            StringBuilder label = new StringBuilder();
-            for (at++; spelling.charAt(at) != '\'' || spelling.startsWith("''", at); at++) {
-                char next = spelling.charAt(at);
-                if (next == '\'' || next == '\\') {
-                    next = switch (spelling.charAt(++at)) {
-                        case '0' -> '\0';
-                        case 'n' -> '\n';
-                        case 'r' -> '\r';
-                        default -> spelling.charAt(at);
-                    };
-                }
-                label.append(next);
-            }
-            labels.add(label.toString());
-            at = spelling.indexOf('\'', at + 1);
-        }
-        return labels;
     }
 
     public static boolean hasFraction(MySqlType kind) {
@@ -92,22 +73,15 @@ public record ColumnType(MySqlType kind, int length, int scale, boolean unsigned
         return kind == MySqlType.ENUM ? lengths.max().orElse(0) : Math.max(0, lengths.sum() + labels.size() - 1);
     }
 
-    public ColumnType withLabels(List<String> newLabels) {
-        return new ColumnType(kind, length, scale, unsigned, newLabels);
-    }
-
     /** This type as the catalog shows it. */
     public ColumnType asInCatalog() {
-        return withLabels(labels.stream().map(ColumnType::asInCatalog).toList());
+        List<String> shown = labels.stream().map(ColumnType::asInCatalog).toList();
+        return new ColumnType(kind, length, scale, unsigned, shown);
     }
 
     /** The catalog shows each character of a label that lies outside the Basic Multilingual Plane as "?". */
     public static String asInCatalog(String label) {
         return label.replaceAll("[\\x{10000}-\\x{10FFFF}]", "?");
-    }
-
-    public ColumnType withKind(MySqlType newKind) {
-        return new ColumnType(newKind, length, scale, unsigned, labels);
     }
 
     @Override

@@ -2,6 +2,8 @@ package rhumb.connector.mysql.schema;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import rhumb.cdc.links.Link.Action;
 import rhumb.core.table.TableId;
 
@@ -18,11 +20,6 @@ public record ForeignKey(
         parentColumns = List.copyOf(parentColumns);
     }
 
-    /** The action that SQL spells so. InnoDB takes SET DEFAULT, and treats it as RESTRICT. */
-    public static Action actionOf(String rule) {
-        return rule.equals("CASCADE") ? Action.CASCADE : rule.equals("SET NULL") ? Action.SET_NULL : Action.NONE;
-    }
-
     /** Whether a change of the parent may change the children. */
     public boolean cascades() {
         return onDelete != Action.NONE || onUpdate != Action.NONE;
@@ -32,11 +29,21 @@ public record ForeignKey(
         return new ForeignKey(newName, columns, parent, parentColumns, onDelete, onUpdate);
     }
 
-    public ForeignKey withColumns(List<String> newColumns) {
-        return new ForeignKey(name, newColumns, parent, parentColumns, onDelete, onUpdate);
+    public ForeignKey withParent(TableId newParent) {
+        return new ForeignKey(name, columns, newParent, parentColumns, onDelete, onUpdate);
     }
 
-    public ForeignKey withParent(TableId newParent, List<String> newColumns) {
-        return new ForeignKey(name, columns, newParent, newColumns, onDelete, onUpdate);
+    public ForeignKey withColumnsRenamed(Map<String, String> newNames) {
+        return new ForeignKey(name, renamed(columns, newNames), parent, parentColumns, onDelete, onUpdate);
+    }
+
+    public ForeignKey withParentColumnsRenamed(Map<String, String> newNames) {
+        return new ForeignKey(name, columns, parent, renamed(parentColumns, newNames), onDelete, onUpdate);
+    }
+
+    private static List<String> renamed(List<String> names, Map<String, String> newNames) {
+        Map<String, String> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        inAnyCase.putAll(newNames);
+        return names.stream().map(name -> inAnyCase.getOrDefault(name, name)).toList();
     }
 }

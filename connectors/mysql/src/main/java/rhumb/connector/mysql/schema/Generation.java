@@ -36,7 +36,7 @@ public record Generation(String expression, boolean stored) implements Serializa
         return new Generation(sql, stored);
     }
 
-    private static String unescape(String text) {
+    static String unescape(String text) {
         return ESCAPE.matcher(text).replaceAll(escape -> {
             int known = "0nrZ".indexOf(escape.group(1));
             return Matcher.quoteReplacement(known < 0 ? escape.group(1) : "\0\n\r\032".substring(known, known + 1));

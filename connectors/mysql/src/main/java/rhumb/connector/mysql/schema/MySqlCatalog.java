@@ -2,13 +2,13 @@ package rhumb.connector.mysql.schema;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import rhumb.connector.mysql.connection.ConnectionSettings;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
@@ -32,7 +32,7 @@ public final class MySqlCatalog implements Catalog {
         this.mapping = mapping;
         this.connection = settings.open();
         try {
-            this.schema = ask(() -> new InformationSchema(connection));
+            this.schema = new InformationSchema(settings, connection);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -51,7 +51,7 @@ public final class MySqlCatalog implements Catalog {
     /** Base tables only. A view is found by its name. */
     @Override
     public List<TableId> listTables() {
-        return ask(schema::baseTables);
+        return schema.baseTables();
     }
 
     @Override
@@ -78,7 +78,7 @@ public final class MySqlCatalog implements Catalog {
 
     /** Those that exist, by the names asked for. */
     public Map<TableId, MySqlTable> findAll(List<TableId> ids) {
-        Map<TableId, MySqlTable> found = ask(() -> schema.tables(ids));
+        Map<TableId, MySqlTable> found = schema.tables(ids);
         Map<TableId, MySqlTable> tables = new HashMap<>();
         ids.forEach(id -> tables.computeIfAbsent(id, asked -> found.get(traits().fold(asked))));
         return tables;
@@ -86,17 +86,17 @@ public final class MySqlCatalog implements Catalog {
 
     /** Every base table. */
     public List<MySqlTable> allTables() {
-        return List.copyOf(ask(() -> schema.tables(schema.baseTables())).values());
+        return List.copyOf(schema.tables(schema.baseTables()).values());
     }
 
     /** The server's own estimates, which may be off by half; 0 for a view. */
     public Map<TableId, Long> estimatedRows(Collection<TableId> ids) {
-        return ask(() -> schema.estimatedRows(ids));
+        return schema.estimatedRows(ids);
     }
 
     /** Each database's default collation. */
     public Map<String, String> databaseCollations() {
-        return ask(schema::databaseCollations);
+        return schema.databaseCollations();
     }
 
     /**
@@ -104,8 +104,8 @@ public final class MySqlCatalog implements Catalog {
      * right to, so a grant on a few of them would pass for the whole table.
      */
     public void checkReadable(TableId id) {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SELECT * FROM " + Identifiers.quote(id) + " LIMIT 0");
+        try {
+            Connections.execute(connection, "SELECT * FROM " + Identifiers.quote(id) + " LIMIT 0");
         } catch (SQLException e) {
             throw settings.failure("read " + id, e);
         }
@@ -123,14 +123,6 @@ public final class MySqlCatalog implements Catalog {
                         : suggestion));
     }
 
-    private <T> T ask(Question<T> question) {
-        try {
-            return question.answer();
-        } catch (SQLException e) {
-            throw settings.failure("read the catalog", e);
-        }
-    }
-
     @Override
     public void close() {
         try {
@@ -138,9 +130,5 @@ public final class MySqlCatalog implements Catalog {
         } catch (SQLException e) {
             throw settings.failure("close the connection", e);
         }
-    }
-
-    private interface Question<T> {
-        T answer() throws SQLException;
     }
 }

@@ -95,13 +95,8 @@ public record MySqlColumn(
                 name, type, collation, false, srid, generation, autoIncrement, invisible, defaultValue, comment);
     }
 
-    public MySqlColumn hidden() {
+    public MySqlColumn withInvisible(boolean hidden) {
         return new MySqlColumn(
-                name, type, collation, nullable, srid, generation, autoIncrement, true, defaultValue, comment);
-    }
-
-    public MySqlColumn shown() {
-        return new MySqlColumn(
-                name, type, collation, nullable, srid, generation, autoIncrement, false, defaultValue, comment);
+                name, type, collation, nullable, srid, generation, autoIncrement, hidden, defaultValue, comment);
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.function.Function;
 import rhumb.cdc.links.Link;
 import rhumb.cdc.state.StateVersion;
 import rhumb.core.table.TableId;
@@ -71,34 +73,25 @@ public final class MySqlTableJson {
     public static MySqlTable fromTree(JsonNode node) {
         StateVersion.require("a table's schema", node.path("version").asInt(), 1, VERSION);
         return new MySqlTable(
-                TableId.of(
-                        node.required("database").asText(),
-                        node.required("table").asText()),
-                node.required("columns")
-                        .valueStream()
-                        .map(MySqlTableJson::column)
-                        .toList(),
-                node.required("keys").valueStream().map(MySqlTableJson::index).toList(),
-                node.path("foreignKeys")
-                        .valueStream()
-                        .map(MySqlTableJson::foreignKey)
-                        .toList(),
+                TableId.of(text(node, "database"), text(node, "table")),
+                list(node.required("columns"), MySqlTableJson::column),
+                list(node.required("keys"), MySqlTableJson::index),
+                list(node.path("foreignKeys"), MySqlTableJson::foreignKey),
                 node.path("engine").asText(MySqlTable.INNODB),
-                node.required("collation").asText(),
+                text(node, "collation"),
                 node.path("comment").asText());
     }
 
     private static MySqlColumn column(JsonNode node) {
+        boolean stored = !node.path("virtual").asBoolean();
         return new MySqlColumn(
-                node.required("name").asText(),
-                ColumnType.parse(node.required("type").asText()),
+                text(node, "name"),
+                ColumnType.parse(text(node, "type")),
                 node.path("collation").textValue(),
                 node.path("nullable").asBoolean(),
                 node.has("srid") ? node.get("srid").asLong() : null,
                 node.path("generated").asBoolean()
-                        ? new Generation(
-                                node.path("expression").asText(),
-                                !node.path("virtual").asBoolean())
+                        ? new Generation(node.path("expression").asText(), stored)
                         : null,
                 node.path("autoIncrement").asBoolean(),
                 node.path("invisible").asBoolean(),
@@ -108,28 +101,27 @@ public final class MySqlTableJson {
 
     private static ForeignKey foreignKey(JsonNode node) {
         return new ForeignKey(
-                node.required("name").asText(),
-                node.required("columns").valueStream().map(JsonNode::asText).toList(),
-                TableId.of(
-                        node.required("parentDatabase").asText(),
-                        node.required("parentTable").asText()),
-                node.required("parentColumns")
-                        .valueStream()
-                        .map(JsonNode::asText)
-                        .toList(),
-                Link.Action.valueOf(node.required("onDelete").asText()),
-                Link.Action.valueOf(node.required("onUpdate").asText()));
+                text(node, "name"),
+                list(node.required("columns"), JsonNode::asText),
+                TableId.of(text(node, "parentDatabase"), text(node, "parentTable")),
+                list(node.required("parentColumns"), JsonNode::asText),
+                Link.Action.valueOf(text(node, "onDelete")),
+                Link.Action.valueOf(text(node, "onUpdate")));
     }
 
     private static MySqlIndex index(JsonNode node) {
-        return new MySqlIndex(
-                node.required("name").asText(),
-                node.required("parts")
-                        .valueStream()
-                        .map(part -> new MySqlIndex.Part(
-                                part.required("column").asText(),
-                                part.path("prefix").asBoolean(),
-                                part.path("descending").asBoolean()))
-                        .toList());
+        Function<JsonNode, MySqlIndex.Part> reader = part -> new MySqlIndex.Part(
+                text(part, "column"),
+                part.path("prefix").asBoolean(),
+                part.path("descending").asBoolean());
+        return new MySqlIndex(text(node, "name"), list(node.required("parts"), reader));
+    }
+
+    private static String text(JsonNode node, String field) {
+        return node.required(field).asText();
+    }
+
+    private static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
+        return array.valueStream().map(reader).toList();
     }
 }

@@ -82,6 +82,10 @@ public enum MySqlType {
         return width;
     }
 
+    public boolean isString() {
+        return family == Family.TEXT || family == Family.BYTES;
+    }
+
     public boolean hasCollation() {
         return family == Family.TEXT || family == Family.LABELS;
     }

@@ -27,6 +27,10 @@ public record ServerTraits(
         defaultCollations = Map.copyOf(defaultCollations);
     }
 
+    public ServerTraits on(ServerVersion release) {
+        return new ServerTraits(release, foldsNames, explicitTimestampDefaults, engine, collation, defaultCollations);
+    }
+
     /** The form in which two spellings of one database's or table's name are equal. */
     public String fold(String name) {
         return foldsNames ? name.toLowerCase(Locale.ROOT) : name;

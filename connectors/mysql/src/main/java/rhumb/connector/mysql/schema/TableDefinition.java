@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Set;
 import rhumb.connector.mysql.connection.Identifiers;
+import rhumb.connector.mysql.connection.Queries;
 import rhumb.core.table.TableId;
 
 /** Tells whether DDL has changed a table. */
@@ -22,10 +22,10 @@ public final class TableDefinition {
 
     /** A digest of what SHOW CREATE TABLE gives; empty for a table that is gone. */
     public static String digest(Connection connection, TableId id) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery("SHOW CREATE TABLE " + Identifiers.quote(id))) {
-            result.next();
-            String definition = result.getString(2).replaceAll(" AUTO_INCREMENT=\\d+", "");
+        try {
+            List<String> row = Queries.rows(connection, "SHOW CREATE TABLE " + Identifiers.quote(id))
+                    .get(0);
+            String definition = row.get(1).replaceAll(" AUTO_INCREMENT=\\d+", "");
             byte[] digest = MessageDigest.getInstance("SHA-256").digest(definition.getBytes(UTF_8));
             return HexFormat.of().formatHex(digest, 0, 16);
         } catch (SQLException e) {

@@ -1,6 +1,8 @@
 package rhumb.connector.mysql.value;
 
 import rhumb.cdc.value.Unreadable;
+import rhumb.connector.mysql.connection.Identifiers;
+import rhumb.core.table.TableId;
 
 /** A value that cannot travel. Whoever reads the row adds the table, the key and the column. */
 final class BadValueException extends RuntimeException {
@@ -9,6 +11,13 @@ final class BadValueException extends RuntimeException {
     /** The problem follows the column's name in a message, and ends with any remedy. */
     BadValueException(String problem) {
         super(problem);
+    }
+
+    /** @param condition finds the rows that hold the value, with {@code %s} for the column */
+    static BadValueException inKey(TableId table, String column, String value, String condition) {
+        String name = Identifiers.quote(column);
+        return new BadValueException("is part of the key and holds " + value + ".\n  Give the row another key: UPDATE "
+                + Identifiers.quote(table) + " SET " + name + " = ... WHERE " + condition.replace("%s", name) + ";");
     }
 
     Unreadable placeholder() {

@@ -1,10 +1,12 @@
 package rhumb.connector.mysql.value;
 
+import com.mysql.cj.MysqlType;
+
 /**
  * Turns MySQL's binary JSON into the text that SELECT gives. Every offset and length is checked against the value
  * that holds it, and no byte is read twice, so time and memory are proportional to the input whatever it claims.
  */
-final class BinaryJson {
+final class BinaryJson implements TextConverter {
     /** MySQL's own limit. */
     static final int MAX_DEPTH = 100;
 
@@ -29,7 +31,8 @@ final class BinaryJson {
     /** Bytes not yet accounted for. Offsets that share a target would otherwise multiply the output. */
     private long unspent;
 
-    String toText(byte[] source, int offset, int length) {
+    @Override
+    public String fromBinlog(byte[] source, int offset, int length) {
         if (length == 0) {
             // What a NOT NULL column holds in rows that were there before it.
             return "null";
@@ -60,7 +63,7 @@ final class BinaryJson {
             case INT64 -> text.putLong(unsigned(at, 8, end));
             case UINT64 -> text.put(Long.toUnsignedString(unsigned(at, 8, end)));
             case DOUBLE -> number(Double.longBitsToDouble(unsigned(at, 8, end)));
-            case STRING -> sized(OpaqueJson.TEXT, at, end);
+            case STRING -> sized(MysqlType.FIELD_TYPE_VAR_STRING, at, end);
             case OPAQUE -> sized((int) unsigned(at, 1, end), at + 1, end);
             default -> throw damaged("a value of the unknown type " + (type & 0xFF));
         }

@@ -5,14 +5,14 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Numbers as MySQL's protocols lay them out. */
-final class Bytes {
+public final class Bytes {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Bytes() {}
 
     /** An unsigned number of up to 8 bytes. */
-    static long littleEndian(byte[] bytes, int offset, int length) {
+    public static long littleEndian(byte[] bytes, int offset, int length) {
         if (length == 8) {
             return (long) LONG.get(bytes, offset);
         }

@@ -25,7 +25,7 @@ import rhumb.core.table.TableId;
  * serves one thread.
  */
 public final class CharacterSets {
-    static final TextDecoder UTF8 = of(UTF_8);
+    static final TextConverter UTF8 = of(UTF_8);
 
     private static final char REPLACEMENT = 0xFFFD;
 
@@ -37,7 +37,7 @@ public final class CharacterSets {
         this.settings = settings;
     }
 
-    public TextDecoder decoder(String charset) {
+    TextConverter decoder(String charset) {
         return switch (Collations.normalize(charset)) {
             case "utf8mb4", "utf8mb3", Collations.BINARY -> UTF8;
             case "utf16" -> of(UTF_16BE);
@@ -53,27 +53,18 @@ public final class CharacterSets {
         this.committedMillis = committedMillis;
     }
 
-    /** For text whose collation an event gives by number. One that the driver does not know is of utf8mb4, as all new ones are. */
-    public TextDecoder decoderOfCollation(int id) {
-        String charset = CharsetMapping.getStaticMysqlCharsetNameForCollationIndex(id);
-        return charset == null ? UTF8 : decoder(charset);
+    /** Text whose collation an event gives by number. One that the driver does not know is of utf8mb4, as all new ones are. */
+    public String decode(int collation, byte[] bytes, int offset, int length) {
+        String charset = collation == 0 ? null : CharsetMapping.getStaticMysqlCharsetNameForCollationIndex(collation);
+        return (charset == null ? UTF8 : decoder(charset)).fromBinlog(bytes, offset, length);
     }
 
     /** An ENUM's or SET's labels by their index. */
-    IntFunction<String> labels(TableId table, MySqlColumn column) {
-        return labels(table, column, DoubtfulLabels.OnMiss.WARN);
-    }
-
-    /** The same for a column of the key, where a wrong label would name another row. */
-    IntFunction<String> keyLabels(TableId table, MySqlColumn column) {
-        return labels(table, column, DoubtfulLabels.OnMiss.REFUSE);
-    }
-
-    private IntFunction<String> labels(TableId table, MySqlColumn column, DoubtfulLabels.OnMiss onMiss) {
+    IntFunction<String> labels(TableId table, MySqlColumn column, boolean inKey) {
         List<String> labels = column.type().labels();
         boolean doubtful =
                 Collations.maxBytes(column.charset()) == 4 && labels.stream().anyMatch(label -> label.contains("?"));
-        return doubtful ? new DoubtfulLabels(settings, table, column, onMiss, () -> committedMillis) : labels::get;
+        return doubtful ? new DoubtfulLabels(settings, table, column, inKey, () -> committedMillis) : labels::get;
     }
 
     private CodePage codePage(String charset) {
@@ -98,12 +89,12 @@ public final class CharacterSets {
         return true;
     }
 
-    private static TextDecoder of(Charset charset) {
+    private static TextConverter of(Charset charset) {
         return (bytes, offset, length) -> new String(bytes, offset, length, charset);
     }
 
     /** A character set whose table is fetched only for text that needs it. */
-    private final class Paged implements TextDecoder {
+    private final class Paged implements TextConverter {
         private final String charset;
         /** Only swe7 gives ASCII's codes to other letters. */
         private final boolean readsAscii;
@@ -117,7 +108,7 @@ public final class CharacterSets {
         }
 
         @Override
-        public String decode(byte[] bytes, int offset, int length) {
+        public String fromBinlog(byte[] bytes, int offset, int length) {
             return readsAscii && isAscii(bytes, offset, length)
                     ? new String(bytes, offset, length, ISO_8859_1)
                     : codePage(charset).decode(bytes, offset, length);
@@ -131,9 +122,9 @@ public final class CharacterSets {
     }
 
     /** By hand, since Java's UTF-32 drops a leading U+FEFF and its UTF-16 pairs the surrogates that ucs2 does not. */
-    private record FixedWidth(int width) implements TextDecoder {
+    private record FixedWidth(int width) implements TextConverter {
         @Override
-        public String decode(byte[] bytes, int offset, int length) {
+        public String fromBinlog(byte[] bytes, int offset, int length) {
             StringBuilder text = new StringBuilder(length / width);
             for (int at = offset; at + width <= offset + length; at += width) {
                 int code = (int) Bytes.bigEndian(bytes, at, width);

@@ -1,17 +1,17 @@
 package rhumb.connector.mysql.value;
 
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import rhumb.connector.mysql.connection.Identifiers;
+import rhumb.connector.mysql.connection.Queries;
 import rhumb.connector.mysql.schema.Collations;
 
 /** One server's own table from the codes of a character set to Unicode. Like the server, it gives "?" for a code that has none. */
-final class CodePage implements TextDecoder {
+final class CodePage {
     private static final int ABSENT = -1;
     /** Marks a code whose character converts back to another code. It lies above Unicode, and ABSENT has it too. */
     private static final int ONE_WAY = 1 << 30;
@@ -63,19 +63,14 @@ final class CodePage implements TextDecoder {
                 + " numbers WHERE "
                 + condition + " AND CHAR_LENGTH(" + character + ") = 1 AND LENGTH(" + character + ") = LENGTH(CHAR("
                 + code + "))";
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            while (rows.next()) {
-                String unicode = rows.getString(2);
-                table[rows.getInt(1)] = unicode == null || unicode.isEmpty()
-                        ? '?' | ONE_WAY
-                        : Integer.parseInt(unicode, 16) | (rows.getBoolean(3) ? 0 : ONE_WAY);
-            }
+        for (List<String> row : Queries.rows(connection, sql)) {
+            table[Integer.parseInt(row.get(0))] = row.get(1).isEmpty()
+                    ? '?' | ONE_WAY
+                    : Integer.parseInt(row.get(1), 16) | (row.get(2).equals("1") ? 0 : ONE_WAY);
         }
     }
 
-    @Override
-    public String decode(byte[] bytes, int offset, int length) {
+    String decode(byte[] bytes, int offset, int length) {
         StringBuilder text = new StringBuilder(length);
         int end = offset + length;
         int at = offset;
@@ -88,8 +83,7 @@ final class CodePage implements TextDecoder {
         return text.toString();
     }
 
-    @Override
-    public boolean roundTrips(byte[] bytes, int offset, int length) {
+    boolean roundTrips(byte[] bytes, int offset, int length) {
         int at = offset;
         while (at < offset + length) {
             int size = sizeAt(bytes, at, offset + length);

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.mysql.schema.ColumnType;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlTable;
+import rhumb.connector.mysql.schema.MySqlType;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.core.type.SqlType;
@@ -28,36 +29,48 @@ interface Converter {
         return fromText(bytes, offset, length);
     }
 
-    /** One converter for each column. Only the binlog needs {@code charsets}. */
+    /**
+     * One converter for each column. Only the binlog needs {@code charsets}.
+     *
+     * <p>Two keys that MySQL tells apart must not become one. Of the stored values of a key's column that read alike, the
+     * one that MySQL would store for what is read may travel, and the others may not.
+     */
     static Converter[] allOf(MySqlTable table, CatalogTable mapped, @Nullable CharacterSets charsets) {
+        int[] key = mapped.indexesOf(mapped.primaryKeyColumns());
         Converter[] converters = new Converter[table.columns().size()];
-        Arrays.setAll(
-                converters,
-                i -> of(
-                        table.id(),
-                        table.columns().get(i),
-                        mapped.columns().get(i).type().sqlType(),
-                        charsets));
-        KeyConverters.guard(converters, table, mapped, charsets);
+        Arrays.setAll(converters, i -> {
+            SqlType target = mapped.columns().get(i).type().sqlType();
+            boolean inKey = Arrays.stream(key).anyMatch(index -> index == i);
+            return of(table.id(), table.columns().get(i), target, inKey, charsets);
+        });
         return converters;
     }
 
-    private static Converter of(TableId table, MySqlColumn column, SqlType target, @Nullable CharacterSets charsets) {
+    private static Converter of(
+            TableId table, MySqlColumn column, SqlType target, boolean inKey, @Nullable CharacterSets charsets) {
         ColumnType type = column.type();
         return switch (type.kind()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, BIT, YEAR -> new IntegerConverter(type, target);
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, BIT, YEAR ->
+                new IntegerConverter(type.kind(), type.unsigned(), target);
             case DECIMAL -> new DecimalConverter(type.length(), type.scale());
             case FLOAT -> FloatingConverter.FLOAT;
             case DOUBLE -> FloatingConverter.DOUBLE;
-            case DATE -> new DateConverter(new ZeroDates(table, column.name()));
-            case DATETIME -> new DateTimeConverter(new ZeroDates(table, column.name()));
-            case TIMESTAMP -> new TimestampConverter(new ZeroDates(table, column.name()));
+            case DATE -> new DateConverter(new ZeroDates(table, column.name(), inKey));
+            case DATETIME -> new DateTimeConverter(new ZeroDates(table, column.name(), inKey));
+            case TIMESTAMP -> new TimestampConverter(new ZeroDates(table, column.name(), inKey));
             case TIME -> new TimeConverter();
-            case CHAR, VARCHAR, TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT ->
-                new TextConverter(charsets == null ? CharacterSets.UTF8 : charsets.decoder(column.charset()));
+            case CHAR, VARCHAR, TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT -> {
+                TextConverter text = charsets == null ? CharacterSets.UTF8 : charsets.decoder(column.charset());
+                yield inKey && !KeyTextConverter.ONE_TO_ONE.contains(column.charset())
+                        ? new KeyTextConverter(table, column, text)
+                        : text;
+            }
             case ENUM, SET ->
-                new LabelConverter(type, charsets == null ? type.labels()::get : charsets.labels(table, column));
-            case JSON -> new JsonConverter();
+                new LabelConverter(
+                        type.kind() == MySqlType.SET,
+                        type.labels().size(),
+                        charsets == null ? type.labels()::get : charsets.labels(table, column, inKey));
+            case JSON -> new BinaryJson();
             case BINARY -> new BytesConverter(type.length());
             case VARBINARY, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB -> new BytesConverter(0);
             case VECTOR -> new VectorConverter();

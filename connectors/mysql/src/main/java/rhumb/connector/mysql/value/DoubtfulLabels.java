@@ -1,9 +1,7 @@
 package rhumb.connector.mysql.value;
 
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.Identifiers;
+import rhumb.connector.mysql.connection.Queries;
 import rhumb.connector.mysql.schema.ColumnType;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlType;
@@ -24,17 +23,12 @@ import rhumb.spi.error.UserLog;
  * that holds such a member tells its true label, so one is looked up when the binlog first needs it.
  */
 final class DoubtfulLabels implements IntFunction<String> {
-    enum OnMiss {
-        WARN,
-        REFUSE
-    }
-
     private static final Set<Integer> TABLE_OR_COLUMN_GONE = Set.of(1146, 1054);
 
     private final ConnectionSettings settings;
     private final TableId table;
     private final MySqlColumn column;
-    private final OnMiss onMiss;
+    private final boolean inKey;
     private final LongSupplier committedMillis;
     private final Map<Integer, String> found = new HashMap<>();
     /**
@@ -48,12 +42,12 @@ final class DoubtfulLabels implements IntFunction<String> {
             ConnectionSettings settings,
             TableId table,
             MySqlColumn column,
-            OnMiss onMiss,
+            boolean inKey,
             LongSupplier committedMillis) {
         this.settings = settings;
         this.table = table;
         this.column = column;
-        this.onMiss = onMiss;
+        this.inKey = inKey;
         this.committedMillis = committedMillis;
     }
 
@@ -71,7 +65,9 @@ final class DoubtfulLabels implements IntFunction<String> {
             return found.get(index);
         }
         String doubt = "MySQL's catalog shows an emoji as \"?\" too, and no row holds the member now.";
-        if (onMiss == OnMiss.REFUSE) {
+        if (inKey) {
+            // A wrong label would name another row.
+
             throw new BadValueException(
                     "is part of the key and holds member " + (index + 1) + ", whose label may not be "
                             + Values.describe(shown) + ". " + doubt
@@ -92,20 +88,17 @@ final class DoubtfulLabels implements IntFunction<String> {
                         + " - 1)) + 1), ',', -1)"
                 : name;
         String holds = column.type().kind() == MySqlType.SET ? " & " + bit : " = " + (index + 1);
-        try (Connection connection = settings.open();
-                Statement statement = connection.createStatement()) {
+        String sql = "SELECT " + select + " FROM " + Identifiers.quote(table) + " WHERE " + name + holds + " LIMIT 1";
+        try (Connection connection = settings.open()) {
             // MySQL logs a transaction a moment before others see it.
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
-            try (ResultSet now = statement.executeQuery("SELECT FLOOR(UNIX_TIMESTAMP(NOW(3)) * 1000)")) {
-                now.next();
-                searchedMillis.put(index, now.getLong(1));
-            }
-            try (ResultSet row = statement.executeQuery(
-                    "SELECT " + select + " FROM " + Identifiers.quote(table) + " WHERE " + name + holds + " LIMIT 1")) {
-                // The column may have been redefined since the event.
-                return Optional.ofNullable(row.next() ? row.getString(1) : null)
-                        .filter(label -> ColumnType.asInCatalog(label).equals(ColumnType.asInCatalog(shown)));
-            }
+            String now = Queries.value(connection, "SELECT FLOOR(UNIX_TIMESTAMP(NOW(3)) * 1000)");
+            searchedMillis.put(index, Long.valueOf(now));
+            // The column may have been redefined since the event.
+            return Queries.rows(connection, sql).stream()
+                    .map(row -> row.get(0))
+                    .filter(label -> ColumnType.asInCatalog(label).equals(ColumnType.asInCatalog(shown)))
+                    .findFirst();
         } catch (SQLException e) {
             if (TABLE_OR_COLUMN_GONE.contains(e.getErrorCode())) {
                 return Optional.empty();

@@ -1,22 +1,11 @@
 package rhumb.connector.mysql.value;
 
 import java.math.BigDecimal;
-import rhumb.connector.mysql.schema.ColumnType;
 import rhumb.connector.mysql.schema.MySqlType;
 import rhumb.core.type.SqlType;
 
 /** The integer types, BIT and YEAR. */
-final class IntegerConverter implements Converter {
-    private final MySqlType kind;
-    private final boolean unsigned;
-    private final SqlType target;
-
-    IntegerConverter(ColumnType type, SqlType target) {
-        this.kind = type.kind();
-        this.unsigned = type.unsigned();
-        this.target = target;
-    }
-
+record IntegerConverter(MySqlType kind, boolean unsigned, SqlType target) implements Converter {
     @Override
     public String select(String column) {
         // A BIT comes as bytes from a table, and as digits from some expressions.

@@ -49,12 +49,6 @@ final class JsonText {
         size = NumberOutput.outputLong(value, buffer, size);
     }
 
-    void putPadded(long value, int width) {
-        String digits = Long.toString(value);
-        put("0".repeat(Math.max(0, width - digits.length())));
-        put(digits);
-    }
-
     void putQuoted(byte[] bytes, int offset, int length) {
         put('"');
         int plainFrom = offset;

@@ -1,28 +1,9 @@
 package rhumb.connector.mysql.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.function.IntFunction;
-import rhumb.connector.mysql.schema.ColumnType;
-import rhumb.connector.mysql.schema.MySqlType;
 
 /** ENUM and SET, as the labels that SELECT shows. The binlog holds an ordinal or a bit mask. */
-final class LabelConverter implements Converter {
-    private final boolean set;
-    private final int count;
-    private final IntFunction<String> labels;
-
-    LabelConverter(ColumnType type, IntFunction<String> labels) {
-        set = type.kind() == MySqlType.SET;
-        count = type.labels().size();
-        this.labels = labels;
-    }
-
-    @Override
-    public String fromText(byte[] bytes, int offset, int length) {
-        return new String(bytes, offset, length, UTF_8);
-    }
-
+record LabelConverter(boolean set, int count, IntFunction<String> labels) implements TextConverter {
     @Override
     public String fromBinlog(byte[] bytes, int offset, int length) {
         long stored = Bytes.littleEndian(bytes, offset, length);

@@ -2,14 +2,13 @@ package rhumb.connector.mysql.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.mysql.cj.MysqlType;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Base64;
 
 /** The SQL values that binary JSON holds under their own type, as SELECT prints them. */
 final class OpaqueJson {
-    static final int TEXT = BinlogType.VAR_STRING;
-
     private static final int MAX_DIGITS = 81;
     private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
@@ -17,13 +16,17 @@ final class OpaqueJson {
 
     static void write(int sqlType, byte[] bytes, int offset, int length, JsonText text) {
         switch (sqlType) {
-            case TEXT -> text.putQuoted(bytes, offset, length);
-            case BinlogType.DECIMAL -> text.put(decimal(bytes, offset, length).toPlainString());
-            case BinlogType.DATE, BinlogType.OLD_TIME, BinlogType.OLD_DATETIME, BinlogType.OLD_TIMESTAMP -> {
+            case MysqlType.FIELD_TYPE_VAR_STRING -> text.putQuoted(bytes, offset, length);
+            case MysqlType.FIELD_TYPE_NEWDECIMAL ->
+                text.put(decimal(bytes, offset, length).toPlainString());
+            case MysqlType.FIELD_TYPE_DATE,
+                    MysqlType.FIELD_TYPE_TIME,
+                    MysqlType.FIELD_TYPE_DATETIME,
+                    MysqlType.FIELD_TYPE_TIMESTAMP -> {
                 if (length != Long.BYTES) {
                     throw BinaryJson.damaged("a date or time of " + length + " bytes");
                 }
-                temporal(sqlType, Bytes.littleEndian(bytes, offset, Long.BYTES), text);
+                text.put('"' + temporal(sqlType, Bytes.littleEndian(bytes, offset, Long.BYTES)) + '"');
             }
             default -> {
                 byte[] spelled = ("base64:type" + sqlType + ":"
@@ -48,35 +51,21 @@ final class OpaqueJson {
     }
 
     /** The fields of a stored DATETIME or TIME, above 24 bits of microseconds. */
-    private static void temporal(int sqlType, long signed, JsonText text) {
+    private static String temporal(int sqlType, long signed) {
         long packed = Math.abs(signed);
         long clock = packed >>> 24;
-        text.put('"');
-        if (sqlType == BinlogType.OLD_TIME) {
-            text.put(signed < 0 ? "-" : "");
-            time((clock >> 12) & 1023, packed, text);
-        } else {
-            long months = clock >> 22;
-            text.putPadded(months / 13, 4);
-            text.put('-');
-            text.putPadded(months % 13, 2);
-            text.put('-');
-            text.putPadded((clock >> 17) & 31, 2);
-            if (sqlType != BinlogType.DATE) {
-                text.put(' ');
-                time((clock >> 12) & 31, packed, text);
-            }
+        String rest =
+                ":" + padded((clock >> 6) & 63, 2) + ":" + padded(clock & 63, 2) + "." + padded(packed & 0xFF_FFFF, 6);
+        if (sqlType == MysqlType.FIELD_TYPE_TIME) {
+            return (signed < 0 ? "-" : "") + padded((clock >> 12) & 1023, 2) + rest;
         }
-        text.put('"');
+        long months = clock >> 22;
+        String date = padded(months / 13, 4) + "-" + padded(months % 13, 2) + "-" + padded((clock >> 17) & 31, 2);
+        return sqlType == MysqlType.FIELD_TYPE_DATE ? date : date + " " + padded((clock >> 12) & 31, 2) + rest;
     }
 
-    private static void time(long hours, long packed, JsonText text) {
-        text.putPadded(hours, 2);
-        text.put(':');
-        text.putPadded((packed >> 30) & 63, 2);
-        text.put(':');
-        text.putPadded((packed >> 24) & 63, 2);
-        text.put('.');
-        text.putPadded(packed & 0xFF_FFFF, 6);
+    private static String padded(long value, int width) {
+        String digits = Long.toString(value);
+        return "0".repeat(Math.max(0, width - digits.length())) + digits;
     }
 }

@@ -49,9 +49,8 @@ public final class RowImageDecoder {
         }
 
         this.bitmapBytes = (sizes.length + 7) / 8;
-        this.jsonColumns = (int) Arrays.stream(converters)
-                .filter(JsonConverter.class::isInstance)
-                .count();
+        this.jsonColumns = (int)
+                Arrays.stream(converters).filter(BinaryJson.class::isInstance).count();
     }
 
     /**
@@ -113,9 +112,8 @@ public final class RowImageDecoder {
 
         for (int i = 0; i < row.length; i++) {
             Converter converter = converters[i];
-            boolean partial = partials != NO_BITMAP
-                    && converter instanceof JsonConverter
-                    && Bytes.bit(event, partials, jsonIndex++);
+            boolean partial =
+                    partials != NO_BITMAP && converter instanceof BinaryJson && Bytes.bit(event, partials, jsonIndex++);
             if (Bytes.bit(event, nulls, i)) {
                 continue;
             }
@@ -126,9 +124,7 @@ public final class RowImageDecoder {
             }
             try {
                 if (partial) {
-                    row[i] = before[i] instanceof Unreadable
-                            ? before[i]
-                            : patch((JsonConverter) converter, before[i], event, at, (int) length);
+                    row[i] = patch((BinaryJson) converter, before[i], event, at, (int) length);
                 } else if (oldTemporal[i]) {
                     row[i] = ((TemporalConverter) converter).fromOldBinlog(event, at);
                 } else {
@@ -143,11 +139,11 @@ public final class RowImageDecoder {
         return row;
     }
 
-    private static String patch(JsonConverter converter, @Nullable Object before, byte[] event, int at, int length) {
-        if (!(before instanceof String document)) {
+    private static Object patch(BinaryJson json, @Nullable Object before, byte[] event, int at, int length) {
+        if (before == null) {
             throw BinaryJson.damaged("a partial update of NULL");
         }
-        return converter.patch(document, event, at, length);
+        return before instanceof String document ? JsonDiffs.apply(document, event, at, at + length, json) : before;
     }
 
     private long lengthOf(int column, byte[] event, int end) {

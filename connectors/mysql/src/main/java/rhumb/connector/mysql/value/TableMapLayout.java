@@ -1,5 +1,6 @@
 package rhumb.connector.mysql.value;
 
+import com.mysql.cj.MysqlType;
 import java.util.ArrayList;
 import java.util.List;
 import rhumb.connector.mysql.schema.Collations;
@@ -16,6 +17,11 @@ final class TableMapLayout {
     static final String DRIFT_REMEDY = "The table was changed by a statement that this job did not see, such as one"
             + " before its start position or under sql_log_bin = 0. Run with --from-scratch.";
 
+    // The forms since 5.6.4. Only the binlog has these codes, so the driver lacks them.
+    private static final int NEW_TIMESTAMP = 17;
+    private static final int NEW_DATETIME = 18;
+    private static final int NEW_TIME = 19;
+
     /**
      * One column.
      *
@@ -24,7 +30,9 @@ final class TableMapLayout {
      */
     record Field(int type, int metadataBytes, int metadata, int size) {
         boolean isOldTemporal() {
-            return type == BinlogType.OLD_TIME || type == BinlogType.OLD_DATETIME || type == BinlogType.OLD_TIMESTAMP;
+            return type == MysqlType.FIELD_TYPE_TIME
+                    || type == MysqlType.FIELD_TYPE_DATETIME
+                    || type == MysqlType.FIELD_TYPE_TIMESTAMP;
         }
     }
 
@@ -62,39 +70,43 @@ final class TableMapLayout {
         int prefix = maxBytes > 255 ? 2 : 1;
         int labels = type.labels().size();
         return switch (type.kind()) {
-            case TINYINT -> plain(BinlogType.TINY, 1);
-            case SMALLINT -> plain(BinlogType.SHORT, 2);
-            case MEDIUMINT -> plain(BinlogType.INT24, 3);
-            case INT -> plain(BinlogType.LONG, 4);
-            case BIGINT -> plain(BinlogType.LONGLONG, 8);
-            case YEAR -> plain(BinlogType.YEAR, 1);
-            case DATE -> plain(BinlogType.DATE, 3);
-            case FLOAT -> new Field(BinlogType.FLOAT, 1, 4, 4);
-            case DOUBLE -> new Field(BinlogType.DOUBLE, 1, 8, 8);
+            case TINYINT -> plain(MysqlType.FIELD_TYPE_TINY, 1);
+            case SMALLINT -> plain(MysqlType.FIELD_TYPE_SHORT, 2);
+            case MEDIUMINT -> plain(MysqlType.FIELD_TYPE_INT24, 3);
+            case INT -> plain(MysqlType.FIELD_TYPE_LONG, 4);
+            case BIGINT -> plain(MysqlType.FIELD_TYPE_LONGLONG, 8);
+            case YEAR -> plain(MysqlType.FIELD_TYPE_YEAR, 1);
+            case DATE -> plain(MysqlType.FIELD_TYPE_DATE, 3);
+            case FLOAT -> new Field(MysqlType.FIELD_TYPE_FLOAT, 1, 4, 4);
+            case DOUBLE -> new Field(MysqlType.FIELD_TYPE_DOUBLE, 1, 8, 8);
             case DECIMAL ->
                 pair(
-                        BinlogType.DECIMAL,
+                        MysqlType.FIELD_TYPE_NEWDECIMAL,
                         type.length(),
                         type.scale(),
                         DecimalConverter.storedSize(type.length(), type.scale()));
-            case BIT -> pair(BinlogType.BIT, type.length() % 8, type.length() / 8, (type.length() + 7) / 8);
-            case TIME -> logged == BinlogType.OLD_TIME ? plain(logged, 3) : fractional(BinlogType.TIME, 3, type);
+            case BIT -> pair(MysqlType.FIELD_TYPE_BIT, type.length() % 8, type.length() / 8, (type.length() + 7) / 8);
+            case TIME -> logged == MysqlType.FIELD_TYPE_TIME ? plain(logged, 3) : fractional(NEW_TIME, 3, type);
             case DATETIME ->
-                logged == BinlogType.OLD_DATETIME ? plain(logged, 8) : fractional(BinlogType.DATETIME, 5, type);
+                logged == MysqlType.FIELD_TYPE_DATETIME ? plain(logged, 8) : fractional(NEW_DATETIME, 5, type);
             case TIMESTAMP ->
-                logged == BinlogType.OLD_TIMESTAMP ? plain(logged, 4) : fractional(BinlogType.TIMESTAMP, 4, type);
-            case VARCHAR, VARBINARY -> pair(BinlogType.VARCHAR, maxBytes & 0xFF, maxBytes >> 8, -prefix);
+                logged == MysqlType.FIELD_TYPE_TIMESTAMP ? plain(logged, 4) : fractional(NEW_TIMESTAMP, 4, type);
+            case VARCHAR, VARBINARY -> pair(MysqlType.FIELD_TYPE_VARCHAR, maxBytes & 0xFF, maxBytes >> 8, -prefix);
             // The two high bits of the length are folded into the first byte.
             case CHAR, BINARY ->
-                pair(BinlogType.STRING, BinlogType.STRING ^ ((maxBytes & 0x300) >> 4), maxBytes & 0xFF, -prefix);
-            case ENUM -> labelled(BinlogType.ENUM, labels > 255 ? 2 : 1);
-            case SET -> labelled(BinlogType.SET, labels > 32 ? 8 : (labels + 7) / 8);
+                pair(
+                        MysqlType.FIELD_TYPE_STRING,
+                        MysqlType.FIELD_TYPE_STRING ^ ((maxBytes & 0x300) >> 4),
+                        maxBytes & 0xFF,
+                        -prefix);
+            case ENUM -> labelled(MysqlType.FIELD_TYPE_ENUM, labels > 255 ? 2 : 1);
+            case SET -> labelled(MysqlType.FIELD_TYPE_SET, labels > 32 ? 8 : (labels + 7) / 8);
             case TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB ->
-                prefixed(BinlogType.BLOB, type.kind().width());
-            case JSON -> prefixed(BinlogType.JSON, 4);
-            case VECTOR -> prefixed(BinlogType.VECTOR, 4);
+                prefixed(MysqlType.FIELD_TYPE_BLOB, type.kind().width());
+            case JSON -> prefixed(MysqlType.FIELD_TYPE_JSON, 4);
+            case VECTOR -> prefixed(MysqlType.FIELD_TYPE_VECTOR, 4);
             case GEOMETRY, POINT, LINESTRING, POLYGON, MULTIPOINT, MULTILINESTRING, MULTIPOLYGON, GEOMETRYCOLLECTION ->
-                prefixed(BinlogType.GEOMETRY, 4);
+                prefixed(MysqlType.FIELD_TYPE_GEOMETRY, 4);
             case UNKNOWN -> plain(-1, 0);
         };
     }
@@ -112,7 +124,7 @@ final class TableMapLayout {
     }
 
     private static Field labelled(int realType, int size) {
-        return pair(BinlogType.STRING, realType, size, size);
+        return pair(MysqlType.FIELD_TYPE_STRING, realType, size, size);
     }
 
     private static Field prefixed(int type, int prefix) {

@@ -5,7 +5,6 @@ import java.time.Month;
 import java.time.Year;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.UserLog;
 
@@ -16,19 +15,11 @@ final class ZeroDates {
     private final boolean inKey;
     private boolean warned;
 
-    ZeroDates(TableId table, String column) {
-        this(table, column, false);
-    }
-
-    private ZeroDates(TableId table, String column, boolean inKey) {
+    /** In a key only the date that is all zeros becomes null, since two that did would be one key. */
+    ZeroDates(TableId table, String column, boolean inKey) {
         this.table = table;
         this.column = column;
         this.inKey = inKey;
-    }
-
-    /** In a key only the date that is all zeros becomes null, since two that did would be one key. */
-    static ZeroDates inKey(TableId table, String column) {
-        return new ZeroDates(table, column, true);
     }
 
     @Nullable
@@ -38,17 +29,14 @@ final class ZeroDates {
                 || day < 1
                 || (day > 28 && day > Month.of(month).length(Year.isLeap(year)))) {
             if (inKey && (year | month | day) != 0) {
-                throw refusal(String.format(Locale.ROOT, "%04d-%02d-%02d", year, month, day));
+                String date = String.format(Locale.ROOT, "%04d-%02d-%02d", year, month, day);
+                throw BadValueException.inKey(
+                        table, column, date + ", which no calendar has", "LEFT(%s, 10) = '" + date + "'");
             }
             warn();
             return null;
         }
         return LocalDate.of(year, month, day);
-    }
-
-    private BadValueException refusal(String date) {
-        return new BadValueException("is part of the key and holds " + date + ", which no calendar has."
-                + KeyConverters.rekey(table, column, "LEFT(" + Identifiers.quote(column) + ", 10) = '" + date + "'"));
     }
 
     void warn() {

@@ -204,7 +204,7 @@ class JsonTest {
                 body[13 + near] = (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(17) - 1);
             }
             try {
-                LoggedRows.rows(decoder, new LoggedRows.RowsEvent(event.type(), body))
+                LoggedRows.readable(table, LoggedRows.rows(decoder, new LoggedRows.RowsEvent(event.type(), body)))
                         .forEach(row ->
                                 assertThat(String.valueOf(row[2]).length()).isLessThan(10 * body.length));
             } catch (JobException e) {
@@ -235,7 +235,7 @@ class JsonTest {
                         "parts overlap", nested(90, 10),
                         "points outside", HexFormat.of().parseHex("0cffffffff07"),
                         "outside its value", HexFormat.of().parseHex("03ffffff7f08000000"))
-                .forEach((cause, bytes) -> assertThatThrownBy(() -> new BinaryJson().toText(bytes, 0, bytes.length))
+                .forEach((cause, bytes) -> assertThatThrownBy(() -> new BinaryJson().fromBinlog(bytes, 0, bytes.length))
                         .isInstanceOf(BadValueException.class)
                         .hasMessageContaining(cause));
     }

@@ -80,8 +80,13 @@ record LoggedRows(byte[] types, byte[] metadata, List<RowsEvent> events, Charact
     /** Each inserted row, and each updated row as it became. */
     List<Object[]> rows(MySqlTable table) {
         RowImageDecoder decoder = decoder(table);
-        List<Object[]> rows =
-                events.stream().flatMap(event -> rows(decoder, event).stream()).toList();
+        return readable(
+                table,
+                events.stream().flatMap(event -> rows(decoder, event).stream()).toList());
+    }
+
+    /** Refuses a value that cannot travel, as a job does by default. */
+    static List<Object[]> readable(MySqlTable table, List<Object[]> rows) {
         for (Object[] row : rows) {
             if (Unreadable.columnIn(row) >= 0) {
                 throw new JobException(Unreadable.describe(TableMapping.DEFAULT.map(table), row));

@@ -106,9 +106,8 @@ class LossyKeysTest {
         mysql.execute("CREATE TABLE t (e ENUM('a', '😀'))");
         MySqlTable table = Fixtures.table(mysql, "t");
         CharacterSets charsets = new CharacterSets(Fixtures.settings(mysql));
-        IntFunction<String> labels = charsets.labels(table.id(), table.columns().get(0));
-        IntFunction<String> inKey =
-                charsets.keyLabels(table.id(), table.columns().get(0));
+        IntFunction<String> labels = charsets.labels(table.id(), table.columns().get(0), false);
+        IntFunction<String> inKey = charsets.labels(table.id(), table.columns().get(0), true);
         assertThat(labels.apply(1)).isEqualTo("?");
         assertThatThrownBy(() -> inKey.apply(1)).hasMessageContaining("Insert a row that holds it");
 
@@ -134,7 +133,8 @@ class LossyKeysTest {
 
     private List<Object[]> snapshot(MySqlTable table) throws Exception {
         try (Connection connection = Fixtures.settings(mysql).open()) {
-            return Fixtures.read(connection, TableScan.of(table, TableMapping.DEFAULT), KeyRange.ALL);
+            return LoggedRows.readable(
+                    table, Fixtures.read(connection, TableScan.of(table, TableMapping.DEFAULT), KeyRange.ALL));
         }
     }
 }

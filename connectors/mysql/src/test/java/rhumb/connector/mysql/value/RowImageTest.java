@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.mysql.cj.MysqlType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -37,7 +38,8 @@ class RowImageTest {
 
     private List<Object[]> selected(MySqlTable table) throws Exception {
         try (Connection connection = Fixtures.settings(mysql).open()) {
-            return Fixtures.read(connection, TableScan.of(table, TableMapping.DEFAULT), KeyRange.ALL);
+            return LoggedRows.readable(
+                    table, Fixtures.read(connection, TableScan.of(table, TableMapping.DEFAULT), KeyRange.ALL));
         }
     }
 
@@ -148,7 +150,7 @@ class RowImageTest {
                 "CREATE TABLE t (shape LONGBLOB, id INT PRIMARY KEY)",
                 "CREATE TABLE spatial_twin (shape POINT, id INT PRIMARY KEY)");
         LoggedRows logged = LoggedRows.of(mysql, "INSERT INTO t VALUES ('', 8)");
-        logged.types()[0] = (byte) BinlogType.GEOMETRY;
+        logged.types()[0] = (byte) MysqlType.FIELD_TYPE_GEOMETRY;
 
         assertBothPathsFail(
                 Fixtures.table(mysql, "spatial_twin")

@@ -40,8 +40,8 @@ public class BinlogAccess extends Connections {
         return follow(server, from, BinlogConnection.NO_SERVER_ID);
     }
 
-    /** Shows the listener every transaction that starts from {@code from} and before {@code to}, until it is done. */
-    public void scan(String server, BinlogOffset from, BinlogOffset to, TransactionListener listener)
+    /** Shows the listener every transaction that starts from {@code from} and before {@code to}, until it is done. Returns where it stopped. */
+    public BinlogOffset scan(String server, BinlogOffset from, BinlogOffset to, TransactionListener listener)
             throws SQLException, InterruptedException {
         BinlogOffset at = from;
         while (at.isBefore(to) && !listener.isDone()) {
@@ -57,6 +57,7 @@ public class BinlogAccess extends Connections {
                 }
             }
         }
+        return at;
     }
 
     List<String> files() throws SQLException {

@@ -10,13 +10,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.mysql.connection.ConnectionSettings;
+import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.connection.Packets;
 import rhumb.connector.mysql.connection.ServerVersion;
 import rhumb.connector.mysql.connection.Sockets;
@@ -87,13 +87,12 @@ public final class BinlogConnection implements AutoCloseable {
      */
     private static void introduce(Connection connection) throws SQLException {
         UUID uuid = UUID.randomUUID();
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("SET @master_binlog_checksum = 'CRC32', @source_binlog_checksum = 'CRC32',"
-                    + " @master_heartbeat_period = " + HEARTBEAT.toNanos() + ","
-                    + " @source_heartbeat_period = " + HEARTBEAT.toNanos() + ","
-                    + " @slave_uuid = '" + uuid + "', @replica_uuid = '" + uuid + "',"
-                    + " SESSION net_write_timeout = 3600");
-        }
+        String sql = "SET @master_binlog_checksum = 'CRC32', @source_binlog_checksum = 'CRC32',"
+                + " @master_heartbeat_period = " + HEARTBEAT.toNanos() + ","
+                + " @source_heartbeat_period = " + HEARTBEAT.toNanos() + ","
+                + " @slave_uuid = '" + uuid + "', @replica_uuid = '" + uuid + "',"
+                + " SESSION net_write_timeout = 3600";
+        Connections.execute(connection, sql);
     }
 
     /** Where the next event starts. Inside a compressed transaction, where the transaction ends. */

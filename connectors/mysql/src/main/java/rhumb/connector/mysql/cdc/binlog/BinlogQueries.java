@@ -1,14 +1,10 @@
 package rhumb.connector.mysql.cdc.binlog;
 
-import com.mysql.cj.jdbc.JdbcConnection;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import rhumb.connector.mysql.connection.Queries;
 import rhumb.connector.mysql.connection.ServerVersion;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -131,24 +127,7 @@ public final class BinlogQueries {
         return rows("SELECT @@GLOBAL." + name).get(0).get(0);
     }
 
-    /** SHOW takes no parameter, so the driver quotes the value. */
-    private List<List<String>> rows(String sql, String... parameters) throws SQLException {
-        try (PreparedStatement statement =
-                connection.unwrap(JdbcConnection.class).clientPrepareStatement(sql)) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setString(i + 1, parameters[i]);
-            }
-            try (ResultSet result = statement.executeQuery()) {
-                List<List<String>> rows = new ArrayList<>();
-                while (result.next()) {
-                    List<String> row = new ArrayList<>();
-                    for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                        row.add(Objects.requireNonNullElse(result.getString(i), ""));
-                    }
-                    rows.add(row);
-                }
-                return rows;
-            }
-        }
+    private List<List<String>> rows(String sql, String... values) throws SQLException {
+        return Queries.rows(connection, sql, List.of(values));
     }
 }

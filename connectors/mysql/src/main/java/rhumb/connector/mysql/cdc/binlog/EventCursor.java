@@ -3,6 +3,7 @@ package rhumb.connector.mysql.cdc.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import rhumb.connector.mysql.value.Bytes;
 
 /** Reads an event's fields in order, and never past the event's end. */
 public final class EventCursor {
@@ -27,12 +28,7 @@ public final class EventCursor {
 
     /** An unsigned little-endian number. */
     public long fixed(int width) {
-        int from = take(width);
-        long value = 0;
-        for (int i = width - 1; i >= 0; i--) {
-            value = value << 8 | (bytes[from + i] & 0xff);
-        }
-        return value;
+        return Bytes.littleEndian(bytes, take(width), width);
     }
 
     /** A number whose first byte says how long it is. */

@@ -1,7 +1,5 @@
 package rhumb.connector.mysql.cdc.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -9,7 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,28 +15,32 @@ import org.jspecify.annotations.Nullable;
  * source copies nothing.
  */
 public final class GtidSet {
-    public static final GtidSet EMPTY = new GtidSet(Map.of(), null, 0);
+    public static final GtidSet EMPTY = new GtidSet(List.of(), null);
 
     private static final Pattern SERVER = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TAG = Pattern.compile("[a-z_][a-z0-9_]{0,31}");
+    private static final Comparator<Interval> ORDER =
+            Comparator.comparing(Interval::source).thenComparingLong(Interval::first);
 
-    private record Interval(long first, long last) {
+    private record Interval(String source, long first, long last) {
+        boolean holds(Gtid gtid) {
+            return first <= gtid.number() && gtid.number() <= last && source.equals(gtid.source());
+        }
+
         @Override
         public String toString() {
             return first == last ? Long.toString(first) : first + "-" + last;
         }
     }
 
-    /** Sorted intervals that do not touch. The last one of {@link #growing} really ends at {@link #grownTo}. */
-    private final Map<String, List<Interval>> intervals;
+    /** These may overlap, and are in no order. */
+    private final List<Interval> settled;
 
-    private final @Nullable String growing;
-    private final long grownTo;
+    private final @Nullable Interval growing;
 
-    private GtidSet(Map<String, List<Interval>> intervals, @Nullable String growing, long grownTo) {
-        this.intervals = intervals;
+    private GtidSet(List<Interval> settled, @Nullable Interval growing) {
+        this.settled = settled;
         this.growing = growing;
-        this.grownTo = grownTo;
     }
 
     /**
@@ -47,7 +49,7 @@ public final class GtidSet {
      * @throws IllegalArgumentException for any other text
      */
     public static GtidSet parse(String text) {
-        Map<String, List<Interval>> intervals = new TreeMap<>();
+        List<Interval> intervals = new ArrayList<>();
         String plain = text.replaceAll("\\s", "").toLowerCase(Locale.ROOT);
         for (String group : plain.isEmpty() ? new String[0] : plain.split(",", -1)) {
             String[] parts = group.split(":", -1);
@@ -59,28 +61,39 @@ public final class GtidSet {
                 if (TAG.matcher(part).matches()) {
                     source = parts[0] + ":" + part;
                 } else {
-                    add(intervals, source, parseInterval(part));
+                    intervals.add(parseInterval(source, part));
                 }
             }
         }
-        return new GtidSet(intervals, null, 0);
+        return new GtidSet(intervals, null);
+    }
+
+    private static Interval parseInterval(String source, String text) {
+        int dash = text.indexOf('-');
+        long first = Long.parseLong(dash < 0 ? text : text.substring(0, dash));
+        long last = Long.parseLong(text.substring(dash + 1));
+        if (first < 1 || last < first || last == Long.MAX_VALUE) {
+            throw new IllegalArgumentException("not an interval of transactions: " + text);
+        }
+        return new Interval(source, first, last);
     }
 
     public boolean isEmpty() {
-        return intervals.isEmpty();
+        return settled.isEmpty() && growing == null;
     }
 
     public boolean contains(Gtid gtid) {
-        if (gtid.source().equals(growing) && gtid.number() > grownTo) {
-            return false;
+        for (Interval interval : settled) {
+            if (interval.holds(gtid)) {
+                return true;
+            }
         }
-        return flat().getOrDefault(gtid.source(), List.of()).stream()
-                .anyMatch(interval -> interval.first <= gtid.number() && gtid.number() <= interval.last);
+        return growing != null && growing.holds(gtid);
     }
 
     /** Whether a transaction in it began on the server of this UUID. */
     boolean hasAnyFrom(String server) {
-        return intervals.keySet().stream().anyMatch(source -> source.startsWith(server));
+        return flat().stream().anyMatch(interval -> interval.source.startsWith(server));
     }
 
     public boolean containsAll(GtidSet other) {
@@ -88,78 +101,52 @@ public final class GtidSet {
     }
 
     public GtidSet plus(Gtid gtid) {
-        if (gtid.source().equals(growing) && gtid.number() == grownTo + 1) {
-            return new GtidSet(intervals, growing, gtid.number());
+        if (growing != null
+                && gtid.number() == growing.last + 1
+                && gtid.source().equals(growing.source)) {
+            return new GtidSet(settled, new Interval(growing.source, growing.first, gtid.number()));
         }
-        Map<String, List<Interval>> more = flat();
-        List<Interval> ofSource = add(more, gtid.source(), new Interval(gtid.number(), gtid.number()));
-        return new GtidSet(more, gtid.source(), ofSource.get(ofSource.size() - 1).last);
+        return new GtidSet(flat(), new Interval(gtid.source(), gtid.number(), gtid.number()));
     }
 
     public GtidSet plus(GtidSet other) {
-        Map<String, List<Interval>> more = flat();
-        other.flat().forEach((source, list) -> list.forEach(interval -> add(more, source, interval)));
-        return new GtidSet(more, null, 0);
+        return new GtidSet(Stream.concat(flat().stream(), other.flat().stream()).toList(), null);
     }
 
     public GtidSet minus(GtidSet other) {
-        Map<String, List<Interval>> removed = other.flat();
-        Map<String, List<Interval>> left = new TreeMap<>();
-        flat().forEach((source, list) -> {
-            for (Interval interval : list) {
-                long first = interval.first;
-                for (Interval gap : removed.getOrDefault(source, List.of())) {
-                    if (gap.last >= first && gap.first <= interval.last) {
-                        if (gap.first > first) {
-                            add(left, source, new Interval(first, gap.first - 1));
-                        }
-                        first = gap.last + 1;
-                    }
-                }
-                if (first <= interval.last) {
-                    add(left, source, new Interval(first, interval.last));
+        List<Interval> gaps = other.flat();
+        List<Interval> left = new ArrayList<>();
+        for (Interval interval : flat()) {
+            long first = interval.first;
+            for (Interval gap : gaps) {
+                if (gap.last >= first && gap.first <= interval.last && gap.source.equals(interval.source)) {
+                    left.add(new Interval(interval.source, first, gap.first - 1));
+                    first = gap.last + 1;
                 }
             }
-        });
-        return new GtidSet(left, null, 0);
-    }
-
-    private static Interval parseInterval(String text) {
-        int dash = text.indexOf('-');
-        long first = Long.parseLong(dash < 0 ? text : text.substring(0, dash));
-        long last = Long.parseLong(text.substring(dash + 1));
-        if (first < 1 || last < first || last == Long.MAX_VALUE) {
-            throw new IllegalArgumentException("not an interval of transactions: " + text);
+            left.add(new Interval(interval.source, first, interval.last));
         }
-        return new Interval(first, last);
+        left.removeIf(interval -> interval.first > interval.last);
+        return new GtidSet(left, null);
     }
 
-    /** A map of the caller's own, whose lists are shared and never changed. */
-    private Map<String, List<Interval>> flat() {
-        Map<String, List<Interval>> flat = new TreeMap<>(intervals);
+    /** Sorted intervals that do not touch. */
+    private List<Interval> flat() {
+        List<Interval> sorted = new ArrayList<>(settled);
         if (growing != null) {
-            List<Interval> list = requireNonNull(intervals.get(growing));
-            add(flat, growing, new Interval(list.get(list.size() - 1).first, grownTo));
+            sorted.add(growing);
+        }
+        sorted.sort(ORDER);
+        List<Interval> flat = new ArrayList<>();
+        for (Interval next : sorted) {
+            Interval before = flat.isEmpty() ? null : flat.get(flat.size() - 1);
+            if (before != null && before.source.equals(next.source) && next.first <= before.last + 1) {
+                flat.set(flat.size() - 1, new Interval(next.source, before.first, Math.max(before.last, next.last)));
+            } else {
+                flat.add(next);
+            }
         }
         return flat;
-    }
-
-    private static List<Interval> add(Map<String, List<Interval>> intervals, String source, Interval added) {
-        List<Interval> list = new ArrayList<>();
-        long first = added.first;
-        long last = added.last;
-        for (Interval interval : intervals.getOrDefault(source, List.of())) {
-            if (interval.last + 1 < added.first || added.last + 1 < interval.first) {
-                list.add(interval);
-            } else {
-                first = Math.min(first, interval.first);
-                last = Math.max(last, interval.last);
-            }
-        }
-        list.add(new Interval(first, last));
-        list.sort(Comparator.comparingLong(Interval::first));
-        intervals.put(source, list);
-        return list;
     }
 
     @Override
@@ -174,10 +161,9 @@ public final class GtidSet {
 
     @Override
     public String toString() {
-        return flat().entrySet().stream()
-                .map(entry -> entry.getValue().stream()
-                        .map(Interval::toString)
-                        .collect(Collectors.joining(":", entry.getKey() + ":", "")))
-                .collect(Collectors.joining(","));
+        Map<String, String> groups = new TreeMap<>();
+        flat().forEach(interval ->
+                groups.compute(interval.source, (source, text) -> (text == null ? source : text) + ":" + interval));
+        return String.join(",", groups.values());
     }
 }

@@ -42,22 +42,18 @@ public final class Positions {
             throw new JobException("cannot start at " + offset + ": the server has no binlog " + offset.file() + ".\n"
                     + "  It has " + files.get(0) + " to " + files.get(files.size() - 1) + ".");
         }
-        BinlogOffset[] reached = {BinlogOffset.startOf(offset.file())};
         BinlogOffset end = queries.end();
-        access.scan(server, reached[0], offset.isBefore(end) ? offset : end, new TransactionListener() {
-            @Override
-            public void passed(BinlogOffset boundary, long fileCreated) {
-                reached[0] = boundary;
-            }
-        });
+        BinlogOffset reached = access.scan(
+                server,
+                BinlogOffset.startOf(offset.file()),
+                offset.isBefore(end) ? offset : end,
+                new TransactionListener() {});
         // The end of a closed file is the start of the next.
-        if (!reached[0].equals(offset)
-                && offset.position() > BinlogOffset.FIRST_EVENT
-                && !endsFile(offset, reached[0])) {
+        if (!reached.equals(offset) && offset.position() > BinlogOffset.FIRST_EVENT && !endsFile(offset, reached)) {
             throw new JobException("cannot start at " + offset + ": no transaction starts there.\n" + "  One starts at "
-                    + reached[0] + ".");
+                    + reached + ".");
         }
-        return at(reached[0]);
+        return at(reached);
     }
 
     private boolean endsFile(BinlogOffset offset, BinlogOffset next) throws SQLException {
@@ -69,7 +65,7 @@ public final class Positions {
         List<String> files = queries.files();
         int index = files.size() - 1;
         // A file's time is cut to the second.
-        while (index >= 0 && (fileCreated(BinlogOffset.startOf(files.get(index))) + 1) * 1000 > epochMillis) {
+        while (index >= 0 && (fileCreated(files.get(index)) + 1) * 1000 > epochMillis) {
             index--;
         }
         if (index < 0 && !files.get(0).matches(".*\\.0*1")) {
@@ -77,7 +73,8 @@ public final class Positions {
                     + ": the binlog of that time is purged.\n"
                     + "  The oldest one is " + files.get(0) + ". Give a later time, or use startup.mode = initial.");
         }
-        return at(firstTransaction(files.get(Math.max(index, 0)), event -> event.committedMillis() >= epochMillis));
+        BinlogOffset from = BinlogOffset.startOf(files.get(Math.max(index, 0)));
+        return at(first(from, queries.end(), event -> event.committedMillis() >= epochMillis));
     }
 
     /** Before the first transaction that is not in the set. Later ones may be in it, and the reader passes over those. */
@@ -93,9 +90,8 @@ public final class Positions {
         while (index > 0 && !gtids.containsAll(queries.gtidsBefore(files.get(index)))) {
             index--;
         }
-        return position(
-                firstTransaction(files.get(index), event -> event.gtid() != null && !gtids.contains(event.gtid())),
-                gtids);
+        Predicate<GtidEvent> unread = event -> event.gtid() != null && !gtids.contains(event.gtid());
+        return position(first(BinlogOffset.startOf(files.get(index)), queries.end(), unread), gtids);
     }
 
     /** A saved position, checked, or found again by its GTIDs where its offset no longer holds. */
@@ -109,7 +105,7 @@ public final class Positions {
             obstacle = "the binlog " + offset.file() + " is purged.\n"
                     + "  To keep binlogs longer: SET PERSIST binlog_expire_logs_seconds = 2592000;";
         } else if (queries.sizeOf(offset.file()) < offset.position()
-                || fileCreated(BinlogOffset.startOf(offset.file())) != saved.fileCreated()) {
+                || fileCreated(offset.file()) != saved.fileCreated()) {
             obstacle = "the binlog " + offset.file() + " is not the one that was read; it was reset or cut short.";
         } else {
             return saved;
@@ -136,7 +132,7 @@ public final class Positions {
     private boolean mayHaveReusedNumbers(BinlogPosition saved, GtidSet read) throws SQLException {
         GtidSet unpurged = read.minus(queries.purgedGtids());
         String file = saved.offset().file();
-        boolean cutShort = queries.sizeOf(file) >= 0 && fileCreated(BinlogOffset.startOf(file)) == saved.fileCreated();
+        boolean cutShort = queries.sizeOf(file) >= 0 && fileCreated(file) == saved.fileCreated();
         return cutShort ? unpurged.hasAnyFrom(server) : !unpurged.isEmpty();
     }
 
@@ -144,43 +140,34 @@ public final class Positions {
         if (!queries.namesEveryTransaction()) {
             return position(offset, null);
         }
-        return position(
-                offset,
-                queries.purgedGtids()
-                        .plus(queries.gtidsBefore(offset.file()))
-                        .plus(gtidsBetween(BinlogOffset.startOf(offset.file()), offset)));
+        GtidSet before = queries.purgedGtids().plus(queries.gtidsBefore(offset.file()));
+        return position(offset, before.plus(gtidsBetween(BinlogOffset.startOf(offset.file()), offset)));
     }
 
     private BinlogPosition position(BinlogOffset offset, @Nullable GtidSet gtids) throws SQLException {
-        return new BinlogPosition(server, offset, fileCreated(BinlogOffset.startOf(offset.file())), gtids);
+        return new BinlogPosition(server, offset, fileCreated(offset.file()), gtids);
     }
 
-    private long fileCreated(BinlogOffset offset) throws SQLException {
-        try (BinlogConnection connection = access.open(server, offset)) {
+    private long fileCreated(String file) throws SQLException {
+        try (BinlogConnection connection = access.open(server, BinlogOffset.startOf(file))) {
             return connection.fileCreated();
         }
     }
 
     private GtidSet gtidsBetween(BinlogOffset from, BinlogOffset to) throws SQLException, InterruptedException {
         GtidSet[] seen = {GtidSet.EMPTY};
-        access.scan(server, from, to, new TransactionListener() {
-            @Override
-            public boolean begins(GtidEvent event, BinlogOffset start) {
-                if (event.gtid() != null) {
-                    seen[0] = seen[0].plus(event.gtid());
-                }
-                return false;
-            }
+        first(from, to, event -> {
+            seen[0] = event.gtid() == null ? seen[0] : seen[0].plus(event.gtid());
+            return false;
         });
         return seen[0];
     }
 
-    /** Where the first such transaction from the file on starts, or else the end of the binlog. */
-    private BinlogOffset firstTransaction(String file, Predicate<GtidEvent> test)
+    /** Where the first such transaction between the offsets starts, or else {@code end}. */
+    private BinlogOffset first(BinlogOffset from, BinlogOffset end, Predicate<GtidEvent> test)
             throws SQLException, InterruptedException {
-        BinlogOffset end = queries.end();
         List<BinlogOffset> found = new ArrayList<>();
-        access.scan(server, BinlogOffset.startOf(file), end, new TransactionListener() {
+        access.scan(server, from, end, new TransactionListener() {
             @Override
             public boolean begins(GtidEvent event, BinlogOffset start) {
                 if (test.test(event)) {

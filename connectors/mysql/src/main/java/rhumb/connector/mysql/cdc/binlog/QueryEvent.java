@@ -104,16 +104,9 @@ final class QueryEvent {
                 default -> variables.skip(variables.remaining());
             }
         }
-        int length = event.end() - textAt;
-        String sql = clientCollation == 0 || isAscii()
-                ? new String(event.bytes(), textAt, length, UTF_8)
-                : characterSets.decoderOfCollation(clientCollation).decode(event.bytes(), textAt, length);
-        return new DdlStatement(
-                sql,
-                new String(event.bytes(), databaseAt, textAt - 1 - databaseAt, UTF_8),
-                sqlMode,
-                serverCollation,
-                databases);
+        String sql = characterSets.decode(isAscii() ? 0 : clientCollation, event.bytes(), textAt, event.end() - textAt);
+        String database = new String(event.bytes(), databaseAt, textAt - 1 - databaseAt, UTF_8);
+        return new DdlStatement(sql, database, sqlMode, serverCollation, databases);
     }
 
     private @Nullable Set<String> databases(EventCursor variables) {

@@ -29,7 +29,7 @@ public final class RowsDecoder {
             TableMap map,
             CharacterSets characterSets) {
         this.map = map;
-        images = new RowImageDecoder(schema, table, wanted, map.columnTypes(), map.metadata(), characterSets);
+        images = new RowImageDecoder(schema, table, wanted, map.columnTypes, map.metadata, characterSets);
     }
 
     public boolean fits(TableMap other) {

@@ -9,8 +9,8 @@ public final class TableMap {
 
     private final BinlogEvent event;
     private final TableId id;
-    private final byte[] columnTypes;
-    private final byte[] metadata;
+    final byte[] columnTypes;
+    final byte[] metadata;
 
     TableMap(BinlogEvent view) {
         event = view.copy();
@@ -34,13 +34,5 @@ public final class TableMap {
 
     public TableId id() {
         return id;
-    }
-
-    public byte[] columnTypes() {
-        return columnTypes;
-    }
-
-    public byte[] metadata() {
-        return metadata;
     }
 }

@@ -1,7 +1,5 @@
 package rhumb.connector.mysql.cdc.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +24,7 @@ public final class TransactionReader implements AutoCloseable {
     private final GtidEvent.Parser gtids = new GtidEvent.Parser();
     private final Map<Long, TableMap> tables = new HashMap<>();
     private final Map<String, HeldRows> prepared = new HashMap<>();
-    private long preparedBytes;
+
     /** XA transactions prepared before this offset are not in {@link #prepared} yet. */
     private BinlogOffset searchedFrom;
 
@@ -135,10 +133,10 @@ public final class TransactionReader implements AutoCloseable {
                 if (wantsRows) {
                     findPrepared(query.operand());
                 }
-                commit(release(query.operand()));
+                commit(prepared.remove(query.operand()));
             }
             case XA_ROLLBACK -> {
-                release(query.operand());
+                prepared.remove(query.operand());
                 end();
             }
             case OTHER -> {
@@ -182,7 +180,8 @@ public final class TransactionReader implements AutoCloseable {
         if (held == null) {
             listener.rows(table, event);
         } else {
-            held.add(table, event, MOST_HELD_BYTES - preparedBytes);
+            long taken = prepared.values().stream().mapToLong(HeldRows::bytes).sum();
+            held.add(table, event, MOST_HELD_BYTES - taken);
         }
     }
 
@@ -210,15 +209,9 @@ public final class TransactionReader implements AutoCloseable {
             commit(held);
         } else {
             prepared.put(xid, hold());
-            preparedBytes += hold().bytes();
+
             end();
         }
-    }
-
-    private @Nullable HeldRows release(String id) {
-        HeldRows rows = prepared.remove(id);
-        preparedBytes -= rows == null ? 0 : rows.bytes();
-        return rows;
     }
 
     /** Searches backwards, file by file, for a transaction that was prepared before this reader started. */
@@ -258,26 +251,19 @@ public final class TransactionReader implements AutoCloseable {
 
     private void readAgain(HeldRows rows) throws SQLException, InterruptedException {
         try (BinlogConnection again = access.open(server, rows.start())) {
-            Map<Long, TableMap> maps = new HashMap<>();
-
-            for (BinlogEvent event = again.next(); !endsTransaction(event); event = again.next()) {
-                if (requireNonNull(event).kind() == EventKind.TABLE_MAP) {
-                    maps.put(event.tableNumber(), new TableMap(event));
-                } else if (event.kind().hasRows()) {
-                    TableMap table = requireNonNull(maps.get(event.tableNumber()));
-                    if (listener.wants(table)) {
-                        listener.rows(table, event);
-                    }
+            while (true) {
+                BinlogEvent event = again.next();
+                if (event == null) {
+                    throw new OutageException("MySQL ended the binlog inside a transaction.");
+                } else if (event.kind() == EventKind.XA_PREPARE) {
+                    return;
+                } else if (event.kind() == EventKind.TABLE_MAP) {
+                    map(event);
+                } else if (event.kind().hasRows() && listener.wants(tableOf(event))) {
+                    listener.rows(tableOf(event), event);
                 }
             }
         }
-    }
-
-    private static boolean endsTransaction(@Nullable BinlogEvent event) {
-        if (event == null) {
-            throw new OutageException("MySQL ended the binlog inside a transaction.");
-        }
-        return event.kind() == EventKind.XA_PREPARE;
     }
 
     private void end() {
