@@ -61,7 +61,7 @@ final class ElasticsearchSink implements TableSink {
         faults.run(this::checkTableIndexes);
         Map<String, List<Destination>> byIndex = new LinkedHashMap<>();
         for (InputTable input : context.inputs()) {
-            faults.attempt(() -> new Destination(options, input.table(), faults::add))
+            faults.attempt(() -> Destination.of(options, input.table(), faults::add))
                     .ifPresent(destination -> {
                         faults.run(() -> checkKey(destination, input.changes()));
                         destinations.add(destination);

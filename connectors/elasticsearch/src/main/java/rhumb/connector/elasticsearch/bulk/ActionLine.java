@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.document.DocumentVersions;
 import rhumb.core.event.Values;
 
 /** The line that goes before each document in a bulk, for all documents that share an index, a routing and a table. */
-public final class ActionLine {
-    /** Both actions leave room for the version here. */
+@SuppressWarnings("ArrayRecordComponent") // The bytes are never compared through the record.
+public record ActionLine(String index, int tag, Origin origin, byte[] indexAction, byte[] deleteAction) {
+    /** Both actions have the version here. */
     static final int VERSION_OFFSET = "{\"delete\":{\"version\":".length();
 
     static final int VERSION_WIDTH = Long.toString(Long.MAX_VALUE).length();
@@ -23,45 +25,30 @@ public final class ActionLine {
 
     private static final int NO_TAG = -1;
 
-    private final String index;
-    private final int tag;
-    private final Origin origin;
-    private final byte[] indexAction;
-    private final byte[] deleteAction;
+    /** Each attempt to send it fills in a version with the tag; see {@link DocumentVersions}. */
+    public static ActionLine stamped(String index, @Nullable String routing, int tag, Origin origin) {
+        return of(index, routing, 0, tag, origin);
+    }
 
-    /** The tag goes into the version of each write; see {@link DocumentVersions}. */
-    public ActionLine(String index, @Nullable String routing, int tag, Origin origin) {
-        this.index = index;
-        this.tag = tag;
-        this.origin = origin;
-        String rest = "{\"version\":" + " ".repeat(VERSION_WIDTH) + ",\"version_type\":\"external_gte\",\"_index\":"
+    /** For a document that was found with that version. The server refuses the write if it has a newer one by now. */
+    public static ActionLine pinned(String index, @Nullable String routing, long version) {
+        return of(index, routing, version, NO_TAG, (id, document) -> "the deletion of document " + Values.describe(id));
+    }
+
+    private static ActionLine of(String index, @Nullable String routing, long version, int tag, Origin origin) {
+        String rest = "{\"version\":" + padded(version) + ",\"version_type\":\"external_gte\",\"_index\":"
                 + new TextNode(index) + (routing == null ? "" : ",\"routing\":" + new TextNode(routing))
                 + ",\"_id\":\"";
-        indexAction = ("{\"index\": " + rest).getBytes(UTF_8);
-        deleteAction = ("{\"delete\":" + rest).getBytes(UTF_8);
-    }
-
-    /** For writes that bring their own versions, from the documents as they were found. */
-    public static ActionLine pinned(String index, @Nullable String routing) {
         return new ActionLine(
-                index, routing, NO_TAG, (id, document) -> "the deletion of document " + Values.describe(id));
+                index, tag, origin, ("{\"index\": " + rest).getBytes(UTF_8), ("{\"delete\":" + rest).getBytes(UTF_8));
     }
 
-    public String index() {
-        return index;
-    }
-
-    int tag() {
-        return tag;
+    static String padded(long version) {
+        return StringUtils.rightPad(Long.toString(version), VERSION_WIDTH);
     }
 
     boolean isStamped() {
         return tag != NO_TAG;
-    }
-
-    /** Starts a message: {@code cannot write world.cities, key id=7 to index "cities"}. */
-    String cannotWrite(String id, JsonNode document) {
-        return "cannot write " + origin.describe(id, document) + " to index \"" + index + "\"";
     }
 
     /** The line up to the id's first character. */

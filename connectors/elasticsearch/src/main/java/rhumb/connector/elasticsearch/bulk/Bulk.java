@@ -8,11 +8,14 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Json;
@@ -25,16 +28,17 @@ final class Bulk {
     private static final byte[] END_OF_ACTION = "\"}}\n".getBytes(US_ASCII);
     private static final int MOST_BYTES_OF_A_CHAR = 6;
 
+    /** One action, and where its lines lie among the bytes. */
+    record Item(ActionLine action, @Nullable Row row, int start, int end) {}
+
+    private final List<Item> items = new ArrayList<>();
     private byte[] bytes = new byte[0];
-    private int[] ends = new int[64];
-    private ActionLine[] actions = new ActionLine[64];
-    private @Nullable Row[] rows = new Row[64];
     private long rowBytes;
-    private int count;
     private int size;
 
     /** A document of no length is a delete. */
     void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
+        int from = size;
         byte[] start = action.start(length);
         reserve(start.length + MOST_BYTES_OF_A_CHAR * id.length() + END_OF_ACTION.length + length + 1);
         put(start, 0, start.length);
@@ -45,11 +49,11 @@ final class Bulk {
             bytes[size++] = '\n';
         }
         rowBytes += row == null ? 0 : row.estimatedBytes();
-        endItem(action, row);
+        items.add(new Item(action, row, from, size));
     }
 
     int count() {
-        return count;
+        return items.size();
     }
 
     int size() {
@@ -60,13 +64,8 @@ final class Bulk {
         return bytes.length;
     }
 
-    ActionLine action(int item) {
-        return actions[item];
-    }
-
-    @Nullable
-    Row row(int item) {
-        return rows[item];
+    Item item(int position) {
+        return items.get(position);
     }
 
     long rowBytes() {
@@ -74,28 +73,23 @@ final class Bulk {
     }
 
     void clear() {
-        Arrays.fill(rows, 0, count, null);
+        items.clear();
         rowBytes = 0;
-        count = 0;
         size = 0;
-    }
-
-    /** Gives the last item a version of its own. */
-    void pin(long version) {
-        setVersion(count - 1, digits(version));
     }
 
     /** Gives the items the version of the tick, or the least one if that is higher. */
     void stamp(long tick, long least) {
         ActionLine last = null;
         byte[] digits = {};
-        for (int item = 0; item < count; item++) {
-            if (actions[item].isStamped()) {
-                if (last == null || last.tag() != actions[item].tag()) {
-                    last = actions[item];
-                    digits = digits(Math.max(least, DocumentVersions.of(tick, last.tag())));
+        for (Item item : items) {
+            if (item.action().isStamped()) {
+                if (last == null || last.tag() != item.action().tag()) {
+                    last = item.action();
+                    digits = ActionLine.padded(Math.max(least, DocumentVersions.of(tick, last.tag())))
+                            .getBytes(US_ASCII);
                 }
-                setVersion(item, digits);
+                System.arraycopy(digits, 0, bytes, item.start() + ActionLine.VERSION_OFFSET, digits.length);
             }
         }
     }
@@ -108,11 +102,13 @@ final class Bulk {
     /** A copy with only the chosen items. */
     Bulk select(IntPredicate chosen) {
         Bulk copy = new Bulk();
-        for (int item = 0; item < count; item++) {
-            if (chosen.test(item)) {
-                copy.reserve(ends[item] - start(item));
-                copy.put(bytes, start(item), ends[item] - start(item));
-                copy.endItem(actions[item], rows[item]);
+        for (int position = 0; position < count(); position++) {
+            if (chosen.test(position)) {
+                Item item = items.get(position);
+                int length = item.end() - item.start();
+                copy.items.add(new Item(item.action(), item.row(), copy.size, copy.size + length));
+                copy.reserve(length);
+                copy.put(bytes, item.start(), length);
             }
         }
         return copy;
@@ -123,11 +119,8 @@ final class Bulk {
         Set<ByteBuffer> failedDocuments = new HashSet<>();
         return select(item -> {
             // What follows the version in the action line names the index and the id.
-            int from = start(item) + ActionLine.VERSION_OFFSET + ActionLine.VERSION_WIDTH;
-            int to = from;
-            while (bytes[to] != '\n') {
-                to++;
-            }
+            int from = items.get(item).start() + ActionLine.VERSION_OFFSET + ActionLine.VERSION_WIDTH;
+            int to = ArrayUtils.indexOf(bytes, (byte) '\n', from);
             ByteBuffer document = ByteBuffer.wrap(bytes, from, to - from);
             if (failed.get(item)) {
                 failedDocuments.add(document);
@@ -136,30 +129,18 @@ final class Bulk {
         });
     }
 
-    String cannotWrite(int item) {
+    /** Starts a message: {@code cannot write world.cities, key id=7 to index "cities"}. */
+    String cannotWrite(int position) {
+        Item item = items.get(position);
         try (MappingIterator<JsonNode> lines =
-                Json.MAPPER.readerFor(JsonNode.class).readValues(bytes, start(item), ends[item] - start(item))) {
+                Json.MAPPER.readerFor(JsonNode.class).readValues(bytes, item.start(), item.end() - item.start())) {
             String id = lines.nextValue().findValue("_id").asText();
-            return actions[item].cannotWrite(id, lines.hasNextValue() ? lines.nextValue() : Json.MAPPER.missingNode());
+            JsonNode document = lines.hasNextValue() ? lines.nextValue() : Json.MAPPER.missingNode();
+            return "cannot write " + item.action().origin().describe(id, document) + " to index \""
+                    + item.action().index() + "\"";
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private void setVersion(int item, byte[] digits) {
-        System.arraycopy(digits, 0, bytes, start(item) + ActionLine.VERSION_OFFSET, digits.length);
-    }
-
-    private static byte[] digits(long version) {
-        byte[] digits = new byte[ActionLine.VERSION_WIDTH];
-        Arrays.fill(digits, (byte) ' ');
-        byte[] text = Long.toString(version).getBytes(US_ASCII);
-        System.arraycopy(text, 0, digits, 0, text.length);
-        return digits;
-    }
-
-    private int start(int item) {
-        return item == 0 ? 0 : ends[item - 1];
     }
 
     private void putId(String id) {
@@ -183,16 +164,5 @@ final class Bulk {
         if (size + more > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + (bytes.length >> 1)));
         }
-    }
-
-    private void endItem(ActionLine action, @Nullable Row row) {
-        if (count == ends.length) {
-            ends = Arrays.copyOf(ends, 2 * count);
-            actions = Arrays.copyOf(actions, 2 * count);
-            rows = Arrays.copyOf(rows, 2 * count);
-        }
-        actions[count] = action;
-        rows[count] = row;
-        ends[count++] = size;
     }
 }

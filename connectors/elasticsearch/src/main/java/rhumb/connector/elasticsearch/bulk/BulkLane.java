@@ -60,13 +60,6 @@ final class BulkLane {
         }
     }
 
-    synchronized void addPinned(ActionLine action, String id, byte[] document, long version) {
-        add(action, id, document, document.length, null);
-        if (!stopped) {
-            filling.pin(version);
-        }
-    }
-
     synchronized long pendingSince() {
         return sending ? sendingSince : filling.count() > 0 ? fillingSince : SinkStatus.NOTHING_PENDING;
     }

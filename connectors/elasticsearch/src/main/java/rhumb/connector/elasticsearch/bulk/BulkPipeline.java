@@ -3,6 +3,7 @@ package rhumb.connector.elasticsearch.bulk;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.core.event.Row;
@@ -35,8 +36,6 @@ public final class BulkPipeline implements AutoCloseable {
             .withDefault(3);
 
     public static final OptionSet OPTIONS = OptionSet.of(MAX_BATCH_SIZE, MAX_BATCH_BYTES, CONCURRENT_REQUESTS);
-
-    private static final byte[] NO_DOCUMENT = new byte[0];
 
     private final BulkLane[] lanes;
     private final Consumer<RuntimeException> onFailure;
@@ -78,13 +77,7 @@ public final class BulkPipeline implements AutoCloseable {
     }
 
     public void delete(ActionLine action, String id) {
-        laneOf(id).add(action, id, NO_DOCUMENT, 0, null);
-        throwIfFailed();
-    }
-
-    /** Deletes a document that was found with that version, unless it has a newer one by now. */
-    public void deleteUnchanged(ActionLine found, String id, long version) {
-        laneOf(id).addPinned(found, id, NO_DOCUMENT, version);
+        laneOf(id).add(action, id, ArrayUtils.EMPTY_BYTE_ARRAY, 0, null);
         throwIfFailed();
     }
 

@@ -65,10 +65,8 @@ final class BulkSender {
                     noteTooLarge(left, reply);
                     continue;
                 }
-                failures = BulkReply.failures(
-                        reply,
-                        left.count(),
-                        "write to index \"" + left.action(0).index() + "\"");
+                String index = left.item(0).action().index();
+                failures = FailedItem.allIn(reply, left.count(), "write to index \"" + index + "\"");
             } catch (OutageException e) {
                 versions.pass(tick);
                 retries.pause(e);
@@ -90,7 +88,7 @@ final class BulkSender {
     }
 
     private void setAside(Bulk bulk, int item, JobException refusal) {
-        Row row = bulk.row(item);
+        Row row = bulk.item(item).row();
         if (row == null) {
             throw refusal;
         }
@@ -122,7 +120,8 @@ final class BulkSender {
             if (failure.isOfTheDocument()) {
                 setAside(bulk, failure.item(), refusal(bulk, failure));
                 continue;
-            } else if (failure.status() == 409 && !bulk.action(failure.item()).isStamped()) {
+            } else if (failure.status() == 409
+                    && !bulk.item(failure.item()).action().isStamped()) {
                 // It has been written since it was found, and so stays.
                 continue;
             }
@@ -143,7 +142,7 @@ final class BulkSender {
             retries.progressed();
         }
         if (outage != null) {
-            retries.pause(outage(bulk.action(outage.item()).index(), outage));
+            retries.pause(outage(bulk.item(outage.item()).action().index(), outage));
         }
         return left;
     }

@@ -63,13 +63,8 @@ public final class DocumentRepairs {
         for (int next = 1; next <= writes.size(); next++) {
             Write write = writes.get(next - 1);
             Document.Key key = Document.Key.parse(write.key());
-            bulk.add(
-                    ActionLine.pinned(write.index(), key.routing()),
-                    key.id(),
-                    write.document(),
-                    write.document().length,
-                    null);
-            bulk.pin(write.version());
+            ActionLine action = ActionLine.pinned(write.index(), key.routing(), write.version());
+            bulk.add(action, key.id(), write.document(), write.document().length, null);
             if (bulk.size() >= BULK_BYTES || next == writes.size()) {
                 List<Write> items = writes.subList(next - bulk.count(), next);
                 refusals.putAll(client.newRetries().call(() -> deliver(bulk, items)));
@@ -83,7 +78,7 @@ public final class DocumentRepairs {
     private Map<String, String> deliver(Bulk bulk, List<Write> writes) {
         String doing = "repair index \"" + name + "\"";
         Map<String, String> refusals = new HashMap<>();
-        for (FailedItem failure : BulkReply.failures(bulk.sendTo(client), bulk.count(), doing)) {
+        for (FailedItem failure : FailedItem.allIn(bulk.sendTo(client), bulk.count(), doing)) {
             String key = writes.get(failure.item()).key();
             if (failure.versionMet() >= 0) {
                 conflicts.put(key, failure.versionMet());

@@ -28,7 +28,7 @@ import rhumb.spi.error.OutageException;
 import rhumb.spi.option.Options;
 
 /** A cluster's indexes. Each method makes one attempt, and throws an {@link OutageException} if it gets no answer. */
-public final class ElasticsearchCatalog implements Catalog {
+public record ElasticsearchCatalog(ElasticsearchClient client) implements Catalog {
     public static final String CONNECTOR = "Elasticsearch";
 
     private static final Map<String, DataType> COLUMN_TYPES = Map.ofEntries(
@@ -45,14 +45,8 @@ public final class ElasticsearchCatalog implements Catalog {
             Map.entry("geo_point", new GeometryType(GeometryKind.POINT)),
             Map.entry("geo_shape", new GeometryType(GeometryKind.GEOMETRY)));
 
-    private final ElasticsearchClient client;
-
     public ElasticsearchCatalog(Options options) {
-        client = new ElasticsearchClient(options);
-    }
-
-    public ElasticsearchClient client() {
-        return client;
+        this(new ElasticsearchClient(options));
     }
 
     @Override
@@ -141,26 +135,21 @@ public final class ElasticsearchCatalog implements Catalog {
     /** A null node puts a setting back to its default. */
     public void changeSettings(String index, Map<String, JsonNode> settings) {
         if (!settings.isEmpty()) {
-            client.send("PUT", pathOf(index) + "/_settings", Json.object().setAll(settings))
+            client.send("PUT", pathOf(index) + "/_settings", settings)
                     .require("change " + settings.keySet() + " of index \"" + index + "\"");
         }
     }
 
     public void replaceDynamicTemplates(String index, List<JsonNode> templates) {
-        ObjectNode body = Json.object();
-        body.putArray("dynamic_templates").addAll(templates);
-        client.send("PUT", pathOf(index) + "/_mapping", body)
+        client.send("PUT", pathOf(index) + "/_mapping", Map.of("dynamic_templates", templates))
                 .require("add dynamic templates to the mapping of index \"" + index + "\"");
     }
 
     public void addFields(String index, Map<String, ObjectNode> fields) {
-        if (fields.isEmpty()) {
-            return;
+        if (!fields.isEmpty()) {
+            client.send("PUT", pathOf(index) + "/_mapping", Map.of("properties", fields))
+                    .require("add " + fields.keySet() + " to the mapping of index \"" + index + "\"");
         }
-        ObjectNode body = Json.object();
-        body.putObject("properties").setAll(fields);
-        client.send("PUT", pathOf(index) + "/_mapping", body)
-                .require("add " + fields.keySet() + " to the mapping of index \"" + index + "\"");
     }
 
     public void drop(String index) {

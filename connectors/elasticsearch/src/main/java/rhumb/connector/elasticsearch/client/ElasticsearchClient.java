@@ -3,7 +3,6 @@ package rhumb.connector.elasticsearch.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.ProxySelector;
 import java.net.SocketTimeoutException;
@@ -94,13 +93,12 @@ public final class ElasticsearchClient implements AutoCloseable {
     /**
      * Sends a request to the first host that takes a connection.
      *
+     * @param body a JSON tree, or maps and lists of values
      * @throws OutageException when no answer came; the server may still carry the request out
      */
-    public Reply send(String method, String path, @Nullable JsonNode body) {
-        return request(
-                method,
-                path,
-                body == null ? null : new ByteArrayEntity(body.toString().getBytes(UTF_8), JSON));
+    public Reply send(String method, String path, @Nullable Object body) {
+        String text = Json.MAPPER.valueToTree(body).toString();
+        return request(method, path, body == null ? null : new ByteArrayEntity(text.getBytes(UTF_8), JSON));
     }
 
     /** Posts the first {@code length} bytes of the array, which go to the socket without a copy. */

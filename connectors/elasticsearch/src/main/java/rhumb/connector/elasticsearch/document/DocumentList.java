@@ -3,6 +3,7 @@ package rhumb.connector.elasticsearch.document;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
@@ -26,11 +27,7 @@ public record DocumentList(ElasticsearchClient client, String name, IndexState i
     public List<Position> ends() {
         ObjectNode search = search(Long.MAX_VALUE).put("size", 1).put("track_total_hits", false);
         // An index that was made with no mapping does not know even this field.
-        search.withArray("sort")
-                .addObject()
-                .putObject("_seq_no")
-                .put("order", "desc")
-                .put("unmapped_type", "long");
+        search.putPOJO("sort", List.of(Map.of("_seq_no", Map.of("order", "desc", "unmapped_type", "long"))));
         List<Position> ends = IntStream.range(0, shards())
                 .mapToObj(shard -> DocumentPage.of(client.send("POST", pathTo(shard), search), doing()))
                 .map(newest -> newest.isEmpty() ? Position.START : newest.get(0).position())
@@ -55,11 +52,8 @@ public record DocumentList(ElasticsearchClient client, String name, IndexState i
     private ObjectNode search(long lastSeqNo) {
         ObjectNode search = Json.object()
                 .put("size", Math.min(DocumentPage.MOST_DOCUMENTS, index.largestPage()))
-                .put("_source", false)
-                .put("seq_no_primary_term", true);
-        if (!fields.isEmpty()) {
-            fields.forEach(search.putArray("_source")::add);
-        }
+                .put("seq_no_primary_term", true)
+                .putPOJO("_source", fields.isEmpty() ? false : fields);
         ArrayNode filters = search.putObject("query").putObject("bool").putArray("filter");
         filters.addObject().putObject("term").put("_index", index.name());
         if (lastSeqNo < Long.MAX_VALUE) {

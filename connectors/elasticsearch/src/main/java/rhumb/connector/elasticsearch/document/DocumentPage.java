@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Json;
@@ -60,18 +61,14 @@ final class DocumentPage {
         DocumentPage page = new DocumentPage(client.send("POST", path + "&scroll=" + KEEP_ALIVE, search), doing);
         while (!page.documents.isEmpty() && page.documents.stream().allMatch(visitor)) {
             // A page is never asked for twice: the server may have moved on, and one would be skipped.
-            page = new DocumentPage(
-                    client.send("POST", "/_search/scroll", page.cursor().put("scroll", KEEP_ALIVE)), doing);
+            Map<String, String> next = Map.of("scroll_id", page.scrollId, "scroll", KEEP_ALIVE);
+            page = new DocumentPage(client.send("POST", "/_search/scroll", next), doing);
         }
-        client.send("DELETE", "/_search/scroll", page.cursor());
+        client.send("DELETE", "/_search/scroll", Map.of("scroll_id", page.scrollId));
     }
 
     static String searchPath(String name) {
         return pathOf(name) + "/_search?allow_partial_search_results=false";
-    }
-
-    private ObjectNode cursor() {
-        return Json.object().put("scroll_id", scrollId);
     }
 
     private void readObject(JsonParser json) throws IOException {

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Json;
+import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.spi.verify.StoredRow;
 
@@ -90,13 +91,10 @@ public final class DocumentReader {
     private long pageSize() {
         long size = indexes.stream().mapToInt(IndexState::largestPage).reduce(DocumentPage.MOST_DOCUMENTS, Math::min);
         // Not every user may ask for these.
-        JsonNode stats = client.send("GET", pathOf(name) + "/_stats/docs,store", null)
-                .json()
-                .at("/_all/primaries");
-        size = fitting(
-                size,
-                stats.at("/docs/count").asLong(),
-                stats.at("/store/size_in_bytes").asLong());
+        Reply stats = client.send("GET", pathOf(name) + "/_stats/docs,store", null);
+        JsonNode primaries = stats.json().at("/_all/primaries");
+        long stored = primaries.at("/store/size_in_bytes").asLong();
+        size = fitting(size, primaries.at("/docs/count").asLong(), stored);
         for (int wanted : SAMPLES) {
             ObjectNode search = Json.object().put("size", Math.min(wanted, size));
             search.putObject("query").putObject("function_score").putObject("random_score");

@@ -46,7 +46,7 @@ public final class IndexLayout {
     /** Before a run that sends every row. */
     public void checkFirstStart() {
         keepsDocuments = false;
-        check(Set.of(Need.NEW_INDEX));
+        check(Need.NEW_INDEX);
     }
 
     /** Before a run that keeps the documents that are there. */
@@ -58,10 +58,7 @@ public final class IndexLayout {
         boolean reindexes = indexes.size() == 1
                 && Reindexing.isPossible(indexes.get(0))
                 && !destinations.get(0).index().dependsOnRow();
-        check(
-                reindexes
-                        ? Set.of(Need.NEW_INDEX, Need.ROWS_AGAIN)
-                        : Set.of(Need.NEW_INDEX, Need.ROWS_AGAIN, Need.REINDEXING));
+        check(reindexes ? Need.ROWS_AGAIN : Need.REINDEXING);
     }
 
     /** Called on every start, once the index exists and before any row. */
@@ -96,27 +93,26 @@ public final class IndexLayout {
         for (Destination destination : destinations) {
             for (Column column : destination.table().columns()) {
                 JsonNode field = old.field(column.name());
-                if (LayoutEdits.isOfOtherForm(destination, old, column)) {
+                boolean own = destination.hasOwnMapping(column);
+                if (LayoutEdits.isOfOtherForm(destination, old, column) || (own && field.isMissingNode())) {
                     copy = copy.withField(column.name(), destination.newField(column));
-                } else if (destination.hasOwnMapping(column)) {
-                    copy = copy.withField(
-                            column.name(),
-                            field.isMissingNode()
-                                    ? destination.newField(column)
-                                    : NewFields.overlaid(field.deepCopy(), destination.ownMapping(column)));
+                } else if (own) {
+                    JsonNode said = destination.ownMapping(column.name());
+                    copy = copy.withField(column.name(), NewFields.overlaid(field.deepCopy(), said));
                 }
             }
         }
         return copy;
     }
 
-    private void check(Set<Need> unmet) {
+    /** Refuses each difference that needs this much or more. */
+    private void check(Need unmet) {
         pending = writeIndex().stream()
                 .flatMap(index -> destinations.stream()
                         .map(destination -> new LayoutEdits(catalog, destination, index, noteOn(destination, index))))
                 .toList();
         List<LayoutDifference> refused = differences().stream()
-                .filter(difference -> unmet.contains(difference.need()))
+                .filter(difference -> difference.need().compareTo(unmet) >= 0)
                 .toList();
         boolean needsNewIndex = refused.stream().anyMatch(difference -> difference.need() == Need.NEW_INDEX);
         if (needsNewIndex || (!refused.isEmpty() && catalog.holdsDocuments(name))) {

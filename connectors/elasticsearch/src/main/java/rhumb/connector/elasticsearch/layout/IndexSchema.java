@@ -29,41 +29,34 @@ public final class IndexSchema implements TargetSchema {
     private final IndexState index;
     private final PlannedTable planned;
     private final Map<String, JsonNode> fields;
-    private List<Column> dropped = List.of();
-    private List<Column> toAdd = List.of();
-
-    private IndexSchema(Destination destination, IndexState index, PlannedTable planned) {
-        this.destination = destination;
-        this.index = index;
-        this.planned = planned;
-        fields = index.fields(destination.table().columnNames());
-    }
+    private final List<Column> dropped;
+    private final List<Column> toAdd;
 
     /**
      * Throws a {@link JobException} with every reason why the index cannot take the table.
      *
      * @param departed the columns that a schema change has just taken away
      */
-    public static IndexSchema check(
-            Destination destination, IndexState index, PlannedTable planned, Set<String> departed) {
+    public IndexSchema(Destination destination, IndexState index, PlannedTable planned, Set<String> departed) {
+        this.destination = destination;
+        this.index = index;
+        this.planned = planned;
         CatalogTable table = destination.table();
-        IndexSchema schema = new IndexSchema(destination, index, planned);
+        fields = index.fields(table.columnNames());
         // A replayed row may be older than a planned column, whose field is then not an extra one.
         Set<String> present = Set.copyOf(table.columnNames());
         planned.table().columnNames().stream()
                 .filter(name -> !present.contains(name) && !departed.contains(name))
-                .forEach(schema.fields::remove);
-        SchemaMatch match = SchemaMatch.check(destination.options().get(SchemaValidationMode.OPTION), table, schema);
-        schema.dropped = match.dropped();
-        schema.toAdd = match.toAdd();
-        table.columns().forEach(schema::warnOfLosses);
-        return schema;
+                .forEach(fields::remove);
+        SchemaMatch match = SchemaMatch.check(mode(), table, this);
+        dropped = match.dropped();
+        toAdd = match.toAdd();
+        table.columns().forEach(this::warnOfLosses);
     }
 
-    /** As {@link #check}, outside a running job, and gives what writes the table's documents. */
+    /** Checks the index outside a running job, and gives what writes the table's documents. */
     public static RowJsonWriter documentsOf(Destination destination, IndexState index) {
-        return check(destination, index, new PlannedTable(destination.table(), false), Set.of())
-                .documents();
+        return new IndexSchema(destination, index, new PlannedTable(destination.table(), false), Set.of()).documents();
     }
 
     /** The mappings to add before any row. */

@@ -15,7 +15,7 @@ import rhumb.connector.elasticsearch.mapping.NewFields;
  * @param words the difference in a message
  */
 public record LayoutDifference(String words, Need need) {
-    /** What it takes to make the value hold for every document. */
+    /** What it takes to make the value hold for every document, from least to most. */
     public enum Need {
         NOTHING,
         /** The server takes the change, and applies it only to documents that are written afterwards. */

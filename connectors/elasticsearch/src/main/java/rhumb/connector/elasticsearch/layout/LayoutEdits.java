@@ -102,14 +102,10 @@ final class LayoutEdits {
         Form wanted = now.forms().get(column.name());
         Form held = noted.map(note -> note.forms().getOrDefault(column.name(), wanted))
                 .orElse(wasDroppedByDefault(column) ? Form.DROPPED : wanted);
-        if (held == Form.DROPPED && wanted != Form.DROPPED) {
+        if ((held == Form.DROPPED) != (wanted == Form.DROPPED)) {
+            String fact = held == Form.DROPPED ? "lack " + name + ", which only" : "hold " + name + ", which";
             differences.add(new LayoutDifference(
-                    "schema-validation-mode: the documents lack " + name + ", which only permissive drops.",
-                    Need.ROWS_AGAIN));
-        } else if (held != Form.DROPPED && wanted == Form.DROPPED) {
-            differences.add(new LayoutDifference(
-                    "schema-validation-mode: the documents hold " + name + ", which permissive drops.",
-                    Need.ROWS_AGAIN));
+                    "schema-validation-mode: the documents " + fact + " permissive drops.", Need.ROWS_AGAIN));
         } else if (held != wanted || isOfOtherForm(destination, index, column)) {
             differences.add(new LayoutDifference(
                     "embed_json: " + name + " is "

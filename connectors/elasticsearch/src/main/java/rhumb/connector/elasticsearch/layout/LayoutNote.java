@@ -43,7 +43,7 @@ record LayoutNote(
         Map<String, Form> forms = new TreeMap<>();
         for (Column column : destination.table().columns()) {
             if (destination.hasOwnMapping(column)) {
-                mappings.put(column.name(), digests(Leaves.of(destination.ownMapping(column))));
+                mappings.put(column.name(), digests(Leaves.of(destination.ownMapping(column.name()))));
             }
             Form sent = destination.embeds(column) ? Form.EMBEDDED : Form.PLAIN;
             forms.put(column.name(), drops && index.field(column.name()).isMissingNode() ? Form.DROPPED : sent);

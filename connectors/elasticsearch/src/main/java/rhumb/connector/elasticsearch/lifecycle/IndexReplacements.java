@@ -5,37 +5,25 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.spi.SaveModes;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
 import rhumb.spi.sink.Replacements;
 
 /** Makes new indexes beside a sink's own, and turns each name into an alias of its new index. */
-public final class IndexReplacements implements Replacements {
-    private final ElasticsearchCatalog catalog;
-    private final Options options;
-    private final List<IndexTarget> targets;
-
-    /** Each has the name that the job writes to. */
-    private final List<IndexState> planned;
-
-    public IndexReplacements(ElasticsearchCatalog catalog, Options options, List<IndexTarget> targets) {
-        this.catalog = catalog;
-        this.options = options;
-        this.targets = targets;
-        planned = targets.stream().map(IndexTarget::planned).toList();
-    }
+public record IndexReplacements(ElasticsearchCatalog catalog, Options options, List<IndexTarget> targets)
+        implements Replacements {
 
     @Override
     public void check() {
-        for (IndexState index : planned) {
+        for (IndexState index : planned()) {
             List<IndexState> serving = catalog.indexes(index.name());
             if (serving.size() > 1) {
                 throw new JobException(
@@ -70,7 +58,7 @@ public final class IndexReplacements implements Replacements {
 
     @Override
     public String layout() {
-        return planned.stream()
+        return planned().stream()
                 .map(index -> index.name() + (copiesLayout() ? " as a copy" : "") + index.description())
                 .collect(Collectors.joining("\n"));
     }
@@ -90,7 +78,7 @@ public final class IndexReplacements implements Replacements {
 
     @Override
     public void drop(String suffix) {
-        for (IndexState index : planned) {
+        for (IndexState index : planned()) {
             catalog.indexes(index.name() + suffix).stream()
                     .filter(made -> !made.aliases().has(index.name()))
                     .forEach(made -> catalog.drop(made.name()));
@@ -99,7 +87,7 @@ public final class IndexReplacements implements Replacements {
 
     @Override
     public List<Size> sizes(String suffix) {
-        return planned.stream()
+        return planned().stream()
                 .map(IndexState::name)
                 .flatMap(name -> catalog.indexes(name).stream()
                         .map(old -> new Size(
@@ -109,11 +97,10 @@ public final class IndexReplacements implements Replacements {
 
     @Override
     public void swapIn(String suffix, Displaced displaced) {
-        ObjectNode request = Json.object();
-        ArrayNode actions = request.putArray("actions");
+        ArrayNode actions = Json.MAPPER.createArrayNode();
         List<String> news = new ArrayList<>();
         List<IndexCopy> copies = new ArrayList<>();
-        for (IndexState index : planned) {
+        for (IndexState index : planned()) {
             String name = index.name();
             String fresh = name + suffix;
             List<IndexState> serving = catalog.indexes(name);
@@ -121,12 +108,8 @@ public final class IndexReplacements implements Replacements {
                 continue;
             }
             // Counting refreshes it, or else a reader would miss the documents of the last second.
-            String served = String.format(
-                    Locale.ROOT,
-                    "Alias \"%s\" now serves index \"%s\", with %,d documents.",
-                    name,
-                    fresh,
-                    catalog.count(fresh));
+            String served = "Alias \"" + name + "\" now serves index \"" + fresh + "\", with "
+                    + Figures.number(catalog.count(fresh)) + " documents.";
             for (IndexState old : serving) {
                 moveAliases(name, old, fresh, actions);
                 if (!old.name().equals(name)) {
@@ -147,13 +130,20 @@ public final class IndexReplacements implements Replacements {
         try {
             copies.forEach(IndexCopy::make);
             if (!actions.isEmpty()) {
-                catalog.client().send("POST", "/_aliases", request).require("swap the aliases");
+                catalog.client()
+                        .send("POST", "/_aliases", Map.of("actions", actions))
+                        .require("swap the aliases");
             }
         } catch (JobException e) {
             copies.forEach(IndexCopy::abandon);
             throw e;
         }
         news.forEach(UserLog::info);
+    }
+
+    /** Each has the name that the job writes to. */
+    private List<IndexState> planned() {
+        return targets.stream().map(IndexTarget::planned).toList();
     }
 
     private static String kept(String index) {
@@ -165,7 +155,7 @@ public final class IndexReplacements implements Replacements {
         boolean holdsTheName = old.name().equals(name);
         old.aliases().forEachEntry((alias, properties) -> {
             if (!alias.equals(name)
-                    && planned.stream().anyMatch(other -> other.name().equals(alias))) {
+                    && planned().stream().anyMatch(other -> other.name().equals(alias))) {
                 return;
             }
             if (!holdsTheName) {

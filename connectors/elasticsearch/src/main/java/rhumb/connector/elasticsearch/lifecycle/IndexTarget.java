@@ -3,7 +3,6 @@ package rhumb.connector.elasticsearch.lifecycle;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,11 +64,8 @@ public final class IndexTarget implements Target {
 
     /** How many documents are not known to be this sink's, leaving out those that {@code unowned_rows} gives it. */
     long countForeign() {
-        return documents.count(
-                options.get(UnownedRows.OPTION) == UnownedRows.DELETE
-                        ? Set.of(Claim.NONE)
-                        : EnumSet.complementOf(EnumSet.of(Claim.OWN)),
-                Long.MAX_VALUE);
+        boolean takesUnowned = options.get(UnownedRows.OPTION) == UnownedRows.DELETE;
+        return documents.count(claim -> takesUnowned ? claim == Claim.NONE : claim != Claim.OWN, Long.MAX_VALUE);
     }
 
     @Override
@@ -121,14 +117,14 @@ public final class IndexTarget implements Target {
         return catalog.indexes(name).stream()
                         .allMatch(index -> index.name().equals(name) && GuessedMappings.areAllOf(index))
                 && catalog.holdsDocuments(name)
-                && documents.count(EnumSet.complementOf(EnumSet.of(Claim.OWN)), 1) == 0;
+                && documents.count(claim -> claim != Claim.OWN, 1) == 0;
     }
 
     /** In a shared index, the documents that are plainly another job's do not count. */
     @Override
     public boolean holdsRows() {
         return documents.authorship().isShared()
-                ? documents.count(EnumSet.complementOf(EnumSet.of(Claim.NONE, Claim.PEER)), 1) > 0
+                ? documents.count(claim -> !claim.isInPlace(), 1) > 0
                 : catalog.holdsDocuments(name);
     }
 
@@ -169,7 +165,7 @@ public final class IndexTarget implements Target {
                 destinations.stream().filter(each -> each.ids().areGenerated()).findFirst();
         if (keyless.isPresent()
                 && !options.has(SaveModes.DATA)
-                && documents.count(Set.of(Claim.OWN, Claim.DOUBTFUL, Claim.RIVAL), 1) > 0) {
+                && documents.count(Set.of(Claim.OWN, Claim.DOUBTFUL, Claim.RIVAL)::contains, 1) > 0) {
             throw new JobException(
                     keyless.get().cannotWrite()
                             + "\n  The table has no key, and the index holds documents of an earlier run, so rows could be there twice."
@@ -199,7 +195,7 @@ public final class IndexTarget implements Target {
     @Override
     public void checkClearable() {
         if (documents.authorship().isShared() && options.get(UnownedRows.OPTION) == UnownedRows.FAIL) {
-            long doubtful = documents.count(Set.of(Claim.DOUBTFUL, Claim.RIVAL, Claim.PEER), Long.MAX_VALUE);
+            long doubtful = documents.count(Set.of(Claim.DOUBTFUL, Claim.RIVAL, Claim.PEER)::contains, Long.MAX_VALUE);
             if (doubtful > 0) {
                 throw options.refusal(
                         SaveModes.DATA,
@@ -251,7 +247,7 @@ public final class IndexTarget implements Target {
         for (IndexState index : indexes) {
             for (Destination destination : destinations) {
                 try {
-                    IndexSchema.check(destination, index, asPlanned.apply(destination.table()), Set.of());
+                    var unused = new IndexSchema(destination, index, asPlanned.apply(destination.table()), Set.of());
                 } catch (JobException e) {
                     mismatches.add(e.getMessage());
                 }

@@ -43,8 +43,8 @@ public final class EmbeddedFields {
 
     /** The full names of the fields of whole numbers, at or under a column's own. */
     public static Set<String> wholeFields(String column, JsonNode field) {
-        Set<String> whole = new HashSet<>();
-        collectWhole(column, field, whole);
+        Set<String> whole = new HashSet<>(NumberFields.isWhole(NewFields.typeOf(field)) ? Set.of(column) : Set.of());
+        field.path("properties").forEachEntry((name, inner) -> whole.addAll(wholeFields(column + "." + name, inner)));
         return whole;
     }
 
@@ -86,13 +86,6 @@ public final class EmbeddedFields {
                 .put("match_mapping_type", detectedType)
                 .set("mapping", mapping);
         return named;
-    }
-
-    private static void collectWhole(String path, JsonNode field, Set<String> whole) {
-        if (NumberFields.isWhole(NewFields.typeOf(field))) {
-            whole.add(path);
-        }
-        field.path("properties").forEachEntry((name, inner) -> collectWhole(path + "." + name, inner, whole));
     }
 
     private static Optional<String> cutFraction(String root, JsonParser parser, Set<String> whole) throws IOException {

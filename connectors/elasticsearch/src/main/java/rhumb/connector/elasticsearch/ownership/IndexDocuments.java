@@ -1,7 +1,6 @@
 package rhumb.connector.elasticsearch.ownership;
 
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.client.Json;
@@ -53,11 +52,11 @@ public record IndexDocuments(ElasticsearchCatalog catalog, Authorship authorship
     }
 
     /** How many documents have one of the claims, counting no further than {@code most}. */
-    public long count(Set<Claim> claims, long most) {
+    public long count(Predicate<Claim> claims, long most) {
         long[] count = {0};
         for (DocumentList list : lists()) {
             if (count[0] < most) {
-                list.visit(document -> !claims.contains(claimOn(document, table -> true)) || ++count[0] < most);
+                list.visit(document -> !claims.test(claimOn(document, table -> true)) || ++count[0] < most);
             }
         }
         return count[0];

@@ -29,15 +29,14 @@ public final class IndexEraser {
     private final UnownedRows unowned;
     private final Map<Claim, Long> spared = new EnumMap<>(Claim.class);
 
-    /** Deletes in the index that is being gone through. */
-    private ActionLine deletion;
+    /** The name by which to delete in the index that is being gone through. */
+    private String place = "";
 
     public IndexEraser(IndexDocuments documents, BulkPipeline pipeline) {
         this.documents = documents;
         this.pipeline = pipeline;
         authorship = documents.authorship();
         unowned = documents.destination().options().get(UnownedRows.OPTION);
-        deletion = ActionLine.pinned(documents.name(), null);
     }
 
     /** Whoever wrote them. */
@@ -84,7 +83,7 @@ public final class IndexEraser {
                 List<DocumentList> lists = documents.lists();
                 for (DocumentList list : lists) {
                     // The user's privileges may be on an alias alone.
-                    deletion = ActionLine.pinned(lists.size() > 1 ? list.index().name() : list.name(), null);
+                    place = lists.size() > 1 ? list.index().name() : list.name();
                     pass.accept(list);
                 }
                 pipeline.flush();
@@ -108,11 +107,8 @@ public final class IndexEraser {
     }
 
     private boolean delete(Document document) {
-        String routing = document.key().routing();
-        pipeline.deleteUnchanged(
-                routing == null ? deletion : ActionLine.pinned(deletion.index(), routing),
-                document.key().id(),
-                document.version());
+        Document.Key key = document.key();
+        pipeline.delete(ActionLine.pinned(place, key.routing(), document.version()), key.id());
         return true;
     }
 
@@ -127,7 +123,7 @@ public final class IndexEraser {
                     subject,
                     doubtful,
                     "an earlier release wrote them without their job's tag, and other tables may have such ids",
-                    SharedIndexRules.mayMeet(authorship.destinations()));
+                    SharedIndexRules.meeting(authorship.destinations()).isPresent());
         }
         long others = spared.getOrDefault(Claim.RIVAL, 0L) + spared.getOrDefault(Claim.STRANGE, 0L);
         if (others > 0 && unowned == UnownedRows.FAIL) {

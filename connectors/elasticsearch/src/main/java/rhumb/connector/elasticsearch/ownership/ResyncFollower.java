@@ -2,7 +2,6 @@ package rhumb.connector.elasticsearch.ownership;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import rhumb.connector.elasticsearch.bulk.BulkPipeline;
 import rhumb.connector.elasticsearch.client.Retries;
 import rhumb.core.event.Resync;
@@ -10,7 +9,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
 
-/** Follows resyncs and truncations for one writer. */
+/** Follows resyncs for one writer. */
 public final class ResyncFollower {
     private final BulkPipeline pipeline;
     private final StepFolder folder;
@@ -44,10 +43,6 @@ public final class ResyncFollower {
                 finish();
             }
         }
-    }
-
-    public void truncate(IndexDocuments documents, TableId table) {
-        new IndexEraser(documents, pipeline).eraseTables(Set.of(table));
     }
 
     /** Called before a checkpoint, and before the next row. */

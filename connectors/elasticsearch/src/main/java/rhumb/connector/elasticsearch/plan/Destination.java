@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rhumb.connector.elasticsearch.mapping.FieldFit;
 import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.connector.elasticsearch.mapping.Leaves;
@@ -17,17 +16,19 @@ import rhumb.connector.elasticsearch.mapping.NewFields;
 import rhumb.connector.elasticsearch.shape.MapShapes;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
-import rhumb.core.type.ArrayType;
-import rhumb.core.type.DataType;
-import rhumb.core.type.MapType;
-import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
 /** What the job file says of one schema of one table: its index, its ids and its fields. It touches no server. */
-public final class Destination {
+public record Destination(
+        CatalogTable table,
+        Options options,
+        IndexName index,
+        DocumentIds ids,
+        List<String> embedded,
+        ObjectNode ownMappings) {
     private static final Set<String> METADATA_FIELDS = Set.of(
             "_id",
             "_index",
@@ -41,55 +42,33 @@ public final class Destination {
             "_nested_path",
             "_data_stream_timestamp");
 
-    private final CatalogTable table;
-    private final Options options;
-    private final IndexName index;
-    private final DocumentIds ids;
-    private final List<String> embedded;
-    private final ObjectNode ownMappings;
-
     /** Refuses a table that no index could take. */
-    public Destination(Options sinkOptions, CatalogTable table) {
-        this(sinkOptions, table, fault -> {
+    public static Destination of(Options sinkOptions, CatalogTable table) {
+        return of(sinkOptions, table, fault -> {
             throw fault;
         });
     }
 
     /** Hands over each fault that further checks can do without. */
-    public Destination(Options sinkOptions, CatalogTable table, Consumer<JobException> refuse) {
-        this.table = table;
-        options = sinkOptions.forTable(table);
-        index = new IndexName(options, table);
+    public static Destination of(Options sinkOptions, CatalogTable table, Consumer<JobException> refuse) {
+        Options options = sinkOptions.forTable(table);
+        IndexName index = new IndexName(options, table);
         index.fault()
                 .ifPresent(reason -> refuse.accept(options.refusal(
                         SinkOptions.INDEX,
                         "cannot write " + table.id() + ": " + reason
                                 + ".\n  Change index, or give this table its own in table_indexes.")));
-        ids = new DocumentIds(options, table);
-        embedded = options.find(SinkOptions.EMBED_JSON).orElse(List.of());
-        ownMappings = SinkOptions.json(options, SinkOptions.MAPPINGS);
+        DocumentIds ids = new DocumentIds(options, table);
+        List<String> embedded = options.find(SinkOptions.EMBED_JSON).orElse(List.of());
+        Destination made =
+                new Destination(table, options, index, ids, embedded, SinkOptions.json(options, SinkOptions.MAPPINGS));
         List<String> faults = table.columns().stream()
-                .flatMap(column -> fault(column).stream())
+                .flatMap(column -> made.fault(column).stream())
                 .toList();
         if (!faults.isEmpty()) {
-            refuse.accept(new JobException(cannotWrite() + "\n  " + String.join("\n  ", faults)));
+            refuse.accept(new JobException(made.cannotWrite() + "\n  " + String.join("\n  ", faults)));
         }
-    }
-
-    public CatalogTable table() {
-        return table;
-    }
-
-    public Options options() {
-        return options;
-    }
-
-    public IndexName index() {
-        return index;
-    }
-
-    public DocumentIds ids() {
-        return ids;
+        return made;
     }
 
     public String cannotWrite() {
@@ -99,7 +78,7 @@ public final class Destination {
     /** The mapping that the column gets where the index has none. */
     public ObjectNode newField(Column column) {
         ObjectNode made = embeds(column) ? NewFields.ofEmbeddedJson() : NewFields.of(column);
-        return NewFields.overlaid(made, ownMapping(column));
+        return NewFields.overlaid(made, ownMapping(column.name()));
     }
 
     /** Embedded JSON may be an object, a list or a number, and only its values tell. A dynamic index sees to it. */
@@ -144,14 +123,10 @@ public final class Destination {
     }
 
     public boolean hasOwnMapping(Column column) {
-        return !ownMapping(column).isMissingNode();
+        return !ownMapping(column.name()).isMissingNode();
     }
 
-    public JsonNode ownMapping(Column column) {
-        return ownMapping(column.name());
-    }
-
-    private JsonNode ownMapping(String column) {
+    public JsonNode ownMapping(String column) {
         JsonNode own = ownMappings;
         for (String step : column.split("\\.", -1)) {
             own = own.path(step);
@@ -162,13 +137,12 @@ public final class Destination {
     private Optional<String> fault(Column column) {
         String subject = "column \"" + column.name() + "\" ";
         SqlType type = column.type().sqlType();
+        List<String> steps = List.of(column.name().split("\\.", -1));
         if (METADATA_FIELDS.contains(column.name())) {
             return Optional.of(
                     subject + "has the name of one of the index's own fields.\n  Rename it with a transform.");
-        } else if (!isPath(column.name())) {
-            String better = Stream.of(column.name().split("\\.", -1))
-                    .filter(step -> !step.isBlank())
-                    .collect(Collectors.joining("_", "", "_"));
+        } else if (steps.stream().anyMatch(String::isBlank)) {
+            String better = steps.stream().filter(step -> !step.isBlank()).collect(Collectors.joining("_", "", "_"));
             String quoted = "`" + column.name().replace("`", "``") + "`";
             return Optional.of(subject
                     + "cannot keep its name: an index reads a dot as a step into an object, and needs"
@@ -178,7 +152,7 @@ public final class Destination {
         } else if (embeds(column) && type != SqlType.STRING) {
             return Optional.of(subject + "is " + column.type() + ", and embed_json takes only JSON and text.");
         } else if (!type.isSpatial()) {
-            return holdsShapes(column.type())
+            return column.type().leaves().anyMatch(SqlType::isSpatial)
                     ? Optional.of(subject + "is " + column.type() + ", and a shape must be a column of its own.")
                     : Optional.empty();
         } else if (column.srid().orElse(MapShapes.SRID) != MapShapes.SRID) {
@@ -196,20 +170,5 @@ public final class Destination {
                             + " be checked first.\n  Use a fixed name, or ${table_name}.");
         }
         return Optional.empty();
-    }
-
-    private static boolean isPath(String name) {
-        return Stream.of(name.split("\\.", -1)).noneMatch(String::isBlank);
-    }
-
-    private static boolean holdsShapes(DataType type) {
-        if (type instanceof ArrayType array) {
-            return holdsShapes(array.element());
-        } else if (type instanceof MapType map) {
-            return holdsShapes(map.key()) || holdsShapes(map.value());
-        } else if (type instanceof RowType row) {
-            return row.fields().stream().anyMatch(field -> holdsShapes(field.type()));
-        }
-        return type.sqlType().isSpatial();
     }
 }

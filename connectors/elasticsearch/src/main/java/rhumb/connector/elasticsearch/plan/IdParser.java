@@ -24,24 +24,18 @@ final class IdParser {
 
     /** Read from both ends, where only the part at {@code free} may hold the delimiter. */
     private static List<String> plain(String id, int parts, String delimiter, int free) {
-        String[] texts = new String[parts];
-        String rest = id;
-        for (int part = 0; part < parts; part++) {
-            if (part == parts - 1) {
-                texts[free] = rest;
-                break;
-            }
-            boolean fromStart = part < free;
-            int at = fromStart ? rest.indexOf(delimiter) : rest.lastIndexOf(delimiter);
+        List<String> texts = new ArrayList<>(List.of(id));
+        while (texts.size() < parts) {
+            int place = Math.min(free, texts.size() - 1);
+            String rest = texts.get(place);
+            int at = place < free ? rest.indexOf(delimiter) : rest.lastIndexOf(delimiter);
             if (at < 0) {
                 return List.of();
             }
-            String before = rest.substring(0, at);
-            String after = rest.substring(at + delimiter.length());
-            texts[fromStart ? part : parts - 1 - (part - free)] = fromStart ? before : after;
-            rest = fromStart ? after : before;
+            texts.set(place, rest.substring(0, at));
+            texts.add(place + 1, rest.substring(at + delimiter.length()));
         }
-        return List.of(texts);
+        return texts;
     }
 
     private static List<String> escaped(String id, String delimiter) {

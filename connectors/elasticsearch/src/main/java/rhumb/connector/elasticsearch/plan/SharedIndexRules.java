@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.stream.Stream;
+import rhumb.connector.elasticsearch.mapping.FieldFit;
 import rhumb.core.table.Column;
 import rhumb.spi.error.JobException;
+import rhumb.spi.option.Options;
 import rhumb.spi.schema.Fit;
 
 /** The rules for tables that go to one index. */
@@ -16,40 +19,42 @@ public final class SharedIndexRules {
 
     /** Refuses tables whose documents could overwrite each other. */
     public static void checkIds(List<Destination> destinations) {
-        List<Destination> keyed =
-                destinations.stream().filter(each -> !each.ids().areGenerated()).toList();
-        for (int i = 0; i < keyed.size(); i++) {
-            Destination one = keyed.get(i);
-            for (Destination other : keyed.subList(i + 1, keyed.size())) {
-                if (mayMeet(one.ids(), other.ids()) && !one.options().get(SinkOptions.DISJOINT_KEYS)) {
-                    throw one.options()
-                            .refusal(
-                                    SinkOptions.INDEX,
-                                    both(one, other)
-                                            + "\n  Their documents could get the same id, and overwrite each other."
-                                            + "\n  Give each its own index with \"${table_name}\", tell them apart with id_prefix ="
-                                            + " \"${table_full_name}:\", or set disjoint_keys = true if their keys never meet.");
-                }
-            }
+        Options options = destinations.get(0).options();
+        if (!options.get(SinkOptions.DISJOINT_KEYS)) {
+            meeting(destinations.stream()
+                            .filter(each -> !each.ids().areGenerated())
+                            .toList())
+                    .ifPresent(both -> {
+                        throw options.refusal(
+                                SinkOptions.INDEX,
+                                both
+                                        + "\n  Their documents could get the same id, and overwrite each other."
+                                        + "\n  Give each its own index with \"${table_name}\", tell them apart with id_prefix ="
+                                        + " \"${table_full_name}:\", or set disjoint_keys = true if their keys never meet.");
+                    });
         }
     }
 
-    /** Whether two of the tables could make the same id. */
-    public static boolean mayMeet(List<Destination> destinations) {
-        return IntStream.range(0, destinations.size())
-                .anyMatch(i -> destinations.subList(0, i).stream()
-                        .anyMatch(other -> mayMeet(destinations.get(i).ids(), other.ids())));
+    /** Names the first two tables that could make the same id. */
+    public static Optional<String> meeting(List<Destination> destinations) {
+        for (int i = 0; i < destinations.size(); i++) {
+            DocumentIds ids = destinations.get(i).ids();
+            for (Destination other : destinations.subList(i + 1, destinations.size())) {
+                if (ids.mayStartWith(other.ids().prefix()) && other.ids().mayStartWith(ids.prefix())) {
+                    return Optional.of(both(destinations.get(i), other));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** One mapping for each column name, which holds that column of every table. */
     public static Map<String, ObjectNode> fields(List<Destination> destinations) {
         Map<String, List<Destination>> owners = new LinkedHashMap<>();
         for (Destination destination : destinations) {
-            destination
-                    .table()
-                    .columnNames()
-                    .forEach(name -> owners.computeIfAbsent(name, key -> new ArrayList<>())
-                            .add(destination));
+            for (String name : destination.table().columnNames()) {
+                owners.computeIfAbsent(name, key -> new ArrayList<>()).add(destination);
+            }
         }
         Map<String, ObjectNode> fields = new LinkedHashMap<>();
         owners.forEach((name, tables) -> fields.put(name, field(name, tables)));
@@ -60,12 +65,8 @@ public final class SharedIndexRules {
         Map<ObjectNode, Destination> candidates = new LinkedHashMap<>();
         owners.forEach(owner -> candidates.putIfAbsent(owner.newField(column(owner, name)), owner));
         for (ObjectNode candidate : candidates.keySet()) {
-            if (candidates.size() == 1
-                    || owners.stream()
-                            .allMatch(owner -> owner.fit(column(owner, name), candidate)
-                                            .fit()
-                                            .compareTo(Fit.WIDER)
-                                    <= 0)) {
+            Stream<FieldFit> fits = owners.stream().map(owner -> owner.fit(column(owner, name), candidate));
+            if (candidates.size() == 1 || fits.allMatch(each -> each.fit().compareTo(Fit.WIDER) <= 0)) {
                 return candidate;
             }
         }
@@ -75,10 +76,6 @@ public final class SharedIndexRules {
                         + column(rivals.get(0), name).type() + " in one and "
                         + column(rivals.get(1), name).type()
                         + " in the other, and one field cannot hold both.\n  Give each table its own index, or rename the column.");
-    }
-
-    private static boolean mayMeet(DocumentIds one, DocumentIds other) {
-        return one.mayStartWith(other.prefix()) && other.mayStartWith(one.prefix());
     }
 
     private static Column column(Destination destination, String name) {

@@ -23,6 +23,7 @@ import rhumb.connector.elasticsearch.ownership.Authorship;
 import rhumb.connector.elasticsearch.ownership.Authorship.Claim;
 import rhumb.connector.elasticsearch.ownership.IndexDocuments;
 import rhumb.connector.elasticsearch.plan.Destination;
+import rhumb.connector.elasticsearch.plan.DocumentIds;
 import rhumb.core.event.Row;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.RowJsonWriter;
@@ -39,7 +40,7 @@ import rhumb.spi.verify.UnmatchableException;
 public final class IndexRows implements TargetRows {
     private static final int IDS_SAMPLED = 100;
 
-    private record Writer(Destination destination, RowJsonWriter documents, Set<String> someIds) {}
+    private record Writer(DocumentIds ids, RowJsonWriter documents, Set<String> someIds) {}
 
     private final String name;
     private final Map<TableId, Writer> writers = new HashMap<>();
@@ -70,7 +71,7 @@ public final class IndexRows implements TargetRows {
                         + " has no key, so its documents have generated ids.\n  Name a key in primary_keys.");
             }
             RowJsonWriter json = IndexSchema.documentsOf(destination, indexes.get(0));
-            writers.put(destination.table().id(), new Writer(destination, json, new HashSet<>()));
+            writers.put(destination.table().id(), new Writer(destination.ids(), json, new HashSet<>()));
         }
         scope = indexes.get(0).uuid()
                 + destinations.stream()
@@ -85,13 +86,13 @@ public final class IndexRows implements TargetRows {
 
     @Override
     public List<String> keyColumns(TableId table) {
-        return writer(table).destination().ids().columns();
+        return writer(table).ids().columns();
     }
 
     @Override
     public String keyOf(Row row) {
         Writer writer = writer(row.table().id());
-        String id = writer.destination().ids().of(row);
+        String id = writer.ids().of(row);
         if (writer.someIds().size() < IDS_SAMPLED) {
             writer.someIds().add(id);
         }
@@ -107,7 +108,7 @@ public final class IndexRows implements TargetRows {
 
     @Override
     public List<List<String>> readingsOf(TableId table, String key) {
-        return writer(table).destination().ids().readingsOf(key);
+        return writer(table).ids().readingsOf(key);
     }
 
     @Override

@@ -45,7 +45,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
 
     private final ResyncFollower sweeps;
     private final SinkStatus status;
-    private final IndexWatch watch;
+    private final Thread watch;
     private final Map<String, IndexDocuments> documentsByIndex = new HashMap<>();
     private final Map<TableId, TableWriter> writers = new HashMap<>();
 
@@ -57,7 +57,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
         generatedIds = new GeneratedIds(plan.folder(), context);
         catalog = new ElasticsearchCatalog(plan.options());
         plan.tables().values().stream()
-                .map(table -> new Destination(plan.options(), table.table()))
+                .map(table -> Destination.of(plan.options(), table.table()))
                 .collect(
                         Collectors.groupingBy(destination -> destination.index().toString()))
                 .values()
@@ -73,7 +73,9 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
         List<IndexDocuments> watched = documentsByIndex.values().stream()
                 .filter(documents -> context.getTaskInfo().getIndexOfThisSubtask() == 0 && documents.hasFixedName())
                 .toList();
-        watch = new IndexWatch(plan, watched, onFailure);
+        watch = new Thread(new IndexWatch(plan, watched, onFailure), "elasticsearch-watch");
+        watch.setDaemon(true);
+        watch.start();
     }
 
     static ElasticsearchWriter open(SinkPlan plan, LetterWriter letters, WriterInitContext context) {
@@ -99,7 +101,8 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
             if (event instanceof Row row) {
                 writer.write(row);
             } else if (event instanceof Truncation) {
-                sweeps.truncate(documentsOf(writer.destination()), event.table().id());
+                new IndexEraser(documentsOf(writer.destination()), pipeline)
+                        .eraseTables(Set.of(event.table().id()));
             }
         }
         status.written();
@@ -121,7 +124,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
 
     @Override
     public void close() {
-        watch.close();
+        watch.interrupt();
         pipeline.close();
         catalog.close();
         if (fence.holds()) {
@@ -144,7 +147,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
     }
 
     private void follow(Resync resync) {
-        Destination destination = new Destination(plan.options(), resync.table());
+        Destination destination = Destination.of(plan.options(), resync.table());
         if (resync.phase() == Resync.Phase.BEGIN) {
             sweeps.begin(documentsOf(destination), resync);
         } else {
@@ -160,7 +163,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
         } else if (writer != null) {
             flush(false);
         }
-        Destination destination = new Destination(plan.options(), table);
+        Destination destination = Destination.of(plan.options(), table);
         Set<String> departed = new HashSet<>();
         if (event instanceof SchemaChange change) {
             RenamedColumns.check(destination, plan.tableFor(table).table(), change);

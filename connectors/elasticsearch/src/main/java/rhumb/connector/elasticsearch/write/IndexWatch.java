@@ -8,28 +8,14 @@ import rhumb.connector.elasticsearch.plan.SinkPlan;
 import rhumb.spi.error.OutageException;
 
 /** Looks at a sink's indexes in turn, so that one which is deleted stops the job even if no row is written there. */
-final class IndexWatch implements AutoCloseable {
+record IndexWatch(SinkPlan plan, List<IndexDocuments> watched, Consumer<RuntimeException> onLoss) implements Runnable {
     private static final long ROUND_MILLIS = 5000;
     private static final long SHORTEST_PAUSE_MILLIS = 100;
 
-    private final Thread thread;
-
-    /** The consumer is called on another thread. */
-    IndexWatch(SinkPlan plan, List<IndexDocuments> watched, Consumer<RuntimeException> onLoss) {
-        thread = new Thread(() -> watch(plan, watched, onLoss), "elasticsearch-watch");
-        thread.setDaemon(true);
-        if (!watched.isEmpty()) {
-            thread.start();
-        }
-    }
-
+    /** Goes on until its thread is interrupted. */
     @Override
-    public void close() {
-        thread.interrupt();
-    }
-
-    private void watch(SinkPlan plan, List<IndexDocuments> watched, Consumer<RuntimeException> onLoss) {
-        for (int next = 0; ; next = (next + 1) % watched.size()) {
+    public void run() {
+        for (int next = 0; !watched.isEmpty(); next = (next + 1) % watched.size()) {
             IndexDocuments index = watched.get(next);
             try {
                 Waits.await(() -> Thread.sleep(Math.max(SHORTEST_PAUSE_MILLIS, ROUND_MILLIS / watched.size())));

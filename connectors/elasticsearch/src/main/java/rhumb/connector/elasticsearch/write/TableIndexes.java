@@ -110,7 +110,7 @@ final class TableIndexes {
         }
         List<IndexState> found = filled(plan, catalog, destination, name);
         List<IndexSchema> schemas = found.stream()
-                .map(index -> IndexSchema.check(destination, index, planned, departed))
+                .map(index -> new IndexSchema(destination, index, planned, departed))
                 .toList();
         List<ActionLine> older = new ArrayList<>();
         for (int i = 0; i < found.size(); i++) {
@@ -119,21 +119,21 @@ final class TableIndexes {
                 index.faultAsOlderOf(name).ifPresent(fault -> {
                     throw new JobException(fault);
                 });
-                older.add(new ActionLine(index.name(), index.routingOf(name).orElse(null), tag, this::describe));
+                older.add(ActionLine.stamped(index.name(), index.routingOf(name).orElse(null), tag, this::describe));
             }
             // Older indexes behind an alias get the fields too, or the next start would find them wanting.
             if (i == 0 || index.writeBlock().isEmpty()) {
                 catalog.addFields(index.name(), schemas.get(i).fieldsToAdd());
             }
         }
-        ActionLine action = new ActionLine(name, null, tag, this::describe);
+        ActionLine action = ActionLine.stamped(name, null, tag, this::describe);
         return new OpenIndex(action, older, schemas.get(0).documents(), IndexIdentity.of(found));
     }
 
     /** Does for an index that a row names what the start of the job does for a fixed one. */
     private void prepare(String name) {
         // As planned, since a replayed row may be older than the columns that the options name.
-        Destination asPlanned = new Destination(destination.options(), planned.table());
+        Destination asPlanned = Destination.of(destination.options(), planned.table());
         IndexLayout layout = new IndexLayout(catalog, plan.folder(), name, List.of(asPlanned));
         SaveModes.Schema mode = destination.options().get(SaveModes.SCHEMA);
         if (!catalog.indexes(name).isEmpty()) {
