@@ -34,52 +34,10 @@ public sealed interface Shape {
         }
     }
 
-    /** A shape made of others. */
-    sealed interface Composite extends Shape {
-        List<? extends Shape> parts();
-    }
-
-    record MultiPoint(List<Point> parts) implements Composite {
-        public MultiPoint {
+    /** A MULTI shape, whose parts are all of its kind, or a GEOMETRYCOLLECTION. */
+    record Composite(GeometryKind kind, List<? extends Shape> parts) implements Shape {
+        public Composite {
             parts = List.copyOf(parts);
-        }
-
-        @Override
-        public GeometryKind kind() {
-            return GeometryKind.MULTIPOINT;
-        }
-    }
-
-    record MultiLineString(List<LineString> parts) implements Composite {
-        public MultiLineString {
-            parts = List.copyOf(parts);
-        }
-
-        @Override
-        public GeometryKind kind() {
-            return GeometryKind.MULTILINESTRING;
-        }
-    }
-
-    record MultiPolygon(List<Polygon> parts) implements Composite {
-        public MultiPolygon {
-            parts = List.copyOf(parts);
-        }
-
-        @Override
-        public GeometryKind kind() {
-            return GeometryKind.MULTIPOLYGON;
-        }
-    }
-
-    record GeometryCollection(List<Shape> parts) implements Composite {
-        public GeometryCollection {
-            parts = List.copyOf(parts);
-        }
-
-        @Override
-        public GeometryKind kind() {
-            return GeometryKind.GEOMETRYCOLLECTION;
         }
     }
 }

@@ -63,10 +63,7 @@ public final class WkbReader {
                 case POINT -> (Shape.Point) parts.get(0);
                 case LINESTRING -> new Shape.LineString((Vertices) parts.get(0));
                 case POLYGON -> new Shape.Polygon(as(Vertices.class, parts));
-                case MULTIPOINT -> new Shape.MultiPoint(as(Shape.Point.class, parts));
-                case MULTILINESTRING -> new Shape.MultiLineString(as(Shape.LineString.class, parts));
-                case MULTIPOLYGON -> new Shape.MultiPolygon(as(Shape.Polygon.class, parts));
-                case GEOMETRYCOLLECTION, GEOMETRY -> new Shape.GeometryCollection(as(Shape.class, parts));
+                default -> new Shape.Composite(Wkb.kindOf(typeCode), as(Shape.class, parts));
             };
             if (!open.isEmpty()) {
                 open.element().add(last);

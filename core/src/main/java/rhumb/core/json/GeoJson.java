@@ -7,6 +7,7 @@ import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Vertices;
 import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbBuilder;
+import rhumb.core.type.GeometryKind;
 
 /** Writes a shape's coordinates as they are: no ring is turned, cut or checked. */
 public final class GeoJson {
@@ -19,7 +20,7 @@ public final class GeoJson {
     public static void write(Shape shape, JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeStringField("type", Wkb.TYPE_NAMES.get(WkbBuilder.codeOf(shape.kind()) - 1));
-        if (shape instanceof Shape.GeometryCollection collection) {
+        if (shape instanceof Shape.Composite collection && shape.kind() == GeometryKind.GEOMETRYCOLLECTION) {
             json.writeArrayFieldStart("geometries");
             for (Shape part : collection.parts()) {
                 write(part, json);

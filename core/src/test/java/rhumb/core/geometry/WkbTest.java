@@ -22,10 +22,12 @@ class WkbTest {
             POINT,
             LINE,
             POLYGON,
-            new Shape.MultiPoint(List.of(POINT, POINT)),
-            new Shape.MultiLineString(List.of(LINE, LINE)),
-            new Shape.MultiPolygon(List.of(POLYGON)),
-            new Shape.GeometryCollection(List.of(POINT, new Shape.GeometryCollection(List.of(POLYGON)), LINE)));
+            new Shape.Composite(GeometryKind.MULTIPOINT, List.of(POINT, POINT)),
+            new Shape.Composite(GeometryKind.MULTILINESTRING, List.of(LINE, LINE)),
+            new Shape.Composite(GeometryKind.MULTIPOLYGON, List.of(POLYGON)),
+            new Shape.Composite(
+                    GeometryKind.GEOMETRYCOLLECTION,
+                    List.of(POINT, new Shape.Composite(GeometryKind.GEOMETRYCOLLECTION, List.of(POLYGON)), LINE)));
 
     private static byte[] bigEndian(byte[] wkb) {
         ByteBuffer swapped = ByteBuffer.allocate(wkb.length);
@@ -60,7 +62,8 @@ class WkbTest {
         String little = "01 01000000 000000000000f03f 00000000000000c0";
         String big = "00 00000001 3ff0000000000000 c000000000000000";
         assertThat(read(little)).isEqualTo(POINT);
-        assertThat(read("00 00000004 00000002" + little + big)).isEqualTo(new Shape.MultiPoint(List.of(POINT, POINT)));
+        assertThat(read("00 00000004 00000002" + little + big))
+                .isEqualTo(new Shape.Composite(GeometryKind.MULTIPOINT, List.of(POINT, POINT)));
     }
 
     @Test

@@ -190,10 +190,10 @@ class RowJsonReaderTest {
             case 0 -> point;
             case 1 -> line;
             case 2 -> polygon;
-            case 3 -> new Shape.MultiPoint(Collections.nCopies(random.nextInt(3), point));
-            case 4 -> new Shape.MultiLineString(List.of(line, line));
-            case 5 -> new Shape.MultiPolygon(List.of(polygon));
-            default -> new Shape.GeometryCollection(List.of(shape(random, nesting - 1), point));
+            case 3 -> new Shape.Composite(GeometryKind.MULTIPOINT, Collections.nCopies(random.nextInt(3), point));
+            case 4 -> new Shape.Composite(GeometryKind.MULTILINESTRING, List.of(line, line));
+            case 5 -> new Shape.Composite(GeometryKind.MULTIPOLYGON, List.of(polygon));
+            default -> new Shape.Composite(GeometryKind.GEOMETRYCOLLECTION, List.of(shape(random, nesting - 1), point));
         };
     }
 

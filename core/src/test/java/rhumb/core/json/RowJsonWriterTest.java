@@ -47,8 +47,13 @@ class RowJsonWriterTest {
 
     static Stream<Arguments> values() {
         Shape.Point point = new Shape.Point(1.5, -2);
-        Shape collection = new Shape.GeometryCollection(List.of(
-                point, new Shape.MultiPolygon(List.of(new Shape.Polygon(List.of(Vertices.of(0, 0, 1, 0, 0, 0)))))));
+        Shape collection = new Shape.Composite(
+                GeometryKind.GEOMETRYCOLLECTION,
+                List.of(
+                        point,
+                        new Shape.Composite(
+                                GeometryKind.MULTIPOLYGON,
+                                List.of(new Shape.Polygon(List.of(Vertices.of(0, 0, 1, 0, 0, 0)))))));
         return Stream.of(
                 arguments(BasicType.STRING, "a\"\n😀", "'a\\'\\n😀'"),
                 arguments(BasicType.STRING, "\uD83Dx\uDE00", "'\\uD83Dx\\uDE00'"),

@@ -1,7 +1,5 @@
 package rhumb.sql.syntax;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.ArrayConstructor;
@@ -33,31 +32,17 @@ import net.sf.jsqlparser.expression.TimeKeyExpression;
 import net.sf.jsqlparser.expression.TimezoneExpression;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.WhenClause;
-import net.sf.jsqlparser.expression.operators.arithmetic.Addition;
-import net.sf.jsqlparser.expression.operators.arithmetic.BitwiseAnd;
-import net.sf.jsqlparser.expression.operators.arithmetic.BitwiseOr;
 import net.sf.jsqlparser.expression.operators.arithmetic.Concat;
-import net.sf.jsqlparser.expression.operators.arithmetic.Division;
-import net.sf.jsqlparser.expression.operators.arithmetic.IntegerDivision;
-import net.sf.jsqlparser.expression.operators.arithmetic.Modulo;
-import net.sf.jsqlparser.expression.operators.arithmetic.Multiplication;
-import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.CosineSimilarity;
-import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.GreaterThan;
-import net.sf.jsqlparser.expression.operators.relational.GreaterThanEquals;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
 import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.expression.operators.relational.MinorThan;
-import net.sf.jsqlparser.expression.operators.relational.MinorThanEquals;
 import net.sf.jsqlparser.expression.operators.relational.NotEqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.schema.Column;
@@ -71,22 +56,8 @@ import rhumb.sql.type.ValueType;
 final class SyntaxReader {
     private static final int MAX_DEPTH = 200;
 
-    private static final Map<Class<?>, String> BINARY = Map.ofEntries(
-            Map.entry(Addition.class, "+"),
-            Map.entry(Subtraction.class, "-"),
-            Map.entry(Multiplication.class, "*"),
-            Map.entry(Division.class, "/"),
-            Map.entry(IntegerDivision.class, "DIV"),
-            Map.entry(Modulo.class, "%"),
-            Map.entry(BitwiseAnd.class, "&"),
-            Map.entry(BitwiseOr.class, "|"),
-            Map.entry(EqualsTo.class, "="),
-            Map.entry(NotEqualsTo.class, "<>"),
-            Map.entry(MinorThan.class, "<"),
-            Map.entry(MinorThanEquals.class, "<="),
-            Map.entry(GreaterThan.class, ">"),
-            Map.entry(GreaterThanEquals.class, ">="),
-            Map.entry(CosineSimilarity.class, "<=>"));
+    private static final Set<String> BINARY =
+            Set.of("+", "-", "*", "/", "DIV", "%", "&", "|", "=", "<>", "<", "<=", ">", ">=", "<=>");
 
     /** A chain of one of these becomes one call, so that its length does not count as depth. */
     private static final Map<Class<?>, String> CHAINS =
@@ -264,7 +235,10 @@ final class SyntaxReader {
         Expression left = binary.getLeftExpression();
         Expression right = binary.getRightExpression();
         String chain = CHAINS.get(binary.getClass());
-        String name = BINARY.get(binary.getClass());
+        // The parser keeps the spelling of != and of "> =".
+        String name = binary instanceof NotEqualsTo
+                ? "<>"
+                : binary.getStringExpression().replaceAll("\\s", "");
         if (chain != null) {
             Deque<Expression> operands = new ArrayDeque<>(List.of(right));
             while (left.getClass() == binary.getClass()) {
@@ -273,9 +247,9 @@ final class SyntaxReader {
             }
             operands.addFirst(left);
             return operator(chain, span, operands.toArray(Expression[]::new));
-        } else if (right instanceof IntervalExpression interval && ("+".equals(name) || "-".equals(name))) {
-            return shifted(read(left, span), requireNonNull(name), interval, text.spanOf(interval, span));
-        } else if (name != null) {
+        } else if (right instanceof IntervalExpression interval && (name.equals("+") || name.equals("-"))) {
+            return shifted(read(left, span), name, interval, text.spanOf(interval, span));
+        } else if (BINARY.contains(name)) {
             return operator(name, span, left, right);
         } else if (binary instanceof IsDistinctExpression test) {
             return negated(!test.isNot(), operator("<=>", span, left, right));

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Shape.Point;
 import rhumb.core.geometry.Vertices;
+import rhumb.core.type.GeometryKind;
 
 /** A seeded random shape anywhere on the globe, most often at the antimeridian or a pole, with places to probe it. */
 final class GlobeDrawing {
@@ -39,14 +40,18 @@ final class GlobeDrawing {
         shape = switch (family) {
             case 4 -> band();
             case 5 ->
-                new Shape.MultiPolygon(List.of(star(-0.55 * reach, 0.4 * reach), star(0.55 * reach, 0.4 * reach)));
+                new Shape.Composite(
+                        GeometryKind.MULTIPOLYGON,
+                        List.of(star(-0.55 * reach, 0.4 * reach), star(0.55 * reach, 0.4 * reach)));
             case 6 -> line();
             case 7 ->
                 random.nextBoolean()
-                        ? new Shape.MultiLineString(List.of(line(), line()))
-                        : new Shape.GeometryCollection(List.of(
-                                new Shape.Polygon(List.of(starRing(0, 0.3 * reach, 0.5 * reach))),
-                                new Shape.MultiLineString(List.of(line()))));
+                        ? new Shape.Composite(GeometryKind.MULTILINESTRING, List.of(line(), line()))
+                        : new Shape.Composite(
+                                GeometryKind.GEOMETRYCOLLECTION,
+                                List.of(
+                                        new Shape.Polygon(List.of(starRing(0, 0.3 * reach, 0.5 * reach))),
+                                        new Shape.Composite(GeometryKind.MULTILINESTRING, List.of(line()))));
             case 8 -> sector();
             default -> star(0, reach);
         };
@@ -58,7 +63,7 @@ final class GlobeDrawing {
 
     /** Points can probe only areas. */
     boolean hasLines() {
-        return !(shape instanceof Shape.Polygon || shape instanceof Shape.MultiPolygon);
+        return !(shape instanceof Shape.Polygon || shape.kind() == GeometryKind.MULTIPOLYGON);
     }
 
     /** On an edge, near one, near the centre, or anywhere. */

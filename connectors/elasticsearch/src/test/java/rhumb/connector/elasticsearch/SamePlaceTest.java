@@ -220,9 +220,10 @@ class SamePlaceTest {
 
     /** ST_Intersects swaps a polygon for its hole when that circles a pole, though ST_Area does not. So ask ring by ring. */
     private static boolean intersects(Connection connection, Shape shape, Shape probe) throws SQLException {
-        List<Shape.Polygon> polygons = shape instanceof Shape.MultiPolygon multi
-                ? multi.parts()
-                : shape instanceof Shape.Polygon polygon ? List.of(polygon) : List.of();
+        List<Shape.Polygon> polygons =
+                shape instanceof Shape.Composite multi && shape.kind() == GeometryKind.MULTIPOLYGON
+                        ? multi.parts().stream().map(Shape.Polygon.class::cast).toList()
+                        : shape instanceof Shape.Polygon polygon ? List.of(polygon) : List.of();
         if (polygons.stream()
                 .flatMap(polygon -> polygon.rings().stream().skip(1))
                 .noneMatch(SamePlaceTest::circlesAPole)) {

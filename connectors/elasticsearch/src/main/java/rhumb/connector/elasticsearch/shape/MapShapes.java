@@ -42,29 +42,24 @@ public final class MapShapes {
     private static Shape redraw(Shape shape) {
         if (shape instanceof Point point) {
             return checked(point);
-        } else if (shape instanceof Shape.LineString line) {
-            List<Shape.LineString> pieces = pieces(line);
-            return pieces.size() == 1 ? pieces.get(0) : new Shape.MultiLineString(pieces);
-        } else if (shape instanceof Shape.Polygon polygon) {
-            List<Shape.Polygon> pieces = pieces(polygon);
-            return pieces.size() == 1 ? pieces.get(0) : new Shape.MultiPolygon(pieces);
+        } else if (shape instanceof Shape.Composite composite) {
+            requireSome(composite.parts().size(), shape.kind());
+            boolean mixed = shape.kind() == GeometryKind.GEOMETRYCOLLECTION;
+            List<Shape> parts = new ArrayList<>();
+            composite.parts().forEach(part -> parts.addAll(mixed ? List.of(redraw(part)) : piecesOf(part)));
+            return new Shape.Composite(shape.kind(), parts);
         }
-        List<? extends Shape> parts = ((Shape.Composite) shape).parts();
-        requireSome(parts.size(), shape.kind());
-        if (shape instanceof Shape.MultiPoint points) {
-            points.parts().forEach(MapShapes::checked);
-            return points;
-        } else if (shape instanceof Shape.MultiLineString lines) {
-            return new Shape.MultiLineString(lines.parts().stream()
-                    .flatMap(line -> pieces(line).stream())
-                    .toList());
-        } else if (shape instanceof Shape.MultiPolygon polygons) {
-            return new Shape.MultiPolygon(polygons.parts().stream()
-                    .flatMap(polygon -> pieces(polygon).stream())
-                    .toList());
+        List<? extends Shape> pieces = piecesOf(shape);
+        GeometryKind several =
+                shape instanceof Shape.Polygon ? GeometryKind.MULTIPOLYGON : GeometryKind.MULTILINESTRING;
+        return pieces.size() == 1 ? pieces.get(0) : new Shape.Composite(several, pieces);
+    }
+
+    private static List<? extends Shape> piecesOf(Shape part) {
+        if (part instanceof Shape.Polygon polygon) {
+            return pieces(polygon);
         }
-        return new Shape.GeometryCollection(
-                parts.stream().map(MapShapes::redraw).toList());
+        return part instanceof Shape.LineString line ? pieces(line) : List.of(checked((Point) part));
     }
 
     private static List<Shape.LineString> pieces(Shape.LineString line) {
