@@ -9,6 +9,7 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import rhumb.core.event.Values;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
@@ -32,7 +33,10 @@ public final class FileOptions {
     public static final Option<String> DELIMITER = Option.of(
                     "field_delimiter",
                     OptionType.TEXT
-                            .map(FileOptions::delimiter)
+                            .map(text -> text.replace("\\t", "\t")
+                                    .replace("\\001", "\001")
+                                    .replace("\\u0001", "\001"))
+                            .map(matching("[^\"\r\n]{1,16}"))
                             .describedAs("some characters, with no quote or line break"),
                     "What stands between fields. For `csv` a comma is written, and a comma, semicolon, tab or bar is recognized. For `text` it is `\\001`.")
             .alsoSpelled("delimiter");
@@ -69,7 +73,7 @@ public final class FileOptions {
             .withDefault(0);
     public static final Option<String> DECIMAL_SEPARATOR = Option.of(
             "decimal_separator",
-            OptionType.TEXT.map(FileOptions::separator).describedAs("\".\" or \",\""),
+            OptionType.TEXT.map(matching("[.,]")).describedAs("\".\" or \",\""),
             "The decimal mark of a `csv` or `text` file's numbers. Without it a point, or a comma where a file with semicolons plainly uses one.");
 
     public static final OptionSet SHARED = OptionSet.of(
@@ -118,18 +122,13 @@ public final class FileOptions {
         return plain;
     }
 
-    private static String delimiter(String text) {
-        String delimiter = text.replace("\\t", "\t").replace("\\001", "\001").replace("\\u0001", "\001");
-        if (!delimiter.matches("[^\"\r\n]{1,16}")) {
-            throw new IllegalArgumentException();
-        }
-        return delimiter;
-    }
-
-    private static String separator(String text) {
-        if (!text.matches("[.,]")) {
-            throw new IllegalArgumentException();
-        }
-        return text;
+    /** For an option's type, which then refuses any other text. */
+    public static UnaryOperator<String> matching(String regex) {
+        return text -> {
+            if (!text.matches(regex)) {
+                throw new IllegalArgumentException();
+            }
+            return text;
+        };
     }
 }

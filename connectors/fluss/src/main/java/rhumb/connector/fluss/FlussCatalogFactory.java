@@ -2,6 +2,7 @@ package rhumb.connector.fluss;
 
 import java.util.Set;
 import rhumb.connector.fluss.catalog.FlussCatalog;
+import rhumb.connector.fluss.client.Client;
 import rhumb.connector.fluss.client.ClientSettings;
 import rhumb.connector.fluss.client.FlussOptions;
 import rhumb.spi.Catalog;
@@ -17,6 +18,6 @@ public final class FlussCatalogFactory implements CatalogFactory {
 
     @Override
     public Catalog createCatalog(Options options) {
-        return FlussCatalog.open(ClientSettings.of(options));
+        return new FlussCatalog(Client.connect(ClientSettings.of(options)));
     }
 }

@@ -32,12 +32,7 @@ import rhumb.spi.scan.ScannableTable;
 import rhumb.spi.scan.Warehouse;
 
 /** A catalog's tables, read and written in the caller's thread. */
-final class IcebergWarehouse implements Warehouse {
-    private final IcebergCatalog catalog;
-
-    IcebergWarehouse(IcebergCatalog catalog) {
-        this.catalog = catalog;
-    }
+record IcebergWarehouse(IcebergCatalog catalog) implements Warehouse {
 
     @Override
     public List<TableId> listTables() {

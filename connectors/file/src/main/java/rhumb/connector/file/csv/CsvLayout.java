@@ -1,5 +1,7 @@
 package rhumb.connector.file.csv;
 
+import static rhumb.connector.file.csv.CsvRecords.filled;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +18,6 @@ import rhumb.connector.file.Format;
 import rhumb.connector.file.text.TextInput;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.connector.file.text.TypeGuess;
-import rhumb.core.event.Values;
 import rhumb.core.type.BasicType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
@@ -33,7 +34,7 @@ record CsvLayout(
         TextInput input, CsvRecords.Dialect dialect, int skipped, List<String> names, int width, boolean decimalComma) {
     private static final int SAMPLE = 200;
     private static final int SAMPLE_CHARACTERS = 1 << 20;
-    private static final int MOST_TITLE_LINES = 10;
+    static final int MOST_TITLE_LINES = 10;
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
     /** Numbers whose mark cannot be one that groups thousands. */
     private static final String PLAIN_FRACTION = "-?(\\d+%1$s(\\d{1,2}|\\d{4,})|(0|\\d{4,})%1$s\\d+)";
@@ -85,6 +86,9 @@ record CsvLayout(
             return new CsvLayout(input, dialect, start, List.of(), 0, comma);
         }
         int header = afterTitles(sample, first);
+        if (format == Format.CSV && declared.size() != 1 && CsvRecords.isFence(sample.get(header))) {
+            throw CsvRecords.fenced(input, start + header + 1L);
+        }
         if (isHeader.test(sample.get(header)) || (declared.isEmpty() && namesYears(sample.get(header)))) {
             if (header > first) {
                 UserLog.warn(file + ": the lines above line " + (start + header + 1)
@@ -114,33 +118,6 @@ record CsvLayout(
     /** The text with a point as its decimal mark. Where the mark is a comma, a text with a point becomes no number. */
     String asNumber(String text) {
         return !decimalComma ? text : text.indexOf('.') >= 0 ? text.replace(".", "'") : text.replace(',', '.');
-    }
-
-    /** The next row with the given number of fields, or null at the end. Empty ones are passed over. */
-    @Nullable
-    List<@Nullable String> nextRow(CsvRecords records, int fields) {
-        for (List<@Nullable String> cells = records.next(); cells != null; cells = records.next()) {
-            if (records.wasBare() && cells.size() > 1 && dialect.quoted()) {
-                if (!records.hasWarned()) {
-                    UserLog.warn(input.file() + ": lines of nothing but delimiters are left out, the first at line "
-                            + records.line() + ".");
-                }
-            } else if (cells.size() == fields) {
-                return cells;
-            } else if (cells.size() > fields && filled(cells.subList(fields, cells.size())) == 0) {
-                return cells;
-            } else if (filled(cells) > 0) {
-                throw records.fault("It has " + cells.size() + (cells.size() == 1 ? " field" : " fields") + " between "
-                        + Values.describe(
-                                dialect.delimiter().replace("\t", "\\t").replace("\001", "\\001"))
-                        + ", and the " + (names.isEmpty() ? "table " : "header ") + fields + ". "
-                        + (cells.size() < fields
-                                ? "The file may be cut off."
-                                : "A field that holds the delimiter needs quotes.")
-                        + " If the delimiter is another, set field_delimiter in a job.");
-            }
-        }
-        return null;
     }
 
     /** Excel's first line {@code sep=;}. */
@@ -285,10 +262,5 @@ record CsvLayout(
         return sample.stream()
                 .flatMap(List::stream)
                 .anyMatch(cell -> cell != null && form.matcher(cell.strip()).matches());
-    }
-
-    private static int filled(List<@Nullable String> cells) {
-        return (int)
-                cells.stream().filter(cell -> cell != null && !cell.isBlank()).count();
     }
 }

@@ -11,10 +11,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.text.TextInput;
+import rhumb.core.event.Values;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.UserLog;
 
 /** A file's records of fields, as FastCSV splits them. Lines end in LF, CRLF or CR. */
 final class CsvRecords implements AutoCloseable {
@@ -22,6 +25,8 @@ final class CsvRecords implements AutoCloseable {
     static final int LONGEST_RECORD = 32 << 20;
 
     static final String NULL = "\\N";
+
+    private static final Pattern FENCE = Pattern.compile("\\s*(`{3,}|~{3,}) ?\\w*\\s*");
 
     /** FastCSV always needs a quote and a delimiter. No field starts with the second half of a surrogate pair. */
     static final char NO_QUOTE = '\uDC00';
@@ -49,6 +54,9 @@ final class CsvRecords implements AutoCloseable {
     private boolean bare;
     private boolean warned;
 
+    /** Of a fence among the first lines, or 0. */
+    private long fenceLine;
+
     CsvRecords(TextInput input, Dialect dialect) {
         this.input = input;
         this.dialect = dialect;
@@ -69,21 +77,51 @@ final class CsvRecords implements AutoCloseable {
         }
     }
 
-    /** The line that the last record starts at. */
-    long line() {
-        return line;
+    static int filled(List<@Nullable String> cells) {
+        return (int)
+                cells.stream().filter(cell -> cell != null && !cell.isBlank()).count();
     }
 
-    /** Whether the last record was nothing but delimiters. */
-    boolean wasBare() {
-        return bare;
+    /** Whether the record opens or closes a block of code in Markdown. */
+    static boolean isFence(List<@Nullable String> cells) {
+        return cells.size() == 1 && FENCE.matcher(String.valueOf(cells.get(0))).matches();
     }
 
-    /** False only the first time that it is asked. */
-    boolean hasWarned() {
-        boolean before = warned;
-        warned = true;
-        return before;
+    static JobException fenced(TextInput input, long line) {
+        return FileExceptions.unreadable(
+                input.file(),
+                "line " + line,
+                "This line is a Markdown code fence, not CSV. Delete the fence lines above and below the rows, and any text outside them.");
+    }
+
+    /** The next row with the given number of fields, which a header may have set, or null at the end. Empty ones are passed over. */
+    @Nullable
+    List<@Nullable String> nextRow(int width, List<String> header) {
+        for (List<@Nullable String> cells = next(); cells != null; cells = next()) {
+            if (bare && cells.size() > 1 && dialect.quoted) {
+                if (!warned) {
+                    UserLog.warn(input.file() + ": lines of nothing but delimiters are left out, the first at line "
+                            + line + ".");
+                    warned = true;
+                }
+            } else if (cells.size() == width
+                    || (cells.size() > width && filled(cells.subList(width, cells.size())) == 0)) {
+                return cells;
+            } else if (filled(cells) > 0) {
+                throw fenceLine > 0 || isFence(cells)
+                        ? fenced(input, fenceLine > 0 ? fenceLine : line)
+                        : misfit(cells.size(), width, header);
+            }
+        }
+        return null;
+    }
+
+    private JobException misfit(int count, int width, List<String> header) {
+        return fault("It has " + count + (count == 1 ? " field" : " fields") + " between "
+                + Values.describe(dialect.delimiter.replace("\t", "\\t").replace("\001", "\\001")) + ", and the "
+                + (header.isEmpty() ? "table " : "header ") + width + ". "
+                + (count < width ? "The file may be cut off." : "A field that holds the delimiter needs quotes.")
+                + " If the delimiter is another, set field_delimiter in a job.");
     }
 
     /** An error at the last record. */
@@ -156,6 +194,7 @@ final class CsvRecords implements AutoCloseable {
 
         @Override
         protected List<@Nullable String> buildRecord() {
+            fenceLine = line <= CsvLayout.MOST_TITLE_LINES && fenceLine == 0 && isFence(fields) ? line : fenceLine;
             return fields;
         }
     }

@@ -42,11 +42,6 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
     }
 
     @Override
-    public void check(Request request) {
-        scan(request).close();
-    }
-
-    @Override
     public Scan scan(Request request) {
         return new CsvScan(request, CsvLayout.of(request.file(), format, options, declared), this);
     }
@@ -92,9 +87,9 @@ public record CsvRows(Format format, Options options, List<String> declared) imp
             }
             points |= point != null;
             try (CsvRecords records = layout.open()) {
-                for (List<@Nullable String> cells = wholeLines ? null : layout.nextRow(records, names.size());
+                for (List<@Nullable String> cells = wholeLines ? null : records.nextRow(names.size(), layout.names());
                         cells != null;
-                        cells = layout.nextRow(records, names.size())) {
+                        cells = records.nextRow(names.size(), layout.names())) {
                     for (int i = 0; i < own.size(); i++) {
                         String text = Objects.toString(cells.get(i), "").strip();
                         if (!text.isEmpty()) {

@@ -107,7 +107,7 @@ final class CsvScan implements Scan {
 
     @Override
     public @Nullable Object @Nullable [] next() {
-        List<@Nullable String> cells = layout.nextRow(records, names.size());
+        List<@Nullable String> cells = records.nextRow(names.size(), layout.names());
         if (cells == null) {
             return null;
         }

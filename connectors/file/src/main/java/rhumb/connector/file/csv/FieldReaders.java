@@ -95,7 +95,7 @@ final class FieldReaders {
     }
 
     private static Object json(String text, ValueReader reader) {
-        try (JsonParser json = JsonColumns.parser(text)) {
+        try (JsonParser json = JsonColumns.PARSERS.createParser(text)) {
             json.nextToken();
             Object value = reader.read(json);
             if (json.nextToken() != null) {

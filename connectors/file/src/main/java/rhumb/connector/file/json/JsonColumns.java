@@ -2,12 +2,10 @@ package rhumb.connector.file.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
-import java.io.Reader;
 import java.util.function.Function;
 import rhumb.connector.file.text.TimeFormats;
 import rhumb.core.geometry.GeoJsonGeometry;
@@ -27,7 +25,7 @@ import rhumb.core.type.RowType;
 
 /** A column's values in a JSON file. Beyond {@link JsonValues}: shapes keep their Z and SRID, and the job's patterns apply. */
 public final class JsonColumns {
-    private static final JsonFactory PARSERS = JsonFactory.builder()
+    public static final JsonFactory PARSERS = JsonFactory.builder()
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -37,14 +35,6 @@ public final class JsonColumns {
             .build();
 
     private JsonColumns() {}
-
-    public static JsonParser parser(String text) throws IOException {
-        return PARSERS.createParser(text);
-    }
-
-    static JsonParser parser(Reader text) throws IOException {
-        return PARSERS.createParser(text);
-    }
 
     public static ValueReader reader(Column column, TimeFormats times) {
         DataType type = column.type();

@@ -43,7 +43,7 @@ final class JsonRecords implements AutoCloseable {
         this.format = format;
         this.receiver = receiver;
         try {
-            this.json = JsonColumns.parser(new WithoutRecordSeparators(input.open()));
+            this.json = JsonColumns.PARSERS.createParser(new WithoutRecordSeparators(input.open()));
         } catch (IOException e) {
             throw input.fault(1, e);
         }

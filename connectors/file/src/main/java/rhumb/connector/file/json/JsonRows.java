@@ -71,6 +71,10 @@ public record JsonRows(Format format, Options options) implements FileRows {
         return columns;
     }
 
+    /** Any record may lack any column. */
+    @Override
+    public void check(Request request) {}
+
     @Override
     public Scan scan(Request request) {
         return new JsonScan(request, this);

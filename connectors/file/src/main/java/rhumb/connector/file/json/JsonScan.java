@@ -56,9 +56,8 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
                 : -1;
         this.srid = shapeIndex < 0 ? 0 : SpatialColumns.defaultSrid(wanted.get(shapeIndex));
         // Nulls are judged later, since a value may yet come from the feature or the file's path.
-        List<Column> optional = wanted.stream()
-                .map(column -> new Column(column.name(), column.type(), true, null, null, null, null, column.options()))
-                .toList();
+        List<Column> optional =
+                wanted.stream().map(column -> FileColumns.stored(column, true)).toList();
         this.properties = RowJsonReader.of(
                 new CatalogTable("", TableId.of(""), optional, List.of(), null),
                 column -> JsonColumns.reader(column, times));

@@ -20,19 +20,9 @@ import rhumb.spi.option.Options;
 public final class JsonWriter implements RowWriter {
     /** What a line is, and what stands around the lines. */
     public enum Form {
-        OBJECTS("", "", ""),
-        FEATURES("", "", ""),
-        COLLECTION("{\"type\":\"FeatureCollection\",\"features\":[\n", ",", "]}\n");
-
-        private final String start;
-        private final String between;
-        private final String end;
-
-        Form(String start, String between, String end) {
-            this.start = start;
-            this.between = between;
-            this.end = end;
-        }
+        OBJECTS,
+        FEATURES,
+        COLLECTION
     }
 
     private final List<Column> columns;
@@ -60,7 +50,9 @@ public final class JsonWriter implements RowWriter {
         this.geometry = form == Form.OBJECTS ? -1 : geometry;
         this.lineEnd = lineEnd;
         this.out = new TextOutput(out, options.get(FileOptions.ENCODING));
-        this.out.write(form.start.replace("\n", lineEnd));
+        if (form == Form.COLLECTION) {
+            this.out.write("{\"type\":\"FeatureCollection\",\"features\":[" + lineEnd);
+        }
     }
 
     @Override
@@ -79,7 +71,7 @@ public final class JsonWriter implements RowWriter {
             json.writeEndObject();
         }
         if (started) {
-            out.write(form.between + lineEnd);
+            out.write(form == Form.COLLECTION ? "," + lineEnd : lineEnd);
         }
         out.write(buffer);
         started = true;
@@ -113,7 +105,7 @@ public final class JsonWriter implements RowWriter {
 
     @Override
     public void finish() throws IOException {
-        out.write((started ? lineEnd : "") + form.end.replace("\n", lineEnd));
+        out.write((started ? lineEnd : "") + (form == Form.COLLECTION ? "]}" + lineEnd : ""));
         out.flush();
     }
 }

@@ -26,13 +26,7 @@ import org.brotli.dec.BrotliInputStream;
  * to each command's start.
  */
 final class Codecs {
-    static final Set<CompressionCodec> READABLE = Set.of(
-            CompressionCodec.UNCOMPRESSED,
-            CompressionCodec.SNAPPY,
-            CompressionCodec.GZIP,
-            CompressionCodec.BROTLI,
-            CompressionCodec.ZSTD,
-            CompressionCodec.LZ4_RAW);
+    static final Set<CompressionCodec> UNREADABLE = Set.of(CompressionCodec.LZO, CompressionCodec.LZ4);
 
     private Codecs() {}
 

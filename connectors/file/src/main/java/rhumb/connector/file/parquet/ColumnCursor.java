@@ -35,7 +35,7 @@ final class ColumnCursor {
 
     private final Field.Leaf leaf;
     private final int defined;
-    private final Function<Physical, Object> decoder;
+    private final Function<ValuesReader, Object> decoder;
     private final Pages pages;
     private final CompressionCodec codec;
     private long leftInChunk;
@@ -44,7 +44,7 @@ final class ColumnCursor {
     private Numbers repetitions = ZEROS;
     private Numbers definitions = ZEROS;
     private Numbers indexes = ZEROS;
-    private @Nullable Physical values;
+    private @Nullable ValuesReader values;
     private int repetition;
     private int definition;
 
@@ -128,7 +128,7 @@ final class ColumnCursor {
         if (count > page.length + 1) {
             throw new IOException("the dictionary claims more values than it has bytes");
         }
-        Physical plain = plain(page, 0);
+        ValuesReader plain = plain(page, 0);
         dictionary = new Object[count];
         Arrays.setAll(dictionary, index -> decoder.apply(plain));
     }
@@ -167,7 +167,7 @@ final class ColumnCursor {
             values = null;
             indexes = page[offset] == 0 ? ZEROS : runs(page[offset], page, offset + 1, page.length);
         } else {
-            values = new Physical.Encoded(reader(encoding, ValuesType.VALUES, stream(page, offset, page.length)));
+            values = reader(encoding, ValuesType.VALUES, stream(page, offset, page.length));
         }
     }
 
@@ -178,14 +178,14 @@ final class ColumnCursor {
         return reader;
     }
 
-    private Physical plain(byte[] page, int offset) {
-        return new Physical.Plain(
+    private ValuesReader plain(byte[] page, int offset) {
+        return new PlainValues(
                 page,
                 offset,
                 switch (leaf.element().type) {
                     case INT96 -> 12;
                     case FIXED_LEN_BYTE_ARRAY -> leaf.element().type_length;
-                    default -> Physical.Plain.LENGTH_BEFORE_EACH;
+                    default -> PlainValues.LENGTH_BEFORE_EACH;
                 });
     }
 

@@ -18,11 +18,13 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Geometry;
@@ -32,7 +34,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
 
 /** The Rhumb column that a Parquet column stands for, and how its stored values become that column's. */
-record LeafType(Column column, Function<Physical, Object> decoder) {
+record LeafType(Column column, Function<ValuesReader, Object> decoder) {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
     /** A column of WKB. */
@@ -55,9 +57,9 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
             });
         }
         return switch (element.type) {
-            case BOOLEAN -> of(name, BasicType.BOOLEAN, Physical::nextBoolean);
-            case FLOAT -> of(name, BasicType.FLOAT, Physical::nextFloat);
-            case DOUBLE -> of(name, BasicType.DOUBLE, Physical::nextDouble);
+            case BOOLEAN -> of(name, BasicType.BOOLEAN, ValuesReader::readBoolean);
+            case FLOAT -> of(name, BasicType.FLOAT, ValuesReader::readFloat);
+            case DOUBLE -> of(name, BasicType.DOUBLE, ValuesReader::readDouble);
             case INT32 -> int32(element, logical);
             case INT64 -> int64(element, logical);
             // Spark writes these, to the microsecond, and would not read them again as nanoseconds.
@@ -84,16 +86,16 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
     private static LeafType int32(SchemaElement element, LogicalType logical) {
         String name = element.name;
         if (logical.isSetDATE() || element.converted_type == ConvertedType.DATE) {
-            return of(name, BasicType.DATE, in -> LocalDate.ofEpochDay(in.nextInt()));
+            return of(name, BasicType.DATE, in -> LocalDate.ofEpochDay(in.readInteger()));
         } else if (logical.isSetTIME() || element.converted_type == ConvertedType.TIME_MILLIS) {
-            return new LeafType(timed(name, BasicType.TIME, 3), in -> Duration.ofMillis(in.nextInt()));
+            return new LeafType(timed(name, BasicType.TIME, 3), in -> Duration.ofMillis(in.readInteger()));
         }
         IntType whole = whole(element);
         return switch (whole == null ? 32 : whole.bitWidth * (whole.isSigned ? 1 : 2)) {
-            case 8 -> of(name, BasicType.TINYINT, in -> (byte) in.nextInt());
-            case 16 -> of(name, BasicType.SMALLINT, in -> (short) in.nextInt());
-            case 64 -> of(name, BasicType.BIGINT, in -> Integer.toUnsignedLong(in.nextInt()));
-            default -> of(name, BasicType.INT, Physical::nextInt);
+            case 8 -> of(name, BasicType.TINYINT, in -> (byte) in.readInteger());
+            case 16 -> of(name, BasicType.SMALLINT, in -> (short) in.readInteger());
+            case 64 -> of(name, BasicType.BIGINT, in -> Integer.toUnsignedLong(in.readInteger()));
+            default -> of(name, BasicType.INT, ValuesReader::readInteger);
         };
     }
 
@@ -101,20 +103,19 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
         String name = element.name;
         ConvertedType converted = element.converted_type;
         if (logical.isSetTIMESTAMP()) {
+            TimestampType stamp = logical.getTIMESTAMP();
             return timestamp(
-                    name,
-                    digits(logical.getTIMESTAMP().unit),
-                    logical.getTIMESTAMP().isAdjustedToUTC ? BasicType.TIMESTAMP_TZ : BasicType.TIMESTAMP);
+                    name, digits(stamp.unit), stamp.isAdjustedToUTC ? BasicType.TIMESTAMP_TZ : BasicType.TIMESTAMP);
         } else if (converted == ConvertedType.TIMESTAMP_MILLIS || converted == ConvertedType.TIMESTAMP_MICROS) {
             return timestamp(name, converted == ConvertedType.TIMESTAMP_MILLIS ? 3 : 6, BasicType.TIMESTAMP_TZ);
         } else if (logical.isSetTIME() || converted == ConvertedType.TIME_MICROS) {
             int digits = logical.isSetTIME() ? digits(logical.getTIME().unit) : 6;
             ChronoUnit unit = digits == 9 ? ChronoUnit.NANOS : ChronoUnit.MICROS;
-            return new LeafType(timed(name, BasicType.TIME, digits), in -> Duration.of(in.nextLong(), unit));
+            return new LeafType(timed(name, BasicType.TIME, digits), in -> Duration.of(in.readLong(), unit));
         } else if (isUnsigned(element)) {
-            return of(name, new DecimalType(20, 0), in -> new BigDecimal(Long.toUnsignedString(in.nextLong())));
+            return of(name, new DecimalType(20, 0), in -> new BigDecimal(Long.toUnsignedString(in.readLong())));
         }
-        return of(name, BasicType.BIGINT, Physical::nextLong);
+        return of(name, BasicType.BIGINT, ValuesReader::readLong);
     }
 
     private static int digits(TimeUnit unit) {
@@ -130,7 +131,7 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
                         (int) Math.floorMod(count, perSecond) * nanosEach,
                         ZoneOffset.UTC)
                 : count -> Instant.ofEpochSecond(count / perSecond, count % perSecond * nanosEach);
-        return new LeafType(timed(name, type, digits), in -> value.apply(in.nextLong()));
+        return new LeafType(timed(name, type, digits), in -> value.apply(in.readLong()));
     }
 
     private static LeafType bytes(SchemaElement element, LogicalType logical) {
@@ -161,9 +162,9 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
     private static LeafType decimal(SchemaElement element, int precision, int scale) {
         Column column = Column.of(element.name, new DecimalType(precision, scale));
         if (element.type == Type.INT32) {
-            return new LeafType(column, in -> BigDecimal.valueOf(in.nextInt(), scale));
+            return new LeafType(column, in -> BigDecimal.valueOf(in.readInteger(), scale));
         } else if (element.type == Type.INT64) {
-            return new LeafType(column, in -> BigDecimal.valueOf(in.nextLong(), scale));
+            return new LeafType(column, in -> BigDecimal.valueOf(in.readLong(), scale));
         }
         return binary(column, (bytes, offset, length) -> new BigDecimal(new BigInteger(bytes, offset, length), scale));
     }
@@ -200,11 +201,11 @@ record LeafType(Column column, Function<Physical, Object> decoder) {
         return new Column(name, type, true, null, digits, null, null, Map.of());
     }
 
-    private static LeafType of(String name, DataType type, Function<Physical, Object> decoder) {
+    private static LeafType of(String name, DataType type, Function<ValuesReader, Object> decoder) {
         return new LeafType(Column.of(name, type), decoder);
     }
 
-    private static LeafType binary(Column column, Physical.FromBytes maker) {
-        return new LeafType(column, in -> in.nextBytes(maker));
+    private static LeafType binary(Column column, PlainValues.FromBytes maker) {
+        return new LeafType(column, in -> PlainValues.nextBytes(in, maker));
     }
 }

@@ -1,5 +1,7 @@
 package rhumb.connector.file.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,23 +39,22 @@ public final class ParquetRows implements FileRows {
         Map<String, Path> firstSeenIn = new HashMap<>();
         for (Path path : files) {
             Map<String, Column> own = open(path).schema().columns();
-            columns.replaceAll((name, column) -> own.containsKey(name) ? column : nullable(column));
+            columns.replaceAll((name, column) -> own.containsKey(name) ? column : FileColumns.stored(column, true));
             own.forEach((name, column) -> {
                 Path other = firstSeenIn.computeIfAbsent(name, unused -> path);
                 Column known = columns.get(name);
-                if (known == null) {
-                    columns.put(name, path.equals(files.get(0)) ? column : nullable(column));
-                } else {
-                    columns.put(
-                            name,
-                            common(known, column)
-                                    .orElseThrow(() -> FileExceptions.unreadable(
-                                            path,
-                                            "column \"" + name + "\"",
-                                            "It is " + FileColumns.spell(column) + " here and "
-                                                    + FileColumns.spell(known) + " in " + other
-                                                    + ". Read these files apart.")));
+                Optional<Column> merged = known != null
+                        ? common(known, column)
+                        : Optional.of(path.equals(files.get(0)) ? column : FileColumns.stored(column, true));
+                if (merged.isEmpty()) {
+                    throw FileExceptions.unreadable(
+                            path,
+                            "column \"" + name + "\"",
+                            "It is " + FileColumns.spell(column) + " here and "
+                                    + FileColumns.spell(requireNonNull(known)) + " in " + other
+                                    + ". Read these files apart.");
                 }
+                columns.put(name, merged.get());
             });
         }
         return List.copyOf(columns.values());
@@ -61,11 +62,6 @@ public final class ParquetRows implements FileRows {
 
     public boolean holdsRows(Path file) {
         return open(file).footer().num_rows > 0;
-    }
-
-    @Override
-    public void check(Request request) {
-        scan(request).close();
     }
 
     @Override
@@ -123,9 +119,5 @@ public final class ParquetRows implements FileRows {
                 || type.sqlType().isSpatial()
                 || (ExactNumbers.isNumber(type) && ExactNumbers.isNumber(wider.type()));
         return akin && Conversion.between(column, wider).fit().compareTo(Fit.WIDER) <= 0;
-    }
-
-    private static Column nullable(Column column) {
-        return new Column(column.name(), column.type(), true, null, column.scale(), null, null, column.options());
     }
 }

@@ -25,7 +25,7 @@ final class ParquetScan implements Scan {
     private final FileRows.Request request;
     private final @Nullable Field[] fields;
     private final List<Converted> conversions = new ArrayList<>();
-    private @Nullable FileChannel channel;
+    private final FileChannel channel;
     private @Nullable RowGroupRows rows;
     private int nextGroup;
     private int groupsRead;
@@ -52,6 +52,11 @@ final class ParquetScan implements Scan {
             if (conversion.fit() != Fit.SAME || stored.type() instanceof DecimalType) {
                 conversions.add(new Converted(i, conversion));
             }
+        }
+        try {
+            this.channel = FileChannel.open(file.path());
+        } catch (IOException e) {
+            throw FileExceptions.unreadable(file.path(), e);
         }
     }
 
@@ -90,7 +95,7 @@ final class ParquetScan implements Scan {
             RowGroup group = groups.get(nextGroup++);
             if (group.num_rows > 0 && Bounds.mayMeet(request.conditions(), column -> bounds(group, column))) {
                 groupsRead++;
-                return new RowGroupRows(file, channel(), nextGroup - 1, fields);
+                return new RowGroupRows(file, channel, nextGroup - 1, fields);
             }
         }
         return null;
@@ -104,17 +109,6 @@ final class ParquetScan implements Scan {
         return new StoredBounds(file, group).of(field);
     }
 
-    private FileChannel channel() {
-        try {
-            if (channel == null) {
-                channel = FileChannel.open(file.path());
-            }
-            return channel;
-        } catch (IOException e) {
-            throw FileExceptions.unreadable(file.path(), e);
-        }
-    }
-
     @Override
     public Counts counts() {
         return new Counts(1, Math.min(groupsRead, 1), file.footer().row_groups.size(), groupsRead);
@@ -123,9 +117,7 @@ final class ParquetScan implements Scan {
     @Override
     public void close() {
         try {
-            if (channel != null) {
-                channel.close();
-            }
+            channel.close();
         } catch (IOException e) {
             throw FileExceptions.unreadable(file.path(), e);
         }

@@ -44,7 +44,7 @@ final class RowGroupRows {
     private void start(FileChannel channel, Field.Leaf leaf, ColumnMetaData chunk) {
         current = leaf;
         cursors[leaf.index()] = new ColumnCursor(channel, leaf, chunk);
-        if (!Codecs.READABLE.contains(chunk.codec)) {
+        if (Codecs.UNREADABLE.contains(chunk.codec)) {
             throw FileExceptions.unreadable(
                     file.path(),
                     place(),

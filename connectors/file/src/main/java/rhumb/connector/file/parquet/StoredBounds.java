@@ -53,7 +53,7 @@ record StoredBounds(ParquetFile file, RowGroup group) {
             return null;
         }
         try {
-            Object value = leaf.meaning().decoder().apply(new Physical.Plain(bytes, 0, bytes.length));
+            Object value = leaf.meaning().decoder().apply(new PlainValues(bytes, 0, bytes.length));
             return value instanceof Number number && Double.isNaN(number.doubleValue()) ? null : value;
         } catch (RuntimeException e) {
             // A long string's extreme may be cut inside a character.
@@ -75,7 +75,10 @@ record StoredBounds(ParquetFile file, RowGroup group) {
             BoundingBox stored = statistics.bbox;
             box = new Box(stored.xmin, stored.ymin, stored.xmax, stored.ymax);
         } else if (planar) {
-            box = covering(name)
+            // GeoParquet 1.1 may name four columns that hold each row's box.
+            box = file.geo()
+                    .covering(name)
+                    .flatMap(this::boxOf)
                     .or(() -> coordinates(field))
                     .or(() -> file.geo().box(name))
                     .orElse(null);
@@ -90,11 +93,6 @@ record StoredBounds(ParquetFile file, RowGroup group) {
         List<Integer> types =
                 requireNonNull(statistics).isSetGeospatial_types() ? statistics.geospatial_types : List.of();
         return file.geo().writtenByRhumb() ? box : StoredBoxes.spherical(box, types);
-    }
-
-    /** GeoParquet 1.1 names four columns that hold each row's box. */
-    private Optional<Box> covering(String column) {
-        return file.geo().covering(column).flatMap(this::boxOf);
     }
 
     private Optional<Box> coordinates(Field field) {

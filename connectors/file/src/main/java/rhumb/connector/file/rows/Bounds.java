@@ -25,12 +25,7 @@ public record Bounds(
 
     /** False only when no row can meet all the conditions. */
     public static boolean mayMeet(List<Condition> conditions, Function<String, Bounds> columns) {
-        for (Condition condition : conditions) {
-            if (!mayMeet(condition, columns)) {
-                return false;
-            }
-        }
-        return true;
+        return conditions.stream().allMatch(condition -> mayMeet(condition, columns));
     }
 
     private static boolean mayMeet(Condition condition, Function<String, Bounds> columns) {
@@ -51,7 +46,10 @@ public record Bounds(
         if (!mayHoldValue) {
             return false;
         }
-        if (min == null || max == null || min.getClass() != value.getClass() || !isOrdered(value)) {
+        if (min == null
+                || max == null
+                || min.getClass() != value.getClass()
+                || !(value instanceof Comparable || value instanceof byte[])) {
             return true;
         }
         int low = compare(min, value);
@@ -64,10 +62,6 @@ public record Bounds(
             case GREATER -> high > 0;
             case GREATER_OR_EQUAL -> high >= 0;
         };
-    }
-
-    private static boolean isOrdered(Object value) {
-        return value instanceof Comparable || value instanceof byte[];
     }
 
     @SuppressWarnings("unchecked") // Both are of one class.

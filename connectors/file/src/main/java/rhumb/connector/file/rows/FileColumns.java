@@ -21,6 +21,11 @@ public final class FileColumns {
         return Conversion.between(stored, wanted);
     }
 
+    /** What a file keeps of the column, with or without nulls. */
+    public static Column stored(Column column, boolean nullable) {
+        return new Column(column.name(), column.type(), nullable, null, column.scale(), null, null, column.options());
+    }
+
     /** The column's type, and its CRS where that has no SRID. */
     public static String spell(Column column) {
         Object crs = column.options().get(Column.CRS);

@@ -23,7 +23,9 @@ public interface FileRows {
     List<Column> findColumns(List<Path> files);
 
     /** Refuses a file that is known, without reading its rows, not to give the declared columns. */
-    default void check(Request request) {}
+    default void check(Request request) {
+        scan(request).close();
+    }
 
     Scan scan(Request request);
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.Format;
 import rhumb.connector.file.parquet.ParquetRows;
@@ -119,7 +119,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
             for (Path file : files()) {
                 Files.delete(file);
                 for (Path inner = file.getParent();
-                        inner != null && !inner.equals(path) && isEmpty(inner);
+                        inner != null && !inner.equals(path) && PathUtils.isEmptyDirectory(inner);
                         inner = inner.getParent()) {
                     Files.delete(inner);
                 }
@@ -146,15 +146,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         return output.withColumns(present.values().stream()
                 .map(column -> input.column(column.name())
                         .filter(own -> Conversion.between(own, column).fit() == Fit.SAME)
-                        .map(own -> new Column(
-                                own.name(),
-                                own.type(),
-                                column.nullable(),
-                                null,
-                                own.scale(),
-                                null,
-                                null,
-                                own.options()))
+                        .map(own -> FileColumns.stored(own, column.nullable()))
                         .orElse(column))
                 .toList());
     }
@@ -175,12 +167,6 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
     private static boolean isInPartition(Path file) {
         return IntStream.range(0, file.getNameCount() - 1)
                 .allMatch(i -> file.getName(i).toString().contains("="));
-    }
-
-    private static boolean isEmpty(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.findAny().isEmpty();
-        }
     }
 
     private record PresentSchema(String describe, Map<String, Column> columns) implements TargetSchema {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -108,19 +109,9 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
                 folders.stream().flatMap(folder -> folder.outputs().stream()).toList();
         identity.put(
                 SinkOptions.PARTITION_BY.name(),
-                outputs.stream()
-                        .flatMap(output -> output.partitions().stream())
-                        .map(Column::name)
-                        .distinct()
-                        .collect(Collectors.joining(", ")));
+                spell(outputs, output -> output.partitions().stream().map(Column::name)));
         for (Option<?> option : OF_EVERY_FILE) {
-            identity.put(
-                    option.name(),
-                    outputs.stream()
-                            .flatMap(output -> output.options().find(option).stream())
-                            .map(PlannedFolders::spell)
-                            .distinct()
-                            .collect(Collectors.joining(", ")));
+            identity.put(option.name(), spell(outputs, output -> output.options().find(option).stream()));
         }
         for (Output output : outputs) {
             if (output.order() >= 0) {
@@ -132,8 +123,13 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
         return identity;
     }
 
-    private static String spell(Object value) {
-        return value instanceof DateTimeFormatter pattern ? pattern.format(SAMPLE_TIME) : value.toString();
+    private static String spell(List<Output> outputs, Function<Output, Stream<?>> values) {
+        return outputs.stream()
+                .flatMap(values)
+                .map(value ->
+                        value instanceof DateTimeFormatter pattern ? pattern.format(SAMPLE_TIME) : value.toString())
+                .distinct()
+                .collect(Collectors.joining(", "));
     }
 
     @Override

@@ -51,13 +51,8 @@ final class RowProjection {
     Object[] values(Row row) {
         @Nullable Object[] values = new Object[positions.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = positions[i] < 0
-                    ? null
-                    : conversions
-                            .get(i)
-                            .apply(
-                                    row.get(positions[i]),
-                                    output.columns().get(i).name());
+            Object value = positions[i] < 0 ? null : row.get(positions[i]);
+            values[i] = conversions.get(i).apply(value, output.columns().get(i).name());
         }
         return values;
     }

@@ -43,7 +43,7 @@ final class SinkOptions {
             .withDefault(false);
     static final Option<String> LINE_END = Option.of(
             "row_delimiter",
-            OptionType.TEXT.map(SinkOptions::lineEnd).describedAs("\"\\n\" or \"\\r\\n\""),
+            OptionType.TEXT.map(FileOptions.matching("\r?\n")).describedAs("\"\\n\" or \"\\r\\n\""),
             "What ends a line. Without it, `\\n`.");
     static final Option<Codec> CODEC = Option.of(
             "compress_codec",
@@ -102,11 +102,4 @@ final class SinkOptions {
             .refusing("partition_dir_expression", "Folders are named column=value.");
 
     private SinkOptions() {}
-
-    private static String lineEnd(String text) {
-        if (!text.matches("\r?\n")) {
-            throw new IllegalArgumentException();
-        }
-        return text;
-    }
 }

@@ -46,11 +46,10 @@ record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable 
                         .orElse(true));
         FileSet files = FileSet.of(path, listing, options.find(SourceOptions.FORMAT), options);
         FileOptions.checkPointColumns(options, files.format());
-        FileOptions.requireFormat(
-                options, files.format(), Set.of(Format.CSV, Format.TEXT), FileOptions.DECIMAL_SEPARATOR);
+        Set<Format> delimited = Set.of(Format.CSV, Format.TEXT);
+        FileOptions.requireFormat(options, files.format(), delimited, FileOptions.DECIMAL_SEPARATOR);
         if (options.get(FileOptions.SKIPPED_LINES) > 0) {
-            FileOptions.requireFormat(
-                    options, files.format(), Set.of(Format.CSV, Format.TEXT), FileOptions.SKIPPED_LINES);
+            FileOptions.requireFormat(options, files.format(), delimited, FileOptions.SKIPPED_LINES);
         }
         FileTable stored = options.find(DeclaredSchema.OPTION)
                 .map(schema ->

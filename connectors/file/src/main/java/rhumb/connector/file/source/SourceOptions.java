@@ -26,7 +26,9 @@ final class SourceOptions {
             "Only the files whose whole name, or whole path, it matches are read.");
     static final Option<String> CODEC = Option.of(
             "compress_codec",
-            OptionType.TEXT.map(SourceOptions::readable).describedAs("one of none, snappy, gzip, zstd, lz4, brotli"),
+            OptionType.TEXT
+                    .map(FileOptions.matching("(?i)none|snappy|gzip|zstd|lz4|brotli"))
+                    .describedAs("one of none, snappy, gzip, zstd, lz4, brotli"),
             "Not needed: the source tells compression from a file's bytes.");
 
     static final OptionSet ALL = OptionSet.of(
@@ -49,11 +51,4 @@ final class SourceOptions {
             .refusing("row_delimiter", "Lines end in LF, CRLF or CR.");
 
     private SourceOptions() {}
-
-    private static String readable(String codec) {
-        if (!codec.matches("(?i)none|snappy|gzip|zstd|lz4|brotli")) {
-            throw new IllegalArgumentException();
-        }
-        return codec;
-    }
 }

@@ -40,19 +40,7 @@ import rhumb.spi.scan.ScanChain;
 import rhumb.spi.scan.ScannableTable;
 
 /** Files as one table: their own columns, and those that their folders name. */
-public final class FileTable implements ScannableTable {
-    private final FileSet files;
-    private final FileRows rows;
-    private final CatalogTable table;
-    private final boolean declared;
-
-    private FileTable(FileSet files, FileRows rows, CatalogTable table, Options options) {
-        this.declared = options.has(DeclaredSchema.OPTION);
-        this.files = files;
-        this.rows = rows;
-        this.table = table;
-    }
-
+public record FileTable(FileSet files, FileRows rows, CatalogTable table, Options options) implements ScannableTable {
     /** With the columns that the files show. For a text format that takes a pass over them. */
     public static FileTable found(String path, FileSet files, Options options, String name) {
         if (files.files().isEmpty()) {
@@ -100,11 +88,6 @@ public final class FileTable implements ScannableTable {
         };
     }
 
-    @Override
-    public CatalogTable table() {
-        return table;
-    }
-
     /** Refuses a file that is known, without reading its rows, not to give these columns. */
     public void check(List<String> columns) {
         Set<String> missing = new LinkedHashSet<>(
@@ -145,7 +128,7 @@ public final class FileTable implements ScannableTable {
         int[] checked = IntStream.range(0, columns.size())
                 .filter(i -> required.contains(columns.get(i)) || inPath.get(columns.get(i)) != null)
                 .toArray();
-        return Optional.of(checked.length == 0 ? scan : new Completed(file, scan, columns, inPath, checked));
+        return Optional.of(checked.length == 0 ? scan : completed(file, scan, columns, inPath, checked));
     }
 
     private FileRows.Request request(Path file, List<String> columns, List<Condition> conditions) {
@@ -166,7 +149,7 @@ public final class FileTable implements ScannableTable {
                     } catch (RefusedValueException e) {
                         // A type that was found fits every folder, unless it is the files' own, whose values then
                         // count.
-                        if (declared) {
+                        if (options.has(DeclaredSchema.OPTION)) {
                             throw FileExceptions.unreadable(
                                     file, "its folder for column \"" + name + "\"", e.getMessage() + ".", e);
                         }
@@ -176,51 +159,41 @@ public final class FileTable implements ScannableTable {
     }
 
     /** Fills in what the path gives, and refuses a null where the column takes none. */
-    private static final class Completed implements Scan {
-        private final Path file;
-        private final Scan scan;
-        private final List<String> columns;
-        private final Map<String, @Nullable Object> inPath;
-        private final int[] checked;
-        private long number;
+    private static Scan completed(
+            Path file, Scan scan, List<String> columns, Map<String, @Nullable Object> inPath, int[] checked) {
+        return new Scan() {
+            private long number;
 
-        Completed(Path file, Scan scan, List<String> columns, Map<String, @Nullable Object> inPath, int[] checked) {
-            this.file = file;
-            this.scan = scan;
-            this.columns = columns;
-            this.inPath = inPath;
-            this.checked = checked;
-        }
-
-        @Override
-        public @Nullable Object @Nullable [] next() {
-            @Nullable Object[] row = scan.next();
-            if (row == null) {
-                return null;
-            }
-            number++;
-            for (int index : checked) {
-                if (row[index] == null) {
-                    row[index] = inPath.get(columns.get(index));
+            @Override
+            public @Nullable Object @Nullable [] next() {
+                @Nullable Object[] row = scan.next();
+                if (row == null) {
+                    return null;
                 }
-                if (row[index] == null) {
-                    throw FileExceptions.unreadable(
-                            file,
-                            "row " + number,
-                            "column \"" + columns.get(index) + "\": it is null or missing, and takes no null.");
+                number++;
+                for (int index : checked) {
+                    if (row[index] == null) {
+                        row[index] = inPath.get(columns.get(index));
+                    }
+                    if (row[index] == null) {
+                        throw FileExceptions.unreadable(
+                                file,
+                                "row " + number,
+                                "column \"" + columns.get(index) + "\": it is null or missing, and takes no null.");
+                    }
                 }
+                return row;
             }
-            return row;
-        }
 
-        @Override
-        public Counts counts() {
-            return scan.counts();
-        }
+            @Override
+            public Counts counts() {
+                return scan.counts();
+            }
 
-        @Override
-        public void close() {
-            scan.close();
-        }
+            @Override
+            public void close() {
+                scan.close();
+            }
+        };
     }
 }

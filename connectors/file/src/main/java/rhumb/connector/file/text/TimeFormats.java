@@ -1,5 +1,7 @@
 package rhumb.connector.file.text;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -17,16 +19,23 @@ import rhumb.core.json.TextValues;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.RefusedValueException;
+import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
 /** The job's own spellings of dates and times. A value that a pattern would cut short is refused. */
 public final class TimeFormats {
+    private static final Map<DataType, Option<DateTimeFormatter>> OPTIONS = Map.of(
+            BasicType.DATE,
+            FileOptions.DATE_FORMAT,
+            BasicType.TIMESTAMP,
+            FileOptions.DATETIME_FORMAT,
+            BasicType.TIME,
+            FileOptions.TIME_FORMAT);
+
     private final Map<DataType, DateTimeFormatter> patterns = new HashMap<>();
 
     public TimeFormats(Options options) {
-        options.find(FileOptions.DATE_FORMAT).ifPresent(pattern -> patterns.put(BasicType.DATE, pattern));
-        options.find(FileOptions.DATETIME_FORMAT).ifPresent(pattern -> patterns.put(BasicType.TIMESTAMP, pattern));
-        options.find(FileOptions.TIME_FORMAT).ifPresent(pattern -> patterns.put(BasicType.TIME, pattern));
+        OPTIONS.forEach((type, option) -> options.find(option).ifPresent(pattern -> patterns.put(type, pattern)));
     }
 
     public boolean hasPattern(DataType type) {
@@ -83,9 +92,6 @@ public final class TimeFormats {
     }
 
     private static String optionOf(DataType type) {
-        return (type == BasicType.DATE
-                        ? FileOptions.DATE_FORMAT
-                        : type == BasicType.TIME ? FileOptions.TIME_FORMAT : FileOptions.DATETIME_FORMAT)
-                .name();
+        return requireNonNull(OPTIONS.get(type)).name();
     }
 }

@@ -265,6 +265,16 @@ class TextFilesTest {
     }
 
     @Test
+    void aMarkdownFenceIsNamed() throws IOException {
+        assertFault(save("a.csv", "```csv\n" + CSV + "```\n"), "line 1", "Markdown code fence");
+        assertFault(save("b.csv", "```\r\na;b\r\n1;2\r\n```"), "line 1", "Markdown code fence");
+        assertFault(save("c.csv", "The data:\n\n```csv\n" + CSV + "```\n"), "line 3", "Markdown code fence");
+        assertFault(save("d.csv", CSV + "```\n"), "line 4", "Markdown code fence");
+        assertThat(rows(save("e.csv", "code\n```\n"))).containsExactly(row("```"));
+        assertThat(rows(save("f.txt", "```\n"))).containsExactly(row("```"));
+    }
+
+    @Test
     void aCutOffOrDamagedFileIsNamedWithThePlace() throws IOException {
         assertFault(save("a.csv", CSV.substring(0, CSV.length() - 12)), "line 3", "It has 3 fields", "cut off");
         assertFault(save("b.csv", CSV.substring(0, CSV.indexOf("Fiji"))), "line 3", "never closed");

@@ -9,7 +9,6 @@ import org.apache.fluss.client.table.scanner.batch.BatchScanner;
 import org.apache.fluss.exception.InvalidTableException;
 import org.apache.fluss.metadata.DatabaseDescriptor;
 import org.apache.fluss.metadata.TableBucket;
-import org.apache.fluss.metadata.TableChange;
 import org.apache.fluss.metadata.TableDescriptor;
 import org.apache.fluss.metadata.TableInfo;
 import org.apache.fluss.metadata.TablePath;
@@ -17,7 +16,6 @@ import org.apache.fluss.row.InternalRow;
 import org.apache.fluss.utils.CloseableIterator;
 import org.apache.fluss.utils.ExceptionUtils;
 import rhumb.connector.fluss.client.Client;
-import rhumb.connector.fluss.client.ClientSettings;
 import rhumb.connector.fluss.client.FlussErrors;
 import rhumb.connector.fluss.client.FlussNames;
 import rhumb.connector.fluss.client.TableReader;
@@ -29,16 +27,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
 /** A cluster's databases and tables. */
-public final class FlussCatalog implements Catalog {
-    private final Client client;
-
-    private FlussCatalog(Client client) {
-        this.client = client;
-    }
-
-    public static FlussCatalog open(ClientSettings settings) {
-        return new FlussCatalog(Client.connect(settings));
-    }
+public record FlussCatalog(Client client) implements Catalog {
 
     @Override
     public List<TableId> listTables() {
@@ -68,10 +57,6 @@ public final class FlussCatalog implements Catalog {
 
     public TableDescriptor descriptor(TablePath path) {
         return info(path).toTableDescriptor();
-    }
-
-    public void alter(TablePath path, List<TableChange> changes) {
-        client.alter(path, changes);
     }
 
     public boolean holdsRows(TablePath path) {

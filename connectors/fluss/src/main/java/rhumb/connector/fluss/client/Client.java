@@ -7,10 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.fluss.client.Connection;
@@ -151,13 +148,7 @@ public final class Client implements AutoCloseable {
         FutureTask<T> task = new FutureTask<>(call);
         inBackground(task);
         try {
-            return task.get(limit.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (ExecutionException e) {
-            throw FlussErrors.explain(action, e);
-        } catch (TimeoutException e) {
-            throw FlussErrors.silence(action, limit);
-        } catch (InterruptedException e) {
-            throw FlussErrors.interrupted(e);
+            return FlussErrors.await(task, limit, action);
         } finally {
             task.cancel(true);
         }

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,9 +51,7 @@ public record ClientSettings(List<String> servers, Map<String, String> propertie
             }
         });
         ClientSettings settings = new ClientSettings(servers, Map.copyOf(properties));
-        settings.fault().ifPresent(fault -> {
-            throw options.refusal(FlussOptions.CLIENT_CONFIG, fault);
-        });
+        requireSafe(settings.configuration(), options);
         return settings;
     }
 
@@ -89,21 +86,23 @@ public record ClientSettings(List<String> servers, Map<String, String> propertie
         return "Fluss at " + String.join(",", servers);
     }
 
-    private Optional<String> fault() {
-        Configuration given = configuration();
+    private static void requireSafe(Configuration given, Options options) {
         if (!given.get(ConfigOptions.CLIENT_WRITER_ENABLE_IDEMPOTENCE)
                 || !Set.of("all", "-1").contains(given.get(ConfigOptions.CLIENT_WRITER_ACKS))
                 || given.get(ConfigOptions.CLIENT_WRITER_RETRIES) < 1
                 || given.get(ConfigOptions.CLIENT_WRITER_MAX_INFLIGHT_REQUESTS_PER_BUCKET) > 5) {
-            return Optional.of("with this client.config a retry could lose rows or change their order."
-                    + "\n  Under client.writer, keep enable-idempotence = true, acks = all, retries at 1 or more, and"
-                    + " max-inflight-requests-per-bucket at 5 or less.");
+            throw options.refusal(
+                    FlussOptions.CLIENT_CONFIG,
+                    "with this client.config a retry could lose rows or change their order."
+                            + "\n  Under client.writer, keep enable-idempotence = true, acks = all, retries at 1 or more, and"
+                            + " max-inflight-requests-per-bucket at 5 or less.");
         }
         if (given.get(ConfigOptions.CLIENT_WRITER_BUFFER_MEMORY_SIZE).getBytes()
                 < 2 * given.get(ConfigOptions.CLIENT_WRITER_BATCH_SIZE).getBytes()) {
-            return Optional.of("client.writer.buffer.memory-size must be at least twice client.writer.batch-size.");
+            throw options.refusal(
+                    FlussOptions.CLIENT_CONFIG,
+                    "client.writer.buffer.memory-size must be at least twice client.writer.batch-size.");
         }
-        return Optional.empty();
     }
 
     private static boolean isAddress(String server) {

@@ -4,7 +4,11 @@ import java.io.EOFException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.fluss.exception.ApiException;
 import org.apache.fluss.exception.IllegalConfigurationException;
 import org.apache.fluss.exception.InvalidCoordinatorException;
@@ -26,7 +30,7 @@ public final class FlussErrors {
      * @param action completes "cannot ..."
      */
     public static RuntimeException explain(String action, Throwable failure) {
-        List<Throwable> chain = chain(failure);
+        List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
         for (Throwable cause : chain) {
             if (cause instanceof JobException || cause instanceof OutageException) {
                 return (RuntimeException) cause;
@@ -43,6 +47,19 @@ public final class FlussErrors {
                         new OutageException("cannot " + action + ": " + words(chain.get(chain.size() - 1)), failure));
     }
 
+    /** Waits for an answer, and explains its failure or its absence. */
+    static <T> T await(Future<T> answer, Duration patience, String action) {
+        try {
+            return answer.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw explain(action, e);
+        } catch (TimeoutException e) {
+            throw silence(action, patience);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
     static OutageException silence(String action, Duration patience) {
         return new OutageException("cannot " + action + ": no answer within " + patience.toSeconds()
                 + " s.\n  Check that the cluster's coordinator and tablet servers are up.");
@@ -55,13 +72,14 @@ public final class FlussErrors {
 
     /** The client has no type of its own for this. */
     public static boolean isRowTooLarge(Throwable failure) {
-        return chain(failure).stream()
+        return ExceptionUtils.getThrowableList(failure).stream()
                 .anyMatch(cause -> cause instanceof EOFException && words(cause).contains("cannot be satisfied"));
     }
 
     /** Nor for this. */
     public static boolean isLeaderless(Throwable failure) {
-        return chain(failure).stream().anyMatch(cause -> words(cause).startsWith("Leader not found"));
+        return ExceptionUtils.getThrowableList(failure).stream()
+                .anyMatch(cause -> words(cause).startsWith("Leader not found"));
     }
 
     /** A server that is going down answers with an unknown error, and one that came back may have lost the writer. */
@@ -87,11 +105,5 @@ public final class FlussErrors {
                 .lines()
                 .findFirst()
                 .orElse(cause.getClass().getSimpleName());
-    }
-
-    private static List<Throwable> chain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(32)
-                .toList();
     }
 }

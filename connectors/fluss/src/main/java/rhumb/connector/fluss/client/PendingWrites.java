@@ -4,9 +4,6 @@ import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import rhumb.spi.SinkStatus;
 
 /** The writes that Fluss has yet to acknowledge, oldest first. Every answer is looked at. For one thread. */
@@ -57,15 +54,7 @@ public final class PendingWrites {
     /** A write that failed stays first, so that no later checkpoint can pass it. */
     private void awaitOldest() {
         Write oldest = writes.element();
-        try {
-            oldest.answer().get(patience.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (ExecutionException e) {
-            throw FlussErrors.explain(oldest.action(), e);
-        } catch (TimeoutException e) {
-            throw FlussErrors.silence(oldest.action(), patience);
-        } catch (InterruptedException e) {
-            throw FlussErrors.interrupted(e);
-        }
+        FlussErrors.await(oldest.answer(), patience, oldest.action());
         writes.remove();
         count--;
     }

@@ -39,21 +39,21 @@ public final class ChangelogSweep {
     private final Client client;
     private final Ownership ownership;
     private final Resync resync;
-    private final boolean shared;
+    private final PlannedTable plan;
     private final Table table;
     private final TableInfo info;
-    private final String name;
+
     private final Optional<String> doubt;
 
     public ChangelogSweep(Client client, Ownership ownership, PlannedTable plan, Resync resync) {
         this.client = client;
         this.ownership = ownership;
         this.resync = resync;
-        this.shared = plan.shared();
+        this.plan = plan;
         table = ownership.open(client, plan.path());
         info = table.getTableInfo();
-        name = plan.target();
-        doubt = shared ? Optional.of("other tables of the job go there too") : ownership.doubt(info);
+
+        doubt = plan.shared() ? Optional.of("other tables of the job go there too") : ownership.doubt(info);
     }
 
     public void begin() {
@@ -65,14 +65,11 @@ public final class ChangelogSweep {
                 && resync.cause().isEmpty()
                 && ownership.startedWithoutRowsIn(info.getTablePath());
         Map<TableBucket, Long> ends = takesDeletes && !allOthers ? new TableReader(client, table).ends() : Map.of();
-        ownership
-                .folder()
-                .write(
-                        noteOf(resync),
-                        ends.entrySet().stream()
-                                .filter(end -> end.getValue() > 0)
-                                .map(end -> nameOf(end.getKey()) + " " + end.getValue() + "\n")
-                                .collect(Collectors.joining()));
+        String note = ends.entrySet().stream()
+                .filter(end -> end.getValue() > 0)
+                .map(end -> nameOf(end.getKey()) + " " + end.getValue() + "\n")
+                .collect(Collectors.joining());
+        ownership.folder().write(noteOf(resync), note);
     }
 
     public void end(PendingWrites pending) {
@@ -84,14 +81,15 @@ public final class ChangelogSweep {
             AtomicLong rows = new AtomicLong();
             findUnsent(begins, unsent -> rows.incrementAndGet());
             if (rows.get() > 0) {
-                throw UnownedRows.refusal(name, resync.table().id().toString(), rows.get(), doubt.get(), shared);
+                throw UnownedRows.refusal(
+                        plan.target(), resync.table().id().toString(), rows.get(), doubt.get(), plan.shared());
             }
             return;
         }
         client.startWriting();
         UpsertWriter writer = table.newUpsert().createWriter();
-        String action =
-                "remove from " + name + " the rows that " + resync.table().id() + " has lost";
+        String action = "remove from " + plan.target() + " the rows that "
+                + resync.table().id() + " has lost";
         try {
             findUnsent(begins, unsent -> pending.add(writer.delete(unsent), action, PendingWrites.MOST_UPSERTS));
         } catch (RuntimeException e) {

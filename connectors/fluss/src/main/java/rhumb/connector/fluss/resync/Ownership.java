@@ -66,7 +66,7 @@ public record Ownership(String mark, boolean disjointKeys, UnownedRows unowned, 
         }
         String found = empty || (marked == null && filledBefore) ? FOUND_EMPTY : marked == null ? FOUND_ROWS : marked;
         if (!found.equals(marked)) {
-            catalog.alter(path, List.of(TableChange.set(mark, found)));
+            catalog.client().alter(path, List.of(TableChange.set(mark, found)));
         }
     }
 

@@ -20,15 +20,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.schema.SchemaMatch;
 
 /** Whether a Fluss table takes an input. It changes nothing. */
-public final class TableCheck {
-    private final PlannedTable plan;
-    private final TableDescriptor table;
-
-    public TableCheck(PlannedTable plan, TableDescriptor table) {
-        this.plan = plan;
-        this.table = table;
-    }
-
+public record TableCheck(PlannedTable plan, TableDescriptor table) {
     /** Before a first start, when nothing is added. */
     public void atFirstStart() {
         check(plan.input(), schema(plan.input()));
@@ -120,14 +112,12 @@ public final class TableCheck {
         if (!table.getSchema().getAutoIncrementColumnNames().isEmpty()) {
             faults.add("It has an auto-increment column, so Fluss takes no whole rows. Write to a table without one.");
         }
-        if (!table.hasPrimaryKey() && config.getLogFormat() == LogFormat.ARROW && !isArrowUsable()) {
+        if (!table.hasPrimaryKey()
+                && config.getLogFormat() == LogFormat.ARROW
+                && !ByteBuffer.class.getModule().isOpen("java.nio", Schema.class.getModule())) {
             faults.add("Fluss's client appends to a log table through Arrow, which this JVM does not let it use."
                     + " Start Java with --add-opens=java.base/java.nio=ALL-UNNAMED.");
         }
         return faults;
-    }
-
-    private static boolean isArrowUsable() {
-        return ByteBuffer.class.getModule().isOpen("java.nio", Schema.class.getModule());
     }
 }

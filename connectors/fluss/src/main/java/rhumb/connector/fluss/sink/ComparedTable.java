@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.flink.util.concurrent.FutureUtils;
 import org.apache.fluss.client.lookup.LookupResult;
 import org.apache.fluss.client.lookup.Lookuper;
 import org.apache.fluss.client.table.Table;
@@ -126,11 +127,7 @@ final class ComparedTable implements KeyedTable {
             Lookuper lookuper = table.newLookup().createLookuper();
             List<CompletableFuture<LookupResult>> answers =
                     wanted.stream().map(lookuper::lookup).toList();
-            List<LookupResult> found = new ArrayList<>();
-            for (CompletableFuture<LookupResult> answer : answers) {
-                found.add(answer.get());
-            }
-            return found;
+            return List.copyOf(FutureUtils.combineAll(answers).get());
         }));
         results.forEach(result -> result.getRowList().forEach(row -> rows.accept(values.apply(row))));
     }

@@ -75,15 +75,7 @@ public final class SpatialProperties {
         DataType type = spelling(column.name(), properties).orElseThrow().startsWith("GEOGRAPHY")
                 ? BasicType.GEOGRAPHY
                 : new GeometryType(GeometryKind.GEOMETRY);
-        return new Column(
-                column.name(),
-                type,
-                column.nullable(),
-                null,
-                null,
-                null,
-                column.comment(),
-                Map.of(Column.SRID, Long.valueOf(srid)));
+        return column.withType(type).withOption(Column.SRID, Long.valueOf(srid));
     }
 
     private static String key(String column, String fact) {

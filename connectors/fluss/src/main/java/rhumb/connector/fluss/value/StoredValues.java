@@ -67,10 +67,7 @@ public final class StoredValues {
             case TIME_WITHOUT_TIME_ZONE -> value -> Duration.ofMillis((Integer) value);
             case TIMESTAMP_WITHOUT_TIME_ZONE -> value -> ((TimestampNtz) value).toLocalDateTime();
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> value -> ((TimestampLtz) value).toInstant();
-            case ARRAY -> {
-                Function<InternalArray, List<@Nullable Object>> elements = elements(parts.get(0));
-                yield value -> elements.apply((InternalArray) value);
-            }
+            case ARRAY -> elements(parts.get(0))::apply;
             case MAP -> map(elements(parts.get(0)), elements(parts.get(1)));
             case ROW -> {
                 Function<InternalRow, @Nullable Object[]> fields =
@@ -81,8 +78,7 @@ public final class StoredValues {
     }
 
     private static UnaryOperator<Object> map(
-            Function<InternalArray, List<@Nullable Object>> keys,
-            Function<InternalArray, List<@Nullable Object>> values) {
+            Function<Object, List<@Nullable Object>> keys, Function<Object, List<@Nullable Object>> values) {
         return value -> {
             Iterator<@Nullable Object> items =
                     values.apply(((InternalMap) value).valueArray()).iterator();
@@ -92,10 +88,11 @@ public final class StoredValues {
         };
     }
 
-    private static Function<InternalArray, List<@Nullable Object>> elements(DataType type) {
+    private static Function<Object, List<@Nullable Object>> elements(DataType type) {
         InternalArray.ElementGetter getter = InternalArray.createElementGetter(type.copy(true));
         UnaryOperator<Object> reader = reader(type);
-        return array -> {
+        return stored -> {
+            InternalArray array = (InternalArray) stored;
             List<@Nullable Object> values = new ArrayList<>(array.size());
             for (int i = 0; i < array.size(); i++) {
                 Object value = getter.getElementOrNull(array, i);

@@ -2,7 +2,6 @@ package rhumb.connector.fluss.write;
 
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.metrics.MetricGroup;
@@ -20,6 +19,7 @@ import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.sink.PerSchema;
 import rhumb.spi.tables.TableWrites;
 
 /** One subtask's rows, on their way through one client. It keeps no state: a checkpoint waits for every row. */
@@ -32,7 +32,7 @@ public final class FlussWriter implements SinkWriter<Event> {
     private final LetterWriter letters;
     private final Map<CatalogTable, TableWriter> writers = new HashMap<>();
     /** Spares each row the hashing of its table. */
-    private final IdentityHashMap<CatalogTable, TableWriter> recent = new IdentityHashMap<>();
+    private PerSchema<TableWriter> recent = new PerSchema<>(this::writerFor);
 
     public FlussWriter(
             ClientSettings settings,
@@ -53,8 +53,7 @@ public final class FlussWriter implements SinkWriter<Event> {
         status.writing(context.timestamp());
         if (event instanceof Row row) {
             if (!row.isReread() || writes.of(row.table()).takes(row)) {
-                TableWriter writer = recent.get(row.table());
-                (writer != null ? writer : writerFor(row.table())).write(row, letters);
+                recent.get(row.table()).write(row, letters);
             }
         } else if (event instanceof Resync resync) {
             follow(resync);
@@ -98,15 +97,7 @@ public final class FlussWriter implements SinkWriter<Event> {
 
     private TableWriter writerFor(CatalogTable input) {
         TableWriter writer = writers.get(input);
-        if (writer == null) {
-            writer = open(input, followerOf(input).prepare(input));
-        }
-        // Equal tables that are not the same object must not pile up.
-        if (recent.size() > 4 * writers.size()) {
-            recent.clear();
-        }
-        recent.put(input, writer);
-        return writer;
+        return writer != null ? writer : open(input, followerOf(input).prepare(input));
     }
 
     private SchemaFollower followerOf(CatalogTable input) {
@@ -118,7 +109,7 @@ public final class FlussWriter implements SinkWriter<Event> {
         if (writers.values().removeIf(writer -> writer.isOutdatedBy(table.getTableInfo()))) {
             pending.awaitAll();
         }
-        recent.clear();
+        recent = new PerSchema<>(this::writerFor);
         client.startWriting();
         TableWriter writer = new TableWriter(input, table, pending);
         writers.put(input, writer);

@@ -24,17 +24,7 @@ import rhumb.spi.error.UserLog;
  * Makes a table ready for rows of one schema: applies the mode, and only then adds columns and records SRIDs. Other
  * subtasks may be doing the same, and a replay may find it done.
  */
-final class SchemaFollower {
-    private final Client client;
-    private final Ownership ownership;
-    private final PlannedTable plan;
-
-    SchemaFollower(Client client, Ownership ownership, PlannedTable plan) {
-        this.ownership = ownership;
-        this.client = client;
-        this.plan = plan;
-    }
-
+record SchemaFollower(Client client, Ownership ownership, PlannedTable plan) {
     /** For rows that no change announced. */
     Table prepare(CatalogTable input) {
         return prepare(input, plan.input(), Set.of());

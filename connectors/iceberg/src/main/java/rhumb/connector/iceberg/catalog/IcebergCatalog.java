@@ -26,14 +26,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 
 /** An open catalog, whose failures are those that the user should hear of. */
-public final class IcebergCatalog implements Catalog {
-    private final CatalogSettings settings;
-    private final org.apache.iceberg.catalog.Catalog catalog;
-
-    private IcebergCatalog(CatalogSettings settings, org.apache.iceberg.catalog.Catalog catalog) {
-        this.settings = settings;
-        this.catalog = catalog;
-    }
+public record IcebergCatalog(CatalogSettings settings, org.apache.iceberg.catalog.Catalog catalog) implements Catalog {
 
     public static IcebergCatalog open(CatalogSettings settings) {
         if (settings.kind() == CatalogSettings.Kind.LOCAL) {
@@ -44,10 +37,6 @@ public final class IcebergCatalog implements Catalog {
         RESTCatalog rest = new RESTCatalog();
         IcebergErrors.run("open " + settings, () -> rest.initialize(settings.name(), properties));
         return new IcebergCatalog(settings, rest);
-    }
-
-    public CatalogSettings settings() {
-        return settings;
     }
 
     @Override

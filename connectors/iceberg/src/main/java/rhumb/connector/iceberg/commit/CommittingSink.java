@@ -1,6 +1,5 @@
 package rhumb.connector.iceberg.commit;
 
-import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -13,11 +12,9 @@ import org.apache.flink.streaming.api.connector.sink2.CommittableWithLineage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import rhumb.connector.iceberg.catalog.CatalogSettings;
-import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.core.event.Event;
-import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.tables.TableWrites;
 
@@ -32,13 +29,13 @@ public record CommittingSink(
                 SupportsPreCommitTopology<PendingCommit, PendingCommit> {
     @Override
     public SinkWriter<Event> createWriter(WriterInitContext context) {
-        return writer(RowBuffer.budget(context.getTaskInfo().getNumberOfParallelSubtasks()));
+        return new IcebergWriter(this, RowBuffer.budget(context.getTaskInfo().getNumberOfParallelSubtasks()));
     }
 
     @Override
     public DataStream<CommittableMessage<PendingCommit>> addPreCommitTopology(
             DataStream<CommittableMessage<PendingCommit>> commits) {
-        return commits.map(new Numbering(), commits.getType())
+        return commits.map(CommittingSink::numbered, commits.getType())
                 .name("Number")
                 .uid("number")
                 .global();
@@ -46,8 +43,7 @@ public record CommittingSink(
 
     @Override
     public Committer<PendingCommit> createCommitter(CommitterInitContext context) {
-        return new IcebergCommitter(
-                settings, writes, SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING));
+        return new IcebergCommitter(this, context.metricGroup());
     }
 
     @Override
@@ -60,20 +56,10 @@ public record CommittingSink(
         return PendingCommit.serializer();
     }
 
-    IcebergWriter writer(long budget) {
-        return new IcebergWriter(IcebergCatalog.open(settings), writes, step, run, letters.open(), budget);
-    }
-
     /** Flink tells neither a writer nor a committer which checkpoint a commit belongs to. */
-    private static final class Numbering
-            implements MapFunction<CommittableMessage<PendingCommit>, CommittableMessage<PendingCommit>> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public CommittableMessage<PendingCommit> map(CommittableMessage<PendingCommit> message) {
-            return message instanceof CommittableWithLineage<PendingCommit> sent
-                    ? sent.map(commit -> commit.at(sent.getCheckpointId()))
-                    : message;
-        }
+    private static CommittableMessage<PendingCommit> numbered(CommittableMessage<PendingCommit> message) {
+        return message instanceof CommittableWithLineage<PendingCommit> sent
+                ? sent.map(commit -> commit.at(sent.getCheckpointId()))
+                : message;
     }
 }

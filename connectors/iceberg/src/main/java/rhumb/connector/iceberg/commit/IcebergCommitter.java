@@ -8,29 +8,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.spi.SinkStatus;
-import rhumb.spi.tables.TableWrites;
 
 /** Commits each checkpoint to each table in one transaction, unless the table has had it. */
 final class IcebergCommitter implements Committer<PendingCommit> {
     private record Unit(String run, long checkpoint, TableName table) {}
 
-    private final CatalogSettings settings;
-    private final TableWrites<PlannedTable> writes;
+    private final CommittingSink sink;
     private final SinkStatus status;
     private @Nullable IcebergCatalog catalog;
 
-    IcebergCommitter(CatalogSettings settings, TableWrites<PlannedTable> writes, SinkStatus status) {
-        this.status = status;
-        this.writes = writes;
-        this.settings = settings;
+    IcebergCommitter(CommittingSink sink, MetricGroup metrics) {
+        this.sink = sink;
+        this.status = SinkStatus.register(metrics, () -> SinkStatus.NOTHING_PENDING);
     }
 
     @Override
@@ -54,9 +51,9 @@ final class IcebergCommitter implements Committer<PendingCommit> {
             List<Batch> batches =
                     unit.stream().flatMap(commit -> commit.batches().stream()).toList();
             if (catalog == null) {
-                catalog = IcebergCatalog.open(settings);
+                catalog = IcebergCatalog.open(sink.settings());
             }
-            List<Author> authors = writes.all().stream()
+            List<Author> authors = sink.writes().all().stream()
                     .filter(plan -> plan.name().equals(last.table()))
                     .map(PlannedTable::author)
                     .toList();

@@ -1,7 +1,6 @@
 package rhumb.connector.iceberg.commit;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -10,46 +9,34 @@ import java.util.Map;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
-import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.TableId;
 import rhumb.spi.letters.LetterWriter;
-import rhumb.spi.tables.TableWrites;
 
 /** One subtask's rows, on their way into files. It keeps no state: a checkpoint takes over all that it has. */
 final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> {
     private final IcebergCatalog catalog;
     private final Map<TableId, TableWriter> tables = new LinkedHashMap<>();
-    private final TableWrites<PlannedTable> writes;
-    private final String step;
-    private final String run;
+    private final CommittingSink sink;
     private final LetterWriter letters;
     private final long budget;
     private long buffered;
 
-    IcebergWriter(
-            IcebergCatalog catalog,
-            TableWrites<PlannedTable> writes,
-            String step,
-            String run,
-            LetterWriter letters,
-            long budget) {
-        this.catalog = catalog;
-        this.step = step;
-        this.run = run;
-        this.letters = letters;
+    IcebergWriter(CommittingSink sink, long budget) {
+        this.sink = sink;
         this.budget = budget;
-        this.writes = writes;
+        this.catalog = IcebergCatalog.open(sink.settings());
+        this.letters = sink.letters().open();
     }
 
     @Override
     public void write(Event event, @Nullable Context context) throws IOException, InterruptedException {
         TableWriter table = tables.get(event.table().id());
         if (table == null) {
-            table = new TableWriter(catalog, writes.of(event.table()));
+            table = new TableWriter(catalog, sink.writes().of(event.table()));
             tables.put(event.table().id(), table);
         }
         buffered -= table.buffered();
@@ -79,9 +66,9 @@ final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> 
     public List<PendingCommit> prepareCommit() {
         tables.values().forEach(TableWriter::spill);
         buffered = 0;
-        List<PendingCommit> commits = new ArrayList<>();
-        tables.values().forEach(table -> table.handOver(step, run).ifPresent(commits::add));
-        return commits;
+        return tables.values().stream()
+                .flatMap(table -> table.handOver(sink.step(), sink.run()).stream())
+                .toList();
     }
 
     @Override

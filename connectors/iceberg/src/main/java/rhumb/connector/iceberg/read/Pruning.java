@@ -27,19 +27,9 @@ import rhumb.core.type.RefusedValueException;
 import rhumb.spi.scan.Condition;
 
 /** Conditions, held against statistics. Whatever is not certain to fail them is kept. */
-public final class Pruning {
+public record Pruning(CatalogTable table, Schema schema, List<Condition> conditions) {
     /** Ends the name of a data file whose geography boxes cover the edges on the ellipsoid, not only great circles. */
     public static final String OWN_FILE = "-rhumb.parquet";
-
-    private final CatalogTable table;
-    private final Schema schema;
-    private final List<Condition> conditions;
-
-    public Pruning(CatalogTable table, Schema schema, List<Condition> conditions) {
-        this.table = table;
-        this.schema = schema;
-        this.conditions = List.copyOf(conditions);
-    }
 
     /** What every wanted row meets, as far as Iceberg's expressions can say it. They know no boxes. */
     Expression expression() {

@@ -1,5 +1,7 @@
 package rhumb.connector.iceberg.resync;
 
+import static org.apache.flink.util.IterableUtils.toStream;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.List;
@@ -8,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -71,10 +72,9 @@ public record Claim(String step, long since, long aloneUntil, boolean inherits) 
                 .toList();
         boolean inherits = writers.size() == 1 && author.company() == Author.Company.NONE;
         boolean alone = inherits
-                && StreamSupport.stream(history.retained().spliterator(), false)
+                && toStream(history.retained())
                         .filter(snapshot -> !addsNoRow(snapshot))
-                        .allMatch(snapshot -> StreamSupport.stream(
-                                        history.addedBy(snapshot).spliterator(), false)
+                        .allMatch(snapshot -> toStream(history.addedBy(snapshot))
                                 .allMatch(file -> Author.tagOf(file).equals(Optional.of(Author.UNKNOWN))));
         return new Claim(author.step(), 0, alone ? history.now() : NEVER, inherits);
     }
@@ -99,7 +99,7 @@ public record Claim(String step, long since, long aloneUntil, boolean inherits) 
 
     /** Tells whose rows each of the table's committed files holds. */
     public Function<DataFile, Whose> judge(Author author, Table table) {
-        Set<Long> appends = StreamSupport.stream(new History(table).retained().spliterator(), false)
+        Set<Long> appends = toStream(new History(table).retained())
                 .filter(snapshot -> DataOperations.APPEND.equals(snapshot.operation()))
                 .map(Snapshot::sequenceNumber)
                 .collect(Collectors.toSet());

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -98,23 +99,16 @@ record UnsentRows(TableName name, Table table, Author author, long from, Schema 
     }
 
     /** Each part's length, and its bytes. A key column that is new is null in old rows. */
-    private byte[] encode(StructLike row) {
-        @Nullable ByteBuffer[] parts = new ByteBuffer[key.columns().size()];
-        int size = 0;
-        for (int i = 0; i < parts.length; i++) {
+    private byte[] encode(StructLike row) throws IOException {
+        DataOutputSerializer out = new DataOutputSerializer(32);
+        for (int i = 0; i < key.columns().size(); i++) {
             ByteBuffer part = Conversions.toByteBuffer(key.columns().get(i).type(), row.get(i, Object.class));
-            parts[i] = part;
-            size += Integer.BYTES + (part == null ? 0 : part.remaining());
-        }
-        ByteBuffer bytes = ByteBuffer.allocate(size);
-        for (ByteBuffer part : parts) {
-            if (part == null) {
-                bytes.putInt(NULL);
-            } else {
-                bytes.putInt(part.remaining()).put(ByteBuffers.toByteArray(part));
+            out.writeInt(part == null ? NULL : part.remaining());
+            if (part != null) {
+                out.write(ByteBuffers.toByteArray(part));
             }
         }
-        return bytes.array();
+        return out.getCopyOfBuffer();
     }
 
     private Cells decode(byte[] encoded) {

@@ -47,7 +47,6 @@ public record PlannedTable(
     }
 
     public PlannedTable {
-        givenKey = List.copyOf(givenKey);
         properties = Map.copyOf(properties);
     }
 

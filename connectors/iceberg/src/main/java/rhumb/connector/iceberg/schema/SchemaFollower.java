@@ -24,20 +24,12 @@ import rhumb.core.table.CatalogTable;
  * <p>A change is applied at once, and a crash may then replay rows from before it. So the same commit leaves a mark
  * on the table: which of its schemas has the names of those rows. The mark goes when the change's checkpoint commits.
  */
-public final class SchemaFollower {
+public record SchemaFollower(IcebergCatalog catalog, PlannedTable plan) {
     private static final String MARK = "rhumb.replay.v1.";
     private static final int MOST_ATTEMPTS = 20;
 
     /** The table as it was loaded, and how rows are laid out for it. */
     public record Prepared(Table table, RowLayout layout) {}
-
-    private final IcebergCatalog catalog;
-    private final PlannedTable plan;
-
-    public SchemaFollower(IcebergCatalog catalog, PlannedTable plan) {
-        this.catalog = catalog;
-        this.plan = plan;
-    }
 
     public Prepared prepare(CatalogTable input, int version) {
         return patiently(table -> {

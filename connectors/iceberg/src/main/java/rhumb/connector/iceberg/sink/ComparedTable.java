@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +42,7 @@ import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
 import rhumb.spi.scan.Condition;
+import rhumb.spi.sink.PerSchema;
 import rhumb.spi.verify.KeyedTable;
 import rhumb.spi.verify.UnmatchableException;
 
@@ -55,7 +55,7 @@ final class ComparedTable implements KeyedTable {
     private final CatalogTable stored;
     private final RowLayout ownLayout;
     private final Function<StructLike, @Nullable Object[]> reader;
-    private final IdentityHashMap<CatalogTable, RowLayout> layouts = new IdentityHashMap<>();
+    private final PerSchema<RowLayout> layouts;
     /** The rows of each key that was last asked for. A repair rests on them. */
     private Map<Cells, List<Cells>> lastFound = Map.of();
 
@@ -81,6 +81,7 @@ final class ComparedTable implements KeyedTable {
                 plan.planned().keys(),
                 null);
         ownLayout = new RowLayout(stored, schema, schema);
+        layouts = new PerSchema<>(input -> new RowLayout(plan.keyed(input), schema, schema));
         reader = RhumbTypes.rowReader(schema.columns());
     }
 
@@ -91,12 +92,12 @@ final class ComparedTable implements KeyedTable {
 
     @Override
     public @Nullable Object[] asStored(Row input) {
-        return reader.apply(layoutOf(input).cells(input));
+        return reader.apply(layouts.get(input.table()).cells(input));
     }
 
     @Override
     public @Nullable Object[] asStoredKey(Row input) {
-        return reader.apply(layoutOf(input).keyInPlace(input));
+        return reader.apply(layouts.get(input.table()).keyInPlace(input));
     }
 
     /** Another job's rows are in their place only where {@code disjoint_keys} says that the table is shared. */
@@ -236,9 +237,5 @@ final class ComparedTable implements KeyedTable {
                 }
             }
         }
-    }
-
-    private RowLayout layoutOf(Row input) {
-        return layouts.computeIfAbsent(input.table(), table -> new RowLayout(plan.keyed(table), schema, schema));
     }
 }

@@ -21,24 +21,8 @@ import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
 /** A planned {@code Iceberg} source. */
-public final class IcebergSource implements TableSource {
-    private final SourceTableFactoryContext context;
-    private final CatalogSettings settings;
-    private final Map<TableName, PlannedRead> reads;
-    private final Map<String, String> identity;
-
-    private IcebergSource(SourceTableFactoryContext context, Map<TableName, PlannedRead> reads, List<Options> tables) {
-        this.context = context;
-        this.settings = CatalogSettings.of(context.options());
-        this.reads = reads;
-        this.identity = new HashMap<>(settings.identity());
-        for (Option<Long> option : List.of(SourceOptions.SNAPSHOT_ID, SourceOptions.SNAPSHOT_TIME)) {
-            tables.forEach(table -> table.find(option)
-                    .ifPresent(value ->
-                            identity.put(option.name() + " of " + table.get(SourceOptions.TABLE), value.toString())));
-        }
-    }
-
+public record IcebergSource(SourceTableFactoryContext context, Map<TableName, PlannedRead> reads, List<Options> tables)
+        implements TableSource {
     public static TableSource plan(SourceTableFactoryContext context) {
         Options options = context.options();
         for (Option<?> single : List.of(SourceOptions.TABLE, SourceOptions.SNAPSHOT_ID, SourceOptions.SNAPSHOT_TIME)) {
@@ -68,22 +52,26 @@ public final class IcebergSource implements TableSource {
     }
 
     @Override
-    public SourceTableFactoryContext context() {
-        return context;
-    }
-
-    @Override
     public List<CatalogTable> getProducedCatalogTables() {
         return reads.values().stream().map(PlannedRead::table).toList();
     }
 
     @Override
     public Map<String, String> stateIdentity() {
-        return Map.copyOf(identity);
+        Map<String, String> identity =
+                new HashMap<>(CatalogSettings.of(context.options()).identity());
+        for (Options table : tables) {
+            for (Option<Long> option : List.of(SourceOptions.SNAPSHOT_ID, SourceOptions.SNAPSHOT_TIME)) {
+                table.find(option)
+                        .ifPresent(value -> identity.put(
+                                option.name() + " of " + table.get(SourceOptions.TABLE), value.toString()));
+            }
+        }
+        return identity;
     }
 
     @Override
     public Source<Event, ?, ?> createFlinkSource(SourceDemands demands) {
-        return new DataFileSource(settings, reads);
+        return new DataFileSource(CatalogSettings.of(context.options()), reads);
     }
 }

@@ -2,6 +2,7 @@ package rhumb.connector.iceberg.value;
 
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -20,21 +21,11 @@ public final class IcebergTypes {
 
     static final int MICROSECOND_DIGITS = 6;
 
-    private final Column column;
-    private final TypeUtil.NextID ids;
-
-    private IcebergTypes(Column column, TypeUtil.NextID ids) {
-        this.column = column;
-        this.ids = ids;
-    }
+    private IcebergTypes() {}
 
     /** For a column that has no {@link #fault}. Nested fields are numbered from 1. */
     public static Type typeFor(Column column) {
         return typeFor(column, new AtomicInteger()::incrementAndGet);
-    }
-
-    public static Type typeFor(Column column, TypeUtil.NextID ids) {
-        return new IcebergTypes(column, ids).typeFor(column.type());
     }
 
     /** Why no Iceberg table can hold the column. */
@@ -54,7 +45,9 @@ public final class IcebergTypes {
         return CrsNames.fault(column).map(reason -> "column \"" + name + "\" " + reason);
     }
 
-    private Type typeFor(DataType type) {
+    public static Type typeFor(Column column, TypeUtil.NextID ids) {
+        DataType type = column.type();
+        Function<DataType, Type> part = inner -> typeFor(column.withType(inner), ids);
         boolean nanos = column.scale() != null && column.scale() > MICROSECOND_DIGITS;
         return switch (type.sqlType()) {
             // Iceberg's time is a time of day, and MySQL's is not.
@@ -74,14 +67,14 @@ public final class IcebergTypes {
             case TIMESTAMP_TZ -> nanos ? Types.TimestampNanoType.withZone() : Types.TimestampType.withZone();
             case GEOMETRY -> Types.GeometryType.of(CrsNames.of(column).orElseThrow());
             case GEOGRAPHY -> Types.GeographyType.of(CrsNames.of(column).orElseThrow());
-            case ARRAY -> Types.ListType.ofOptional(ids.get(), typeFor(((ArrayType) type).element()));
+            case ARRAY -> Types.ListType.ofOptional(ids.get(), part.apply(((ArrayType) type).element()));
             case MAP ->
                 Types.MapType.ofOptional(
-                        ids.get(), ids.get(), typeFor(((MapType) type).key()), typeFor(((MapType) type).value()));
+                        ids.get(), ids.get(), part.apply(((MapType) type).key()), part.apply(((MapType) type).value()));
             case ROW ->
                 Types.StructType.of(((RowType) type)
                         .fields().stream()
-                                .map(field -> NestedField.optional(ids.get(), field.name(), typeFor(field.type())))
+                                .map(field -> NestedField.optional(ids.get(), field.name(), part.apply(field.type())))
                                 .toList());
         };
     }

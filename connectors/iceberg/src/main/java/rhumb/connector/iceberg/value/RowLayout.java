@@ -76,11 +76,7 @@ public final class RowLayout {
 
     /** Looks at no other column. */
     public Cells key(Row row) {
-        @Nullable Object[] values = new Object[keyPositions.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = convert(slots[keyPositions[i]], row);
-        }
-        return new Cells(values);
+        return key(keyInPlace(row));
     }
 
     /** A whole row that is null outside its key. */

@@ -1,11 +1,8 @@
 package rhumb.connector.iceberg.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -30,8 +27,6 @@ public record Batch(
         @Nullable Boundary boundary) {
     public static final Batch TRUNCATION = new Batch(true, null, false, List.of(), null, null);
 
-    private static final ObjectMapper MAPPER = new ObjectMapper();
-
     public Batch {
         dataFiles = List.copyOf(dataFiles);
         keyFile = keyFile == null || keyFile.isNull() ? null : keyFile;
@@ -43,14 +38,6 @@ public record Batch(
 
     public static Batch at(Boundary boundary) {
         return new Batch(false, null, false, List.of(), null, boundary);
-    }
-
-    static JsonNode describe(ContentFile<?> file, Table table) throws IOException {
-        JsonNode json =
-                MAPPER.readTree(ContentFileParser.toJson(file, table.specs().get(file.specId())));
-        // What does not read back, such as a partition of NaN, must fail before a checkpoint holds it.
-        ContentFileParser.fromJson(json, table.specs());
-        return json;
     }
 
     public List<DataFile> data(Table table) {

@@ -1,6 +1,7 @@
 package rhumb.connector.iceberg.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
@@ -39,6 +41,7 @@ import rhumb.connector.iceberg.value.Cells;
 /** Writes rows and keys of one schema to a table's Parquet files, one file at a time. */
 public final class FileWriter {
     private static final int ROWS_BETWEEN_SIZE_CHECKS = 1000;
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     private final Table table;
     private final Supplier<FileIO> io;
@@ -115,7 +118,11 @@ public final class FileWriter {
     }
 
     JsonNode describe(ContentFile<?> file) throws IOException {
-        return Batch.describe(file, table);
+        JsonNode json =
+                MAPPER.readTree(ContentFileParser.toJson(file, table.specs().get(file.specId())));
+        // What does not read back, such as a partition of NaN, must fail before a checkpoint holds it.
+        ContentFileParser.fromJson(json, table.specs());
+        return json;
     }
 
     public DeleteFile writeKeys(Schema keySchema, Collection<Cells> keys) throws IOException {

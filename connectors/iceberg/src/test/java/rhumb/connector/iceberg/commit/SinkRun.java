@@ -17,7 +17,6 @@ import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.InputTable;
 import rhumb.spi.JobMode;
-import rhumb.spi.SinkStatus;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
@@ -43,11 +42,8 @@ final class SinkRun implements AutoCloseable {
             }
         }
         flink = (CommittingSink) sink.createFlinkSink();
-        writers = List.of(flink.writer(BUDGET), flink.writer(BUDGET));
-        committer = new IcebergCommitter(
-                flink.settings(),
-                flink.writes(),
-                SinkStatus.register(new UnregisteredMetricsGroup(), () -> SinkStatus.NOTHING_PENDING));
+        writers = List.of(new IcebergWriter(flink, BUDGET), new IcebergWriter(flink, BUDGET));
+        committer = new IcebergCommitter(flink, new UnregisteredMetricsGroup());
     }
 
     static TableSink plan(Path warehouse, Changes changes, CatalogTable table, String... settings) {
