@@ -81,24 +81,13 @@ record ColumnDefinition(MySqlColumn column, boolean primary, boolean unique) {
                 default -> {}
             }
         }
-        return new ColumnDefinition(
-                new MySqlColumn(
-                        name,
-                        type,
-                        type.kind().hasCollation() ? collation : null,
-                        nullable,
-                        srid,
-                        generated
-                                ? new Generation(
-                                        Expressions.portable(field.get(RULE_exprWithParentheses)),
-                                        field.has(STORED_SYMBOL))
-                                : null,
-                        autoIncrement,
-                        invisible,
-                        defaultValue,
-                        comment),
-                primary,
-                unique);
+        Generation generation = generated
+                ? new Generation(Expressions.portable(field.get(RULE_exprWithParentheses)), field.has(STORED_SYMBOL))
+                : null;
+        collation = type.kind().hasCollation() ? collation : null;
+        MySqlColumn column = new MySqlColumn(
+                name, type, collation, nullable, srid, generation, autoIncrement, invisible, defaultValue, comment);
+        return new ColumnDefinition(column, primary, unique);
     }
 
     private static String collation(Syntax field, Syntax type, String tableCollation, CollationClauses clauses) {

@@ -192,13 +192,12 @@ final class DdlInterpreter {
     /** OPTIMIZE at most copies a table. What REPAIR finds damaged is lost. */
     private void maintain(Syntax statement) {
         for (Syntax name : statement.all(RULE_tableRef)) {
-            schemas.table(id(name))
-                    .ifPresent(table -> (statement.firstToken() == OPTIMIZE_SYMBOL
-                                    ? new Rewrites(statement.statement(), table).ofCopying(table)
-                                    : Optional.of(
-                                            statement.firstWord() + " TABLE may change rows without logging them"))
-                            .ifPresent(reason ->
-                                    changes.add(new TableChange.Altered(table, table, Map.of(), List.of(reason)))));
+            schemas.table(id(name)).ifPresent(table -> {
+                Optional<String> reason = statement.firstToken() == OPTIMIZE_SYMBOL
+                        ? new Rewrites(statement.statement(), table).ofCopying(table)
+                        : Optional.of(statement.firstWord() + " TABLE may change rows without logging them");
+                reason.ifPresent(why -> changes.add(new TableChange.Altered(table, table, Map.of(), List.of(why))));
+            });
         }
     }
 

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -130,21 +132,14 @@ record Syntax(ParserRuleContext node, DdlStatement statement) {
     }
 
     private String unescape(String quoted) {
-        boolean escapes = !statement.hasMode(DdlStatement.NO_BACKSLASH_ESCAPES);
-        StringBuilder text = new StringBuilder();
-        int at = 1;
-        while (at < quoted.length() - 1) {
-            char next = quoted.charAt(at++);
-            if (next == '\\' && escapes) {
-                char escaped = quoted.charAt(at++);
-                int known = "0bnrtZ".indexOf(escaped);
-                text.append(escaped == '%' || escaped == '_' ? "\\" : "")
-                        .append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
-            } else {
-                at += next == quoted.charAt(0) ? 1 : 0;
-                text.append(next);
-            }
-        }
-        return text.toString();
+        String quote = quoted.substring(0, 1);
+        String escape = statement.hasMode(DdlStatement.NO_BACKSLASH_ESCAPES) ? "" : "|\\\\[^%_]";
+        return Pattern.compile("(?s)" + quote + quote + escape)
+                .matcher(quoted.substring(1, quoted.length() - 1))
+                .replaceAll(found -> {
+                    String meant = found.group().substring(1);
+                    int known = "0bnrtZ".indexOf(meant);
+                    return Matcher.quoteReplacement(known < 0 ? meant : "\0\b\n\r\t\032".substring(known, known + 1));
+                });
     }
 }

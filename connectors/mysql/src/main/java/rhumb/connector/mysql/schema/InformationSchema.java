@@ -17,12 +17,10 @@ import rhumb.connector.mysql.connection.Queries;
 import rhumb.connector.mysql.connection.ServerVersion;
 import rhumb.core.table.TableId;
 
-/** The queries behind {@link MySqlCatalog}. */
+/** Reads {@code information_schema} for {@link MySqlCatalog}, and puts tables together from its views. */
 final class InformationSchema {
     private static final String DOING = "read the catalog";
     private static final String RULES = "REFERENTIAL_CONSTRAINTS";
-    private static final String SYSTEM_DATABASES = "('mysql', 'sys', 'information_schema', 'performance_schema')";
-
     private final ConnectionSettings settings;
     private final Connection connection;
     private final ServerTraits traits;
@@ -51,27 +49,6 @@ final class InformationSchema {
 
     ServerTraits traits() {
         return traits;
-    }
-
-    List<TableId> baseTables() {
-        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE'"
-                + " AND TABLE_SCHEMA NOT IN " + SYSTEM_DATABASES + " ORDER BY 1, 2";
-        return query(sql).stream().map(InformationSchema::id).toList();
-    }
-
-    Map<String, String> databaseCollations() {
-        return query("SELECT SCHEMA_NAME, DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA").stream()
-                .collect(Collectors.toMap(row -> row.get(0), row -> Collations.normalize(row.get(1))));
-    }
-
-    Map<TableId, Long> estimatedRows(Collection<TableId> ids) {
-        var found = about(ids, "TABLES", "IFNULL(TABLE_ROWS, 0)", "");
-        Map<TableId, Long> rows = new HashMap<>();
-        for (TableId id : ids) {
-            List<List<String>> own = found.get(traits.fold(id));
-            rows.put(id, own == null ? 0 : Long.parseLong(own.get(0).get(2)));
-        }
-        return rows;
     }
 
     /** Those that exist, by their folded names. */
@@ -161,7 +138,7 @@ final class InformationSchema {
     }
 
     /** A view's rows about the given tables, by their folded names. Each row starts with the database and the table. */
-    private Map<TableId, List<List<String>>> about(Collection<TableId> ids, String view, String fields, String tail) {
+    Map<TableId, List<List<String>>> about(Collection<TableId> ids, String view, String fields, String tail) {
         if (ids.isEmpty()) {
             return Map.of();
         }
@@ -185,11 +162,11 @@ final class InformationSchema {
         return rows.stream().map(row -> row.get(index)).toList();
     }
 
-    private static TableId id(List<String> row) {
+    static TableId id(List<String> row) {
         return TableId.of(row.get(0), row.get(1));
     }
 
-    private List<List<String>> query(String sql, String... values) {
+    List<List<String>> query(String sql, String... values) {
         try {
             return Queries.rows(connection, sql, List.of(values));
         } catch (SQLException e) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.connection.Identifiers;
@@ -51,7 +52,9 @@ public final class MySqlCatalog implements Catalog {
     /** Base tables only. A view is found by its name. */
     @Override
     public List<TableId> listTables() {
-        return schema.baseTables();
+        String sql = "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE = 'BASE TABLE'"
+                + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema') ORDER BY 1, 2";
+        return schema.query(sql).stream().map(InformationSchema::id).toList();
     }
 
     @Override
@@ -86,17 +89,24 @@ public final class MySqlCatalog implements Catalog {
 
     /** Every base table. */
     public List<MySqlTable> allTables() {
-        return List.copyOf(schema.tables(schema.baseTables()).values());
+        return List.copyOf(schema.tables(listTables()).values());
     }
 
     /** The server's own estimates, which may be off by half; 0 for a view. */
     public Map<TableId, Long> estimatedRows(Collection<TableId> ids) {
-        return schema.estimatedRows(ids);
+        var found = schema.about(ids, "TABLES", "IFNULL(TABLE_ROWS, 0)", "");
+        Map<TableId, Long> rows = new HashMap<>();
+        for (TableId id : ids) {
+            List<List<String>> own = found.get(traits().fold(id));
+            rows.put(id, own == null ? 0 : Long.parseLong(own.get(0).get(2)));
+        }
+        return rows;
     }
 
     /** Each database's default collation. */
     public Map<String, String> databaseCollations() {
-        return schema.databaseCollations();
+        return schema.query("SELECT SCHEMA_NAME, DEFAULT_COLLATION_NAME FROM information_schema.SCHEMATA").stream()
+                .collect(Collectors.toMap(row -> row.get(0), row -> Collations.normalize(row.get(1))));
     }
 
     /**

@@ -93,7 +93,7 @@ record JsonDiffs(int operation, JsonPath path, String value) {
     private static int indexOf(List<String> members, JsonPath.Member wanted) {
         return Collections.binarySearch(
                 members.stream()
-                        .map(member -> member.substring(0, JsonPath.endOfString(member, 0)))
+                        .map(member -> member.substring(0, endOfString(member, 0)))
                         .map(key -> JsonPath.unquote(key).getBytes(UTF_8))
                         .toList(),
                 wanted.key().getBytes(UTF_8),
@@ -113,9 +113,18 @@ record JsonDiffs(int operation, JsonPath path, String value) {
                 start = at + 2;
             }
             depth += next == '{' || next == '[' ? 1 : next == '}' || next == ']' ? -1 : 0;
-            at = next == '"' ? JsonPath.endOfString(parent, at) : at + 1;
+            at = next == '"' ? endOfString(parent, at) : at + 1;
         }
         return children;
+    }
+
+    /** The index after the string that opens at {@code start}. */
+    private static int endOfString(String text, int start) {
+        int at = start + 1;
+        while (text.charAt(at) != '"') {
+            at += text.charAt(at) == '\\' ? 2 : 1;
+        }
+        return at + 1;
     }
 
     private static String quoted(String key) {

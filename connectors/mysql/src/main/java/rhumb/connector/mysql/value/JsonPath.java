@@ -13,7 +13,9 @@ import rhumb.core.event.Values;
 /** The path of one value, as a partial update names it: {@code $.a."b c"[2][last-1]}. */
 record JsonPath(String text, List<Leg> legs) {
     private static final JsonFactory JSON = new JsonFactory();
-    private static final Pattern ELEMENT = Pattern.compile("\\[(?:(\\d{1,10})|last(?:-(\\d{1,10}))?)]");
+    /** A quoted key, a bare key, an index, or a distance from the end. */
+    private static final Pattern LEG = Pattern.compile(
+            "(?s)\\.(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\.(?!\")([^.\\[]*)|\\[(\\d{1,10})]|\\[last(?:-(\\d{1,10}))?]");
 
     sealed interface Leg {}
 
@@ -30,40 +32,19 @@ record JsonPath(String text, List<Leg> legs) {
             throw malformed(text);
         }
         List<Leg> legs = new ArrayList<>();
-        Matcher element = ELEMENT.matcher(text);
-        int at = 1;
-        while (at < text.length()) {
-            int start = at;
-            if (text.startsWith(".\"", at)) {
-                at = endOfString(text, at + 1);
-                legs.add(new Member(unquote(text.substring(start + 1, at))));
-            } else if (text.charAt(at) == '.') {
-                do {
-                    at++;
-                } while (at < text.length() && text.charAt(at) != '.' && text.charAt(at) != '[');
-                legs.add(new Member(text.substring(start + 1, at)));
-            } else if (element.region(at, text.length()).lookingAt()) {
-                boolean fromEnd = element.group(1) == null;
-                long distance = Long.parseLong(Objects.requireNonNullElse(element.group(fromEnd ? 2 : 1), "0"));
-                legs.add(new Element((int) Math.min(distance, Integer.MAX_VALUE), fromEnd));
-                at = element.end();
-            } else {
+        Matcher leg = LEG.matcher(text);
+        for (int at = 1; at < text.length(); at = leg.end()) {
+            if (!leg.region(at, text.length()).lookingAt()) {
                 throw malformed(text);
+            } else if (text.charAt(at) == '.') {
+                legs.add(new Member(leg.group(1) == null ? leg.group(2) : unquote(leg.group(1))));
+            } else {
+                boolean fromEnd = leg.group(3) == null;
+                long distance = Long.parseLong(Objects.requireNonNullElse(leg.group(fromEnd ? 4 : 3), "0"));
+                legs.add(new Element((int) Math.min(distance, Integer.MAX_VALUE), fromEnd));
             }
         }
         return new JsonPath(text, legs);
-    }
-
-    /** The index after the string that opens at {@code start}. */
-    static int endOfString(String text, int start) {
-        int at = start + 1;
-        while (at < text.length() && text.charAt(at) != '"') {
-            at += text.charAt(at) == '\\' ? 2 : 1;
-        }
-        if (at >= text.length()) {
-            throw malformed(text);
-        }
-        return at + 1;
     }
 
     static String unquote(String quoted) {

@@ -17,7 +17,7 @@ public final class RowImageDecoder {
     private final CatalogTable table;
     private final Converter[] converters;
     private final int[] sizes;
-    private final boolean[] oldTemporal;
+
     private final int bitmapBytes;
     private final int jsonColumns;
     private final boolean[] skipped;
@@ -41,10 +41,12 @@ public final class RowImageDecoder {
         this.table = table;
         this.converters = Converter.allOf(definition, table, charsets);
         this.sizes = fields.stream().mapToInt(TableMapLayout.Field::size).toArray();
-        this.oldTemporal = new boolean[sizes.length];
+
         this.skipped = new boolean[sizes.length];
         for (int i = 0; i < sizes.length; i++) {
-            oldTemporal[i] = fields.get(i).isOldTemporal();
+            if (fields.get(i).isOldTemporal() && converters[i] instanceof TemporalConverter temporal) {
+                converters[i] = (bytes, offset, length) -> temporal.fromOldBinlog(bytes, offset);
+            }
             skipped[i] = !wanted.test(table.columns().get(i).name());
         }
 
@@ -123,13 +125,9 @@ public final class RowImageDecoder {
                 continue;
             }
             try {
-                if (partial) {
-                    row[i] = patch((BinaryJson) converter, before[i], event, at, (int) length);
-                } else if (oldTemporal[i]) {
-                    row[i] = ((TemporalConverter) converter).fromOldBinlog(event, at);
-                } else {
-                    row[i] = converter.fromBinlog(event, at, (int) length);
-                }
+                row[i] = partial
+                        ? patch((BinaryJson) converter, before[i], event, at, (int) length)
+                        : converter.fromBinlog(event, at, (int) length);
             } catch (BadValueException e) {
 
                 row[i] = e.placeholder();
