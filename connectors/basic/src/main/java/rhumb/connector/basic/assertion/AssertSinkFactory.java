@@ -46,13 +46,11 @@ public final class AssertSinkFactory implements TableSinkFactory {
         Options rules = context.options().get(AssertOptions.RULES);
         List<String> names =
                 context.tables().stream().map(table -> table.id().toString()).toList();
-        rules.find(AssertOptions.TABLE_NAMES)
-                .filter(expected -> !Set.copyOf(expected).equals(Set.copyOf(names)))
-                .ifPresent(expected -> {
-                    throw rules.refusal(
-                            AssertOptions.TABLE_NAMES,
-                            "Assert expects the tables " + expected + ", and gets " + names + ".");
-                });
+        List<String> expected = rules.find(AssertOptions.TABLE_NAMES).orElse(names);
+        if (!Set.copyOf(expected).equals(Set.copyOf(names))) {
+            throw rules.refusal(
+                    AssertOptions.TABLE_NAMES, "Assert expects the tables " + expected + ", and gets " + names + ".");
+        }
         for (Options own : rules.get(AssertOptions.TABLES)) {
             String name = own.get(AssertOptions.TABLE_PATH);
             if (!names.contains(name)) {

@@ -13,12 +13,7 @@ import rhumb.spi.option.Setting;
 import rhumb.spi.option.TypeNames;
 
 /** Holds a planned table against a {@code catalog_table_rule}. Only what the rule states is compared. */
-final class TableRules {
-    private final CatalogTable table;
-
-    private TableRules(CatalogTable table) {
-        this.table = table;
-    }
+record TableRules(CatalogTable table) {
 
     static void check(Options rule, CatalogTable table) {
         TableRules rules = new TableRules(table);

@@ -4,14 +4,15 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.event.Values;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.SqlType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
 import rhumb.spi.error.Spelling;
@@ -20,6 +21,12 @@ import rhumb.spi.option.Options;
 
 /** One demand on each value of one column. */
 record ValueRule(Location location, int index, String demand, Predicate<@Nullable Object> holds) {
+    private static final Map<SqlType, Function<Object, Number>> LENGTHS = Map.of(
+            SqlType.STRING, value -> ((String) value).codePoints().count(),
+            SqlType.BYTES, value -> ((byte[]) value).length,
+            SqlType.ARRAY, value -> ((List<?>) value).size(),
+            SqlType.MAP, value -> ((Map<?, ?>) value).size());
+
     static List<ValueRule> of(Options field, CatalogTable table) {
         String name = field.get(AssertOptions.FIELD_NAME);
         Column column = table.column(name)
@@ -66,42 +73,24 @@ record ValueRule(Location location, int index, String demand, Predicate<@Nullabl
             return value -> (value == null) == (kind == AssertOptions.ValueRule.NULL);
         }
         boolean ofLength = kind == AssertOptions.ValueRule.MIN_LENGTH || kind == AssertOptions.ValueRule.MAX_LENGTH;
-        Function<Object, BigDecimal> measure = (ofLength ? length(column) : amount(column))
-                .orElseThrow(() -> rule.refusal(
-                        AssertOptions.VALUE_RULE,
-                        kind + " means nothing for column \"" + column.name() + "\", which is " + column.sqlSpelling()
-                                + "."));
+        Function<Object, Number> measure = ofLength ? LENGTHS.get(column.type().sqlType()) : Number.class::cast;
+        if (measure == null || !(ofLength || ExactNumbers.isNumber(column.type()))) {
+            throw rule.refusal(
+                    AssertOptions.VALUE_RULE,
+                    kind + " means nothing for column \"" + column.name() + "\", which is " + column.sqlSpelling()
+                            + ".");
+        }
         BigDecimal bound = rule.get(AssertOptions.VALUE_BOUND);
         int wrongSide = kind == AssertOptions.ValueRule.MIN || kind == AssertOptions.ValueRule.MIN_LENGTH ? -1 : 1;
         // As in SQL, a null breaks no bound.
-        return value -> value == null || compare(value, measure, bound) != wrongSide;
+        return value -> value == null || compare(measure.apply(value), bound) != wrongSide;
     }
 
     /** As in SQL, NaN is the greatest number. */
-    private static int compare(Object value, Function<Object, BigDecimal> measure, BigDecimal bound) {
-        if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
-            return ((Number) value).doubleValue() < 0 ? -1 : 1;
+    private static int compare(Number value, BigDecimal bound) {
+        if (!Double.isFinite(value.doubleValue())) {
+            return value.doubleValue() < 0 ? -1 : 1;
         }
-        return measure.apply(value).compareTo(bound);
-    }
-
-    private static Optional<Function<Object, BigDecimal>> amount(Column column) {
-        return switch (column.type().sqlType()) {
-            case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL ->
-                Optional.of(value -> new BigDecimal(value.toString()));
-            default -> Optional.empty();
-        };
-    }
-
-    private static Optional<Function<Object, BigDecimal>> length(Column column) {
-        return switch (column.type().sqlType()) {
-            case STRING ->
-                Optional.of(value ->
-                        BigDecimal.valueOf(((String) value).codePoints().count()));
-            case BYTES -> Optional.of(value -> BigDecimal.valueOf(((byte[]) value).length));
-            case ARRAY -> Optional.of(value -> BigDecimal.valueOf(((List<?>) value).size()));
-            case MAP -> Optional.of(value -> BigDecimal.valueOf(((Map<?, ?>) value).size()));
-            default -> Optional.empty();
-        };
+        return new BigDecimal(value.toString()).compareTo(bound);
     }
 }

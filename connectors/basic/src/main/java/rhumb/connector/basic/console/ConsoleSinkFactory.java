@@ -74,18 +74,7 @@ public final class ConsoleSinkFactory implements TableSinkFactory {
         @Override
         public SinkWriter<Event> createWriter(WriterInitContext context) {
             SinkStatus status = SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING);
-            return prints ? new ConsoleWriter(UserLog.output(), status) : new Silence();
+            return new ConsoleWriter(UserLog.output(), prints, status);
         }
-    }
-
-    private static final class Silence implements SinkWriter<Event> {
-        @Override
-        public void write(Event event, Context context) {}
-
-        @Override
-        public void flush(boolean endOfInput) {}
-
-        @Override
-        public void close() {}
     }
 }

@@ -26,18 +26,23 @@ final class ConsoleWriter implements SinkWriter<Event> {
     private static final byte[] NEWLINE = {'\n'};
 
     private final PrintStream out;
+    private final boolean prints;
     private final SinkStatus status;
     private final JsonBuffer line = new JsonBuffer();
     private final PerSchema<RowJsonWriter> writers =
             new PerSchema<>(table -> RowJsonWriter.of(table, ConsoleWriter::writerOf));
 
-    ConsoleWriter(PrintStream out, SinkStatus status) {
+    ConsoleWriter(PrintStream out, boolean prints, SinkStatus status) {
+        this.prints = prints;
         this.status = status;
         this.out = out;
     }
 
     @Override
     public void write(Event event, Context context) throws IOException {
+        if (!prints) {
+            return;
+        }
         line.clear();
         JsonGenerator json = line.json();
         json.writeStartObject();

@@ -19,6 +19,7 @@ import rhumb.spi.TableSource;
 import rhumb.spi.TableSourceFactory;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.DeclaredSchema;
+import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
@@ -42,16 +43,13 @@ public final class FakeSourceFactory implements TableSourceFactory {
     @Override
     public TableSource createSource(SourceTableFactoryContext context) {
         Options options = context.options();
-        if (options.has(FakeOptions.TABLES)) {
-            FakeOptions.TABLE.options().stream()
-                    .filter(options::has)
-                    .findFirst()
-                    .ifPresent(option -> {
-                        throw options.refusal(
-                                option,
-                                "\"" + option.name()
-                                        + "\" stands beside tables_configs, where it would mean nothing.\n  Move it into each table's block.");
-                    });
+        for (Option<?> option : FakeOptions.TABLE.options()) {
+            if (options.has(FakeOptions.TABLES) && options.has(option)) {
+                throw options.refusal(
+                        option,
+                        "\"" + option.name()
+                                + "\" stands beside tables_configs, where it would mean nothing.\n  Move it into each table's block.");
+            }
         }
         Map<TableId, FakeTable> tables = new LinkedHashMap<>();
         for (Options block : options.find(FakeOptions.TABLES).orElse(List.of(options))) {

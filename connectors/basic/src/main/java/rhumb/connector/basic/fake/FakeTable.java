@@ -75,9 +75,10 @@ record FakeTable(CatalogTable table, Options options) implements Serializable {
             Options row = listed.next();
             RowKind kind = row.get(FakeOptions.KIND);
             Options after = kind == RowKind.UPDATE_BEFORE && listed.hasNext() ? listed.next() : row;
-            if (kind == RowKind.INSERT || kind == RowKind.DELETE) {
-                rows.add(
-                        kind == RowKind.INSERT ? Row.insert(table, 0, values(row)) : Row.delete(table, 0, values(row)));
+            if (kind == RowKind.INSERT) {
+                rows.add(Row.insert(table, 0, values(row)));
+            } else if (kind == RowKind.DELETE) {
+                rows.add(Row.delete(table, 0, values(row)));
             } else if (after.get(FakeOptions.KIND) == RowKind.UPDATE_AFTER) {
                 // An UPDATE_AFTER by itself is an upsert, and so its own row before.
                 rows.add(Row.update(table, 0, values(row), values(after), table.indexesOf(table.primaryKeyColumns())));

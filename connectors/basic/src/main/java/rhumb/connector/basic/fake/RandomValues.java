@@ -3,7 +3,6 @@ package rhumb.connector.basic.fake;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,6 +20,7 @@ import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WkbWriter;
+import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
@@ -34,7 +34,7 @@ import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
 
 /** Draws values of any type, as a table's options say. */
-final class RandomValues {
+record RandomValues(Options options) {
     private static final String LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     private static final long FIRST_SECOND =
             Instant.parse("2000-01-01T00:00:00Z").getEpochSecond();
@@ -44,12 +44,6 @@ final class RandomValues {
     interface Draw {
         @Nullable
         Object next(SplittableRandom random);
-    }
-
-    private final Options options;
-
-    RandomValues(Options options) {
-        this.options = options;
     }
 
     Draw of(Column column) {
@@ -115,13 +109,11 @@ final class RandomValues {
                     range.min(),
                     range.min().name() + " is greater than " + range.max().name() + ".");
         }
-        return random -> switch (type) {
-            case TINYINT -> (Object) (byte) between(min.longValue(), max.longValue(), random);
-            case SMALLINT -> (short) between(min.longValue(), max.longValue(), random);
-            case INT -> (int) between(min.longValue(), max.longValue(), random);
-            case BIGINT -> between(min.longValue(), max.longValue(), random);
-            case FLOAT -> (float) fractionBetween(min.doubleValue(), max.doubleValue(), random.nextDouble());
-            default -> fractionBetween(min.doubleValue(), max.doubleValue(), random.nextDouble());
+        return switch (type) {
+            case FLOAT -> random -> (float) fractionBetween(min.doubleValue(), max.doubleValue(), random.nextDouble());
+            case DOUBLE -> random -> fractionBetween(min.doubleValue(), max.doubleValue(), random.nextDouble());
+            default ->
+                random -> ExactNumbers.toInteger(between(min.longValue(), max.longValue(), random), column.type());
         };
     }
 
@@ -142,11 +134,9 @@ final class RandomValues {
     }
 
     private static BigDecimal decimal(DecimalType type, SplittableRandom random) {
-        return new BigDecimal(
-                new BigInteger(random.ints(type.precision(), 0, 10)
-                        .mapToObj(Integer::toString)
-                        .collect(Collectors.joining())),
-                type.scale());
+        String digits =
+                random.ints(type.precision(), 0, 10).mapToObj(Integer::toString).collect(Collectors.joining());
+        return new BigDecimal(digits).movePointLeft(type.scale());
     }
 
     private static Instant instant(SplittableRandom random) {

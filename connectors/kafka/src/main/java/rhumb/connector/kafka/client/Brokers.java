@@ -34,16 +34,8 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 
 /** An admin connection to a cluster. Each call waits for its answer, and throws what {@link KafkaErrors} makes of a fault. */
-public final class Brokers implements AutoCloseable {
+public record Brokers(ClientSettings settings, Admin admin) implements AutoCloseable {
     private static final int CONNECT_MILLIS = 3000;
-
-    private final ClientSettings settings;
-    private final Admin admin;
-
-    private Brokers(ClientSettings settings, Admin admin) {
-        this.settings = settings;
-        this.admin = admin;
-    }
 
     /** Touches no broker yet. */
     public static Brokers open(ClientSettings settings) {
@@ -73,10 +65,6 @@ public final class Brokers implements AutoCloseable {
             brokers.close();
             throw e;
         }
-    }
-
-    public Admin admin() {
-        return admin;
     }
 
     /** Waits for the answer to a request. The goal completes "cannot ...". */
@@ -157,11 +145,9 @@ public final class Brokers implements AutoCloseable {
             Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
         Map<TopicPartition, OffsetSpec> request = new HashMap<>();
         partitions.forEach(partition -> request.put(partition, which));
+        ListOffsetsOptions options = new ListOffsetsOptions(isolation);
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        ask(
-                        "find the offsets",
-                        admin -> admin.listOffsets(request, new ListOffsetsOptions(isolation))
-                                .all())
+        ask("find the offsets", admin -> admin.listOffsets(request, options).all())
                 .forEach((partition, found) -> offsets.put(partition, found.offset()));
         return offsets;
     }

@@ -14,7 +14,7 @@ import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
 
 /** How to reach a cluster. It may hold secrets, so {@code toString} shows only the addresses. */
-public final class ClientSettings implements Serializable {
+public record ClientSettings(List<String> servers, Map<String, String> config) implements Serializable {
     public static final Option<List<String>> SERVERS = Option.of(
                     "bootstrap.servers", OptionType.TEXTS, "One or more brokers, each as `host:port`.")
             .required();
@@ -26,16 +26,7 @@ public final class ClientSettings implements Serializable {
 
     static final Pattern ADDRESS = Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]+)]?:(\\d{1,5})");
 
-    private static final long serialVersionUID = 1;
     private static final String PATIENCE = "default.api.timeout.ms";
-
-    private final List<String> servers;
-    private final Map<String, String> config;
-
-    private ClientSettings(List<String> servers, Map<String, String> config) {
-        this.servers = List.copyOf(servers);
-        this.config = Map.copyOf(config);
-    }
 
     /** Refuses each name of {@code reserved} in kafka.config, with the remedy that it maps to. */
     public static ClientSettings of(Options options, Map<String, String> reserved) {
@@ -55,7 +46,7 @@ public final class ClientSettings implements Serializable {
         if (!config.getOrDefault(PATIENCE, "").matches("[1-9]\\d{0,8}")) {
             throw options.refusal(CONFIG, PATIENCE + " in kafka.config must be a whole number from 1.");
         }
-        return new ClientSettings(servers, config);
+        return new ClientSettings(servers, Map.copyOf(config));
     }
 
     /** A value of kafka.config. */
@@ -83,10 +74,6 @@ public final class ClientSettings implements Serializable {
         Properties properties = properties(Map.of());
         properties.setProperty("request.timeout.ms", Long.toString(patience().toMillis()));
         return properties;
-    }
-
-    List<String> servers() {
-        return servers;
     }
 
     @Override

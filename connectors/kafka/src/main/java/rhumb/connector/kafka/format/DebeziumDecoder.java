@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class DebeziumDecoder implements Decoder {
     private final BitSet inKey = new BitSet();
     private final int[] required;
 
-    /** The table with nulls allowed outside its key, as an old row may have them. */
+    /** The columns by name, with nulls allowed outside the key, as an old row may have them. */
     private final CatalogTable lenient;
 
     private final RowJsonReader bare;
@@ -47,12 +48,10 @@ public final class DebeziumDecoder implements Decoder {
         this.key = table.indexesOf(table.primaryKeyColumns());
         Arrays.stream(key).forEach(inKey::set);
         this.required = RowJsonReader.requiredColumns(table);
-        this.lenient = new CatalogTable(
-                table.catalog(),
-                table.id(),
-                table.columns().stream().map(DebeziumDecoder::nullable).toList(),
-                table.keys(),
-                table.comment());
+        List<Column> nullable = table.columns().stream()
+                .map(column -> Column.of(column.name(), column.type()))
+                .toList();
+        this.lenient = new CatalogTable(table.catalog(), table.id(), nullable, table.keys(), null);
         this.bare = readerOf(MissingNode.getInstance());
     }
 
@@ -83,18 +82,6 @@ public final class DebeziumDecoder implements Decoder {
             json.skipChildren();
         }
         return values;
-    }
-
-    private static Column nullable(Column column) {
-        return new Column(
-                column.name(),
-                column.type(),
-                true,
-                column.length(),
-                column.scale(),
-                column.defaultValue(),
-                column.comment(),
-                column.options());
     }
 
     private Row envelope(JsonParser json, byte[] value) throws IOException {
@@ -142,7 +129,9 @@ public final class DebeziumDecoder implements Decoder {
 
     private RowJsonReader readerOf(JsonNode struct) {
         return RowJsonReader.of(
-                lenient, column -> DebeziumReaders.of(column, DebeziumReaders.field(struct, column.name())));
+                lenient,
+                column -> DebeziumReaders.of(
+                        table.column(column.name()).orElseThrow(), DebeziumReaders.field(struct, column.name())));
     }
 
     private Row change(JsonParser json, RowJsonReader rows) throws IOException {

@@ -31,24 +31,20 @@ import rhumb.core.type.RowType;
 
 /** A column as Debezium writes it: its schema for Kafka Connect, and its values. */
 final class DebeziumWriters {
-    enum Style {
-        /** Decimals are bytes and times are counts, as Debezium's are by default. */
-        WITH_SCHEMA,
-        /** Decimals are numbers and times are ISO 8601, since no schema gives their scale or unit. */
-        BARE
-    }
 
     record Field(ObjectNode schema, ValueWriter writer) {}
 
     private DebeziumWriters() {}
 
-    static Field of(Column column, Style style) {
+    /**
+     * In an envelope decimals are bytes and times are counts, as Debezium's are by default. Without one they are numbers
+     * and ISO 8601, since no schema gives their scale or unit.
+     */
+    static Field of(Column column, boolean envelope) {
         DataType type = column.type();
         Field field = typed(column);
         field.schema().put("optional", column.nullable());
-        return style == Style.BARE && !type.sqlType().isSpatial()
-                ? new Field(field.schema(), JsonValues.writerOf(type))
-                : field;
+        return !envelope && !type.sqlType().isSpatial() ? new Field(field.schema(), JsonValues.writerOf(type)) : field;
     }
 
     static ObjectNode schema(String type) {
@@ -94,7 +90,7 @@ final class DebeziumWriters {
                         value -> Duration.between(Instant.EPOCH, ((LocalDateTime) value).toInstant(ZoneOffset.UTC)));
             case TIMESTAMP_TZ -> new Field(named("string", "io.debezium.time.ZonedTimestamp"), plain);
             case GEOMETRY, GEOGRAPHY -> type.equals(new GeometryType(GeometryKind.POINT)) ? point() : geometry(type);
-            case ARRAY, MAP, ROW -> nested(type);
+            case ARRAY, MAP, ROW -> new Field(plainSchema(type), plain);
         };
     }
 
@@ -177,10 +173,6 @@ final class DebeziumWriters {
     }
 
     /** Parts keep their plain JSON, so those that have no JSON type of their own are declared as strings. */
-    private static Field nested(DataType type) {
-        return new Field(plainSchema(type), JsonValues.writerOf(type));
-    }
-
     private static ObjectNode plainSchema(DataType type) {
         ObjectNode schema;
         if (type instanceof ArrayType array) {

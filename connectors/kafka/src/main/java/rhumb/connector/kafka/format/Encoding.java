@@ -26,20 +26,16 @@ public record Encoding(Format format, String delimiter, boolean envelope) implem
 
     public Encoder values(CatalogTable table) {
         return switch (format) {
-            case JSON -> new JsonEncoder(table, table.columnNames());
+            case JSON -> JsonEncoder.of(table, table.columnNames());
             case TEXT -> new TextEncoder(table, delimiter);
-            case DEBEZIUM_JSON -> DebeziumEncoder.values(table, style());
+            case DEBEZIUM_JSON -> DebeziumEncoder.values(table, envelope);
         };
     }
 
     /** A key is a JSON object of the given columns, in every format. */
     public Encoder keys(CatalogTable table, List<String> columns) {
         return format == Format.DEBEZIUM_JSON
-                ? DebeziumEncoder.keys(table, columns, style())
-                : new JsonEncoder(table, columns);
-    }
-
-    private DebeziumWriters.Style style() {
-        return envelope ? DebeziumWriters.Style.WITH_SCHEMA : DebeziumWriters.Style.BARE;
+                ? DebeziumEncoder.keys(table, columns, envelope)
+                : JsonEncoder.of(table, columns);
     }
 }

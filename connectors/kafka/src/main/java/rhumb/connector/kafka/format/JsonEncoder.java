@@ -3,10 +3,12 @@ package rhumb.connector.kafka.format;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import rhumb.core.event.Row;
 import rhumb.core.geometry.Geometry;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WkbReader;
 import rhumb.core.json.GeoJson;
 import rhumb.core.json.JsonBuffer;
@@ -16,22 +18,37 @@ import rhumb.core.json.ValueWriter;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 
-/** A JSON object of some of a row's columns, with every shape as GeoJSON. */
+/** Writes each row as one JSON value. */
 final class JsonEncoder implements Encoder {
-    private static final long GEOJSON_SRID = 4326;
+    interface Payload {
+        void write(Row row, JsonGenerator json) throws IOException;
+    }
 
-    private final RowJsonWriter writer;
+    private final Payload payload;
     private final JsonBuffer buffer = new JsonBuffer();
 
-    JsonEncoder(CatalogTable table, List<String> columns) {
-        this.writer = RowJsonWriter.of(
-                table, column -> columns.contains(column.name()) ? Optional.of(writerOf(column)) : Optional.empty());
+    JsonEncoder(Payload payload) {
+        this.payload = payload;
+    }
+
+    /** An object of some of a row's columns, with every shape as GeoJSON. */
+    static Encoder of(CatalogTable table, List<String> columns) {
+        return new JsonEncoder(
+                RowJsonWriter.of(
+                                table,
+                                column -> columns.contains(column.name())
+                                        ? Optional.of(writerOf(column))
+                                        : Optional.empty())::write);
     }
 
     @Override
     public byte[] encode(Row row) {
         buffer.clear();
-        writer.write(row, buffer);
+        try {
+            payload.write(row, buffer.json());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return buffer.toByteArray();
     }
 
@@ -43,7 +60,7 @@ final class JsonEncoder implements Encoder {
             Geometry geometry = (Geometry) value;
             GeoJson.write(
                     WkbReader.read(geometry),
-                    geometry.srid() == GEOJSON_SRID ? json : new WithCrs(json, geometry.srid()));
+                    geometry.srid() == SpatialReferences.WGS84 ? json : new WithCrs(json, geometry.srid()));
         };
     }
 

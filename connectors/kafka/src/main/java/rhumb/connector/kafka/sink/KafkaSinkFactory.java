@@ -5,6 +5,7 @@ import rhumb.spi.Changes;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSinkFactory;
+import rhumb.spi.error.Faults;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
@@ -38,7 +39,8 @@ public final class KafkaSinkFactory implements TableSinkFactory {
 
     @Override
     public TableSink createSink(SinkTableFactoryContext context) {
-        return PlannedKafkaSink.plan(context);
+        Faults faults = new Faults();
+        return faults.orThrow(new PlannedKafkaSink(context, faults));
     }
 
     @Override

@@ -40,13 +40,9 @@ final class PlannedKafkaSink implements TableSink {
     private final ProducerSettings producer;
     private @Nullable Brokers brokers;
 
-    private PlannedKafkaSink(SinkTableFactoryContext context, TopicMappings mappings, ProducerSettings producer) {
+    /** With a fault, the sink is fit only for more checks. */
+    PlannedKafkaSink(SinkTableFactoryContext context, Faults faults) {
         this.context = context;
-        this.mappings = mappings;
-        this.producer = producer;
-    }
-
-    static TableSink plan(SinkTableFactoryContext context) {
         Options options = context.options();
         ClientSettings cluster = ClientSettings.of(options, ProducerSettings.RESERVED);
         Encoding encoding = new Encoding(
@@ -55,13 +51,11 @@ final class PlannedKafkaSink implements TableSink {
             throw options.refusal(SinkOptions.ENVELOPE, SinkOptions.ENVELOPE.name() + " needs format = debezium_json.");
         }
         Map<TableId, TopicMapping> byTable = new LinkedHashMap<>();
-        Faults faults = new Faults();
         for (InputTable input : context.inputs()) {
             faults.run(() -> byTable.put(input.table().id(), TopicMapping.of(input, options, encoding)));
         }
-        ProducerSettings producer = ProducerSettings.of(options, cluster);
-        return faults.orThrow(new PlannedKafkaSink(
-                context, new TopicMappings(cluster, encoding, byTable, options, producer.largestRecord()), producer));
+        producer = new ProducerSettings(options, cluster);
+        mappings = new TopicMappings(cluster, encoding, byTable, options, producer.largestRecord());
     }
 
     static void checkServer(Options options) {
@@ -87,15 +81,12 @@ final class PlannedKafkaSink implements TableSink {
                 .forEach((table, mapping) -> tablesByTopic
                         .computeIfAbsent(mapping.topic(), topic -> new ArrayList<>())
                         .add(table));
+        int partition = context.options().find(SinkOptions.PARTITION).orElse(0);
         List<Target> targets = new ArrayList<>();
         tablesByTopic.forEach((topic, tables) -> targets.add(
                 TopicMapping.COLUMN.matcher(topic).find()
                         ? new TopicsByRow(topic, tables, this::brokers)
-                        : new Topic(
-                                topic,
-                                tables,
-                                context.options().find(SinkOptions.PARTITION).orElse(0),
-                                this::brokers)));
+                        : new Topic(topic, tables, partition, this::brokers)));
         return targets;
     }
 
@@ -110,17 +101,17 @@ final class PlannedKafkaSink implements TableSink {
         }
         if (mappings.encoding().format() == Format.DEBEZIUM_JSON) {
             // Each decides a key's bytes or its partition, and so whether its changes stay in order.
-            Options options = context.options();
             identity.put(Format.OPTION.name(), Format.DEBEZIUM_JSON.toString());
-            identity.put(
-                    SinkOptions.ENVELOPE.name(),
-                    options.get(SinkOptions.ENVELOPE).toString());
-            identity.put(
-                    SinkOptions.KEY_FIELDS.name(),
-                    options.find(SinkOptions.KEY_FIELDS).map(Object::toString).orElse("the primary key"));
-            identity.put(
-                    SinkOptions.PARTITION.name(),
-                    options.find(SinkOptions.PARTITION).map(Object::toString).orElse("by key"));
+            Map.of(
+                            SinkOptions.ENVELOPE,
+                            "false",
+                            SinkOptions.KEY_FIELDS,
+                            "the primary key",
+                            SinkOptions.PARTITION,
+                            "by key")
+                    .forEach((option, unset) -> identity.put(
+                            option.name(),
+                            context.options().find(option).map(Object::toString).orElse(unset)));
         }
         return identity;
     }

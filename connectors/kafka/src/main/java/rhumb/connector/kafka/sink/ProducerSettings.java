@@ -32,14 +32,9 @@ final class ProducerSettings {
     private final Properties properties;
     private final ProducerConfig config;
 
-    private ProducerSettings(Options options, Properties properties, ProducerConfig config) {
+    ProducerSettings(Options options, ClientSettings cluster) {
         this.options = options;
-        this.properties = properties;
-        this.config = config;
-    }
-
-    static ProducerSettings of(Options options, ClientSettings cluster) {
-        Properties properties = cluster.properties(Map.of(
+        properties = cluster.properties(Map.of(
                 TIMEOUT,
                 Long.toString(DEFAULT_TIMEOUT.toMillis()),
                 "key.serializer",
@@ -52,14 +47,12 @@ final class ProducerSettings {
                 "-1",
                 "register.producer.metrics",
                 "false"));
-        ProducerSettings settings;
         try {
-            settings = new ProducerSettings(options, properties, new ProducerConfig(properties));
+            config = new ProducerConfig(properties);
         } catch (KafkaException e) {
             throw KafkaErrors.explain(e, "connect", cluster);
         }
-        settings.keepPromises();
-        return settings;
+        keepPromises();
     }
 
     Semantics semantics() {

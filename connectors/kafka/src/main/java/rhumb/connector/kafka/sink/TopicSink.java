@@ -1,15 +1,11 @@
 package rhumb.connector.kafka.sink;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
-import org.apache.flink.connector.kafka.sink.KafkaWriterState;
-import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import rhumb.core.event.Event;
 import rhumb.spi.StepFolder;
@@ -31,14 +27,6 @@ record TopicSink(
         implements Sink<Event> {
     @Override
     public SinkWriter<Event> createWriter(WriterInitContext context) {
-        return openWriter(context, List.of());
-    }
-
-    TopicWriter openWriter(WriterInitContext context, Collection<KafkaWriterState> state) {
-        WriterErrors errors = new WriterErrors(mappings.cluster());
-        TwoPhaseCommittingStatefulSink<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable> sink =
-                records;
-        return new TopicWriter(
-                this, context, errors, errors.during(() -> sink.restoreWriter(errors.guard(context), state)));
+        return new TopicWriter(this, context, List.of());
     }
 }

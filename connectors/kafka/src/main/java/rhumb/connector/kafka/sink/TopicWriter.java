@@ -9,6 +9,7 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -45,17 +46,14 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
 
     private OptionalLong transactionStart = OptionalLong.empty();
 
-    TopicWriter(
-            TopicSink sink,
-            WriterInitContext context,
-            WriterErrors errors,
-            PrecommittingStatefulSinkWriter<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
-                    producer) {
+    TopicWriter(TopicSink sink, WriterInitContext context, Collection<KafkaWriterState> state) {
         this.sink = sink;
-        this.errors = errors;
+        errors = new WriterErrors(sink.mappings().cluster());
+        TwoPhaseCommittingStatefulSink<ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable> records =
+                sink.records();
+        producer = errors.during(() -> records.restoreWriter(errors.guard(context), state));
         letters = sink.letters().open();
         tables = new PerSchema<>(table -> new TableRecords(table, sink.mappings()));
-        this.producer = producer;
         topics = new WrittenTopics(sink.mappings(), sink.folder());
         timers = context.getProcessingTimeService();
         status = sink.transactionTimeout().isZero()

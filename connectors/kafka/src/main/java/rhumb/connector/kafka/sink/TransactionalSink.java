@@ -20,12 +20,12 @@ record TransactionalSink(TopicSink sink, String prefix)
                 SupportsPostCommitTopology<KafkaCommittable> {
     @Override
     public TopicWriter createWriter(WriterInitContext context) {
-        return sink.openWriter(context, List.of());
+        return new TopicWriter(sink, context, List.of());
     }
 
     @Override
     public TopicWriter restoreWriter(WriterInitContext context, Collection<KafkaWriterState> state) {
-        return sink.openWriter(context, state);
+        return new TopicWriter(sink, context, state);
     }
 
     @Override

@@ -16,7 +16,7 @@ import rhumb.spi.error.UserLog;
 
 /** Commits each completed checkpoint's offsets to a group. The job's own state does not need them, so a failure only warns. */
 final class GroupOffsets implements AutoCloseable {
-    private final ClientSettings cluster;
+
     private final String group;
     private final Brokers brokers;
     private final NavigableMap<Long, Map<TopicPartition, OffsetAndMetadata>> byCheckpoint = new TreeMap<>();
@@ -24,7 +24,7 @@ final class GroupOffsets implements AutoCloseable {
     private CompletableFuture<?> commits = CompletableFuture.completedFuture(true);
 
     GroupOffsets(ClientSettings cluster, String group) {
-        this.cluster = cluster;
+
         this.group = group;
         this.brokers = Brokers.open(cluster);
     }
@@ -48,21 +48,20 @@ final class GroupOffsets implements AutoCloseable {
                             .alterConsumerGroupOffsets(group, newest.getAndSet(Map.of()))
                             .all()
                             .toCompletionStage())
-                    .handle((unused, fault) -> fault == null || warn(fault));
+                    .exceptionally(fault -> {
+                        String goal = "commit offsets to group \"" + group + "\"";
+                        UserLog.warn(String.valueOf(KafkaErrors.explain(fault, goal, brokers.settings())
+                                .getMessage()));
+                        return null;
+                    });
         }
-    }
-
-    private boolean warn(Throwable fault) {
-        UserLog.warn(String.valueOf(KafkaErrors.explain(fault, "commit offsets to group \"" + group + "\"", cluster)
-                .getMessage()));
-        return false;
     }
 
     @Override
     public void close() {
         try (brokers) {
             commits.copy()
-                    .completeOnTimeout(null, cluster.patience().toMillis() / 2, TimeUnit.MILLISECONDS)
+                    .completeOnTimeout(null, brokers.settings().patience().toMillis() / 2, TimeUnit.MILLISECONDS)
                     .join();
         }
     }

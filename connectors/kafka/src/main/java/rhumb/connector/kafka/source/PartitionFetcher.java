@@ -26,7 +26,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
-import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
@@ -44,7 +43,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     private final Backlog backlog;
     private final Map<TopicPartition, Cursor> cursors = new LinkedHashMap<>();
     private final List<KafkaPartitionSplit> arrived = new ArrayList<>();
-    private volatile @Nullable KafkaConsumer<byte[], byte[]> consumer;
+    private final KafkaConsumer<byte[], byte[]> client;
     private volatile boolean woken;
     private long lastAnswerNanos = System.nanoTime();
 
@@ -87,6 +86,11 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     PartitionFetcher(Subscription subscription, Backlog backlog) {
         this.backlog = backlog;
         this.subscription = subscription;
+        try {
+            client = new KafkaConsumer<>(subscription.consumerProperties());
+        } catch (KafkaException e) {
+            throw KafkaErrors.explain(e, "connect", subscription.cluster());
+        }
     }
 
     @Override
@@ -118,19 +122,19 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
 
     private void fetchOnce(Map<String, Collection<Fetched>> fetched, Set<String> finished) {
         try {
-            KafkaConsumer<byte[], byte[]> client = client();
+
             if (!arrived.isEmpty()) {
-                assignArrived(client);
+                assignArrived();
             }
             if (!cursors.isEmpty()) {
-                ConsumerRecords<byte[], byte[]> records = poll(client);
+                ConsumerRecords<byte[], byte[]> records = poll();
                 cursors.forEach((partition, cursor) -> {
-                    List<Fetched> run = advance(client, partition, cursor, records.records(partition));
+                    List<Fetched> run = advance(partition, cursor, records.records(partition));
                     if (!run.isEmpty()) {
                         fetched.put(cursor.splitId, run);
                     }
                 });
-                dropFinished(client, finished);
+                dropFinished(finished);
             }
         } catch (WakeupException expected) {
             // Flink has splits to add, or is closing. Nothing has been taken from the consumer.
@@ -159,16 +163,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         return oldest;
     }
 
-    private KafkaConsumer<byte[], byte[]> client() {
-        KafkaConsumer<byte[], byte[]> client = consumer;
-        if (client == null) {
-            client = new KafkaConsumer<>(subscription.consumerProperties());
-            consumer = client;
-        }
-        return client;
-    }
-
-    private void assignArrived(KafkaConsumer<byte[], byte[]> client) {
+    private void assignArrived() {
         Set<TopicPartition> all = new HashSet<>(cursors.keySet());
         arrived.forEach(split -> all.add(split.getTopicPartition()));
         client.assign(all);
@@ -184,7 +179,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         lastAnswerNanos = System.nanoTime();
     }
 
-    private ConsumerRecords<byte[], byte[]> poll(KafkaConsumer<byte[], byte[]> client) {
+    private ConsumerRecords<byte[], byte[]> poll() {
         ConsumerRecords<byte[], byte[]> records = client.poll(POLL);
         long now = System.nanoTime();
         if (!records.isEmpty()) {
@@ -197,12 +192,9 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         return records;
     }
 
-    private static List<Fetched> advance(
-            KafkaConsumer<byte[], byte[]> client,
-            TopicPartition partition,
-            Cursor cursor,
-            List<ConsumerRecord<byte[], byte[]>> records) {
-        long position = Math.min(position(client, partition), cursor.stop);
+    private List<Fetched> advance(
+            TopicPartition partition, Cursor cursor, List<ConsumerRecord<byte[], byte[]>> records) {
+        long position = Math.min(position(partition), cursor.stop);
         cursor.time(
                 records,
                 position >= cursor.endAtStart && client.currentLag(partition).orElse(0) <= 0);
@@ -223,7 +215,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     }
 
     /** Records have been polled by now, so a wake-up must not end this fetch. */
-    private static long position(KafkaConsumer<byte[], byte[]> client, TopicPartition partition) {
+    private long position(TopicPartition partition) {
         while (true) {
             try {
                 return client.position(partition);
@@ -233,7 +225,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         }
     }
 
-    private void dropFinished(KafkaConsumer<byte[], byte[]> client, Set<String> finished) {
+    private void dropFinished(Set<String> finished) {
         if (cursors.values().removeIf(cursor -> cursor.handedOver == cursor.stop && finished.add(cursor.splitId))) {
             client.assign(List.copyOf(cursors.keySet()));
         }
@@ -242,8 +234,8 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     private void passOverMissingRecords(TopicPartition partition, long offset) {
 
         switch (subscription.offsetReset()) {
-            case "earliest" -> client().seekToBeginning(List.of(partition));
-            case "latest" -> client().seekToEnd(List.of(partition));
+            case "earliest" -> client.seekToBeginning(List.of(partition));
+            case "latest" -> client.seekToEnd(List.of(partition));
             default -> throw Subscription.cannotRead(partition, offset);
         }
         UserLog.warn(
@@ -265,7 +257,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     private void requireTopics(Set<String> topics) {
         try {
             for (String topic : topics) {
-                if (client().partitionsFor(topic, Duration.ofSeconds(1)).isEmpty()) {
+                if (client.partitionsFor(topic, Duration.ofSeconds(1)).isEmpty()) {
                     throw new JobException("cannot read topic \"" + topic + "\": it has been deleted."
                             + "\n  Run with --from-scratch, once the job names only topics that exist.");
                 }
@@ -278,17 +270,11 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     @Override
     public void wakeUp() {
         woken = true;
-        KafkaConsumer<byte[], byte[]> client = consumer;
-        if (client != null) {
-            client.wakeup();
-        }
+        client.wakeup();
     }
 
     @Override
     public void close() {
-        KafkaConsumer<byte[], byte[]> client = consumer;
-        if (client != null) {
-            client.close(CloseOptions.timeout(Duration.ZERO));
-        }
+        client.close(CloseOptions.timeout(Duration.ZERO));
     }
 }

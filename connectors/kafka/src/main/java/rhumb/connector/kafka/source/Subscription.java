@@ -11,7 +11,6 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -104,14 +103,15 @@ record Subscription(
             List<TopicPartition> own = partitions.stream()
                     .filter(partition -> table.reads(partition.topic()))
                     .toList();
-            starts.putAll(
-                    switch (table.start().mode()) {
-                        case EARLIEST -> beginnings(brokers, own);
-                        case LATEST -> ends(brokers, own);
-                        case TIMESTAMP -> at(table.start().timestamp(), brokers, own);
-                        case SPECIFIC_OFFSETS -> listed(table.start().offsets(), brokers, own);
-                        case GROUP_OFFSETS -> committed(brokers, own);
-                    });
+            StartMode mode = table.start().mode();
+            boolean orElseAtEnd = mode == StartMode.LATEST
+                    || mode == StartMode.TIMESTAMP
+                    || (mode == StartMode.GROUP_OFFSETS && offsetReset().equals("latest"));
+            // The ends come first, so that a record that arrives between the two questions is not passed over.
+            Map<TopicPartition, Long> fallbacks = orElseAtEnd ? ends(brokers, own) : beginnings(brokers, own);
+            Map<String, Long> named = named(table.start(), brokers, own);
+            fallbacks.forEach(
+                    (partition, offset) -> starts.put(partition, named.getOrDefault(partition.toString(), offset)));
         }
         return starts;
     }
@@ -151,37 +151,21 @@ record Subscription(
                 + ", where this job stands.";
     }
 
-    private Map<TopicPartition, Long> at(long timestamp, Brokers brokers, List<TopicPartition> partitions) {
-        // The ends come first, so that a record that arrives between the two questions is not passed over.
-        Map<TopicPartition, Long> starts = ends(brokers, partitions);
-        brokers.offsets(partitions, OffsetSpec.forTimestamp(timestamp), isolation())
-                .forEach((partition, offset) -> {
-                    if (offset >= 0) {
-                        starts.put(partition, offset);
-                    }
-                });
-        return starts;
-    }
-
-    private Map<TopicPartition, Long> listed(
-            Map<String, Long> offsets, Brokers brokers, List<TopicPartition> partitions) {
-        Map<TopicPartition, Long> starts = beginnings(brokers, partitions);
-        starts.replaceAll((partition, beginning) -> offsets.getOrDefault(partition.toString(), beginning));
-        return starts;
-    }
-
-    private Map<TopicPartition, Long> committed(Brokers brokers, List<TopicPartition> partitions) {
-        Map<TopicPartition, Long> starts =
-                offsetReset().equals("latest") ? ends(brokers, partitions) : beginnings(brokers, partitions);
-        if (group != null) {
-            Map<TopicPartition, OffsetAndMetadata> committed = brokers.ask(
-                    "read the offsets of group \"" + group + "\"",
-                    admin -> admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
-            starts.replaceAll((partition, fallback) -> committed.get(partition) == null
-                    ? fallback
-                    : committed.get(partition).offset());
+    /** The offsets that the job file, the timestamp or the group gives, by the partition's name. */
+    private Map<String, Long> named(TopicTable.Start start, Brokers brokers, List<TopicPartition> partitions) {
+        Map<String, Long> named = new HashMap<>(start.offsets());
+        if (start.mode() == StartMode.TIMESTAMP) {
+            brokers.offsets(partitions, OffsetSpec.forTimestamp(start.timestamp()), isolation())
+                    .forEach((partition, offset) -> named.put(partition.toString(), offset));
+        } else if (start.mode() == StartMode.GROUP_OFFSETS && group != null) {
+            brokers.ask(
+                            "read the offsets of group \"" + group + "\"",
+                            admin -> admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                    .forEach(
+                            (partition, found) -> named.put(partition.toString(), found == null ? -1 : found.offset()));
         }
-        return starts;
+        named.values().removeIf(offset -> offset < 0);
+        return named;
     }
 
     private IsolationLevel isolation() {
