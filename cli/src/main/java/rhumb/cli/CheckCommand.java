@@ -4,7 +4,6 @@ import java.io.PrintStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.engine.check.CheckReport;
 import rhumb.engine.check.JobCheck;
@@ -19,9 +18,7 @@ import rhumb.spi.error.Figures;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:nothing found", "1:--data found rows that would be refused", "2:the job would be refused"},
         footer = "%nExample:%n  rhumb check cities.conf --data")
-final class CheckCommand implements Subcommand {
-    @Mixin
-    private JobArguments arguments = new JobArguments();
+final class CheckCommand extends JobCommand implements Subcommand {
 
     @Option(names = "--data", description = "Also read every row, and list those that the job would refuse.")
     private boolean data;
@@ -35,8 +32,7 @@ final class CheckCommand implements Subcommand {
     @Override
     public int run(Terminal terminal, Messages messages) {
         RunOptions options = new RunOptions(false, fromScratch, Optional.ofNullable(cluster), Optional.empty());
-        CheckReport report = arguments
-                .job(terminal.environment())
+        CheckReport report = job(terminal.environment())
                 .check(options, data ? JobCheck.Depth.DATA : JobCheck.Depth.JOB, new Printer(terminal.out(), messages));
         if (!report.unchecked().isEmpty()) {
             terminal.out()

@@ -1,16 +1,15 @@
 package rhumb.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -106,9 +105,11 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() throws IOException {
-            try (InputStream in = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
-                return new String[] {"rhumb " + new String(in.readAllBytes(), UTF_8).strip()};
-            }
+            return new String[] {
+                "rhumb "
+                        + IOUtils.resourceToString("/rhumb/cli/version.txt", UTF_8)
+                                .strip()
+            };
         }
     }
 }

@@ -10,9 +10,7 @@ import rhumb.engine.service.RunOptions;
         name = "plan",
         description = "Prints a job's tables, types and graph. Reads no rows, writes nothing.",
         footer = "%nExample:%n  rhumb plan cities.conf --json")
-final class PlanCommand implements Subcommand {
-    @Mixin
-    private JobArguments arguments = new JobArguments();
+final class PlanCommand extends JobCommand implements Subcommand {
 
     @Mixin
     private RunFlags flags = new RunFlags();
@@ -23,7 +21,7 @@ final class PlanCommand implements Subcommand {
     @Override
     public int run(Terminal terminal, Messages messages) {
         RunOptions options = flags.options(Optional.empty());
-        terminal.out().println(arguments.job(terminal.environment()).<String>explain(options, (plan, resumesFrom) -> {
+        terminal.out().println(job(terminal.environment()).<String>explain(options, (plan, resumesFrom) -> {
             PlanReport report = new PlanReport(plan, resumesFrom, options.untilCaughtUp());
             return json ? report.json().toPrettyString() : report.text();
         }));

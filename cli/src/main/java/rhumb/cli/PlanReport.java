@@ -9,6 +9,7 @@ import java.util.Optional;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.CatalogTableJson;
 import rhumb.core.table.Column;
+import rhumb.core.table.TableId;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.engine.plan.Edge;
@@ -18,6 +19,7 @@ import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
 import rhumb.spi.Delivery;
+import rhumb.spi.Target;
 
 /** A plan for a person, and for a program. Neither shows an option's value, so neither can show a secret. */
 record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp) {
@@ -40,10 +42,9 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
             lines.add(heading(sink.step())
                     + (sink.sink().delivery() == Delivery.KEYED ? ", writes by key" : ", appends"));
             sink.edges().forEach(edge -> lines.add(line(edge)));
-            sink.sink()
-                    .targets()
-                    .forEach(target ->
-                            target.tables().forEach(table -> lines.add("  " + table + " -> " + target.describe())));
+            for (Target target : sink.sink().targets()) {
+                target.tables().forEach(table -> lines.add("  " + table + " -> " + target.describe()));
+            }
         }
         return String.join("\n", lines);
     }
@@ -73,12 +74,11 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
             ArrayNode targets = add(sink.step(), steps)
                     .put("delivery", sink.sink().delivery().name())
                     .putArray("targets");
-            sink.sink()
-                    .targets()
-                    .forEach(target -> target.tables()
-                            .forEach(table -> targets.addObject()
-                                    .put("table", table.toString())
-                                    .put("target", target.describe())));
+            for (Target target : sink.sink().targets()) {
+                for (TableId table : target.tables()) {
+                    targets.addObject().put("table", table.toString()).put("target", target.describe());
+                }
+            }
         }
         ArrayNode edges = json.putArray("edges");
         plan.edges()

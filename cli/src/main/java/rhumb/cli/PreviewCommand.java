@@ -3,7 +3,6 @@ package rhumb.cli;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.cli.preview.Preview;
 import rhumb.engine.jobfile.JobFile;
@@ -16,11 +15,8 @@ import rhumb.spi.error.JobException;
         description =
                 "Writes a page that shows a job's first rows on a map and in a table, and marks those that it would refuse.",
         footer = "%nExample:%n  rhumb preview cities.conf --rows 5000 -o cities.html")
-final class PreviewCommand implements Subcommand {
+final class PreviewCommand extends JobCommand implements Subcommand {
     private static final int MOST_ROWS = 10_000;
-
-    @Mixin
-    private JobArguments arguments = new JobArguments();
 
     @Option(
             names = "--rows",
@@ -44,7 +40,7 @@ final class PreviewCommand implements Subcommand {
             throw new JobException("--rows must be from 1 to " + MOST_ROWS + ", not " + rows
                     + ".\n  To judge every row, use rhumb check --data.");
         }
-        JobService job = arguments.job(terminal.environment());
+        JobService job = job(terminal.environment());
         OutputFile file = new OutputFile(output != null ? output : Path.of(JobFile.baseName(job.file()) + ".html"));
         if (!force && !file.startsWith(Preview.START)) {
             file.requireAbsent();

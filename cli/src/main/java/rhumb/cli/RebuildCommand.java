@@ -1,11 +1,8 @@
 package rhumb.cli;
 
-import java.util.EnumSet;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.service.RunOptions;
@@ -15,9 +12,7 @@ import rhumb.engine.service.RunOptions;
         description =
                 "Fills a new index while the old one serves, verifies it, swaps the alias and goes on streaming. Leave the job running: it is taken over at the swap.",
         footer = "%nExample:%n  rhumb rebuild cities.conf --until-caught-up")
-final class RebuildCommand implements Subcommand {
-    @Mixin
-    private JobArguments arguments = new JobArguments();
+final class RebuildCommand extends JobCommand implements Subcommand {
 
     @Option(names = "--until-caught-up", description = "End once the job has caught up after the swap.")
     private boolean untilCaughtUp;
@@ -45,18 +40,9 @@ final class RebuildCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal, Messages messages) {
-        Set<Rebuild.Consent> consents = EnumSet.noneOf(Rebuild.Consent.class);
-        if (allowShrink) {
-            consents.add(Rebuild.Consent.SHRINK);
-        }
-        if (leaveOthers) {
-            consents.add(Rebuild.Consent.LEAVE_OTHERS);
-        }
-        if (deleteOld) {
-            consents.add(Rebuild.Consent.DELETE_OLD);
-        }
+        Rebuild.Consents consents = new Rebuild.Consents(allowShrink, leaveOthers, deleteOld);
         RunOptions options = new RunOptions(untilCaughtUp, fromScratch, Optional.empty(), Optional.ofNullable(metrics));
         RunConsole console = new RunConsole(terminal, messages);
-        return console.report(arguments.job(terminal.environment()).rebuild(options, consents, console));
+        return console.report(job(terminal.environment()).rebuild(options, consents, console));
     }
 }

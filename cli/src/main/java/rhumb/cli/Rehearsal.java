@@ -1,6 +1,5 @@
 package rhumb.cli;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import rhumb.engine.run.JobJars;
 
 /** Loads the classes that most jobs start with, for the archive that the launcher has Java write as this process ends. */
 final class Rehearsal {
@@ -35,9 +35,9 @@ final class Rehearsal {
                 "--state",
                 folder.resolve("state").toString(),
                 "--until-caught-up");
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (LOADED_WHOLE.matcher(new File(entry).getName()).matches()) {
-                try (JarFile jar = new JarFile(entry)) {
+        for (Path entry : JobJars.classPath()) {
+            if (LOADED_WHOLE.matcher(entry.toFile().getName()).matches()) {
+                try (JarFile jar = new JarFile(entry.toFile())) {
                     jar.stream().map(JarEntry::getName).forEach(Rehearsal::load);
                 }
             }

@@ -2,7 +2,6 @@ package rhumb.cli;
 
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import rhumb.engine.replay.Replay;
 import rhumb.spi.error.Figures;
 
@@ -11,15 +10,12 @@ import rhumb.spi.error.Figures;
         description =
                 "Sends the current row of each dead letter again, and removes the letters that are mended. The job may run meanwhile. Exit code 1 means that letters remain.",
         footer = "%nExample:%n  rhumb replay cities.conf")
-final class ReplayCommand implements Subcommand {
+final class ReplayCommand extends JobCommand implements Subcommand {
     private static final int REASONS_SHOWN = 10;
-
-    @Mixin
-    private JobArguments arguments = new JobArguments();
 
     @Override
     public int run(Terminal terminal, Messages messages) {
-        Replay.Result result = arguments.job(terminal.environment()).replay();
+        Replay.Result result = job(terminal.environment()).replay();
         List<String> remaining = result.remaining();
         remaining.stream().limit(REASONS_SHOWN).forEach(messages::print);
         String left =

@@ -10,9 +10,7 @@ import picocli.CommandLine.Option;
         name = "run",
         description = "Runs a job. It resumes from its state when there is some.",
         footer = "%nExample:%n  rhumb run cities.conf -i MYSQL_HOST=127.0.0.1 --until-caught-up")
-final class RunCommand implements Subcommand {
-    @Mixin
-    private JobArguments arguments = new JobArguments();
+final class RunCommand extends JobCommand implements Subcommand {
 
     @Mixin
     private RunFlags flags = new RunFlags();
@@ -26,7 +24,6 @@ final class RunCommand implements Subcommand {
     @Override
     public int run(Terminal terminal, Messages messages) {
         RunConsole console = new RunConsole(terminal, messages);
-        return console.report(
-                arguments.job(terminal.environment()).run(flags.options(Optional.ofNullable(metrics)), console));
+        return console.report(job(terminal.environment()).run(flags.options(Optional.ofNullable(metrics)), console));
     }
 }

@@ -2,8 +2,8 @@ package rhumb.cli;
 
 import java.util.function.BooleanSupplier;
 import rhumb.engine.run.Progress;
+import rhumb.engine.run.RunResult;
 import rhumb.engine.service.RunObserver;
-import rhumb.engine.service.RunResult;
 import rhumb.spi.error.Figures;
 
 /** What the user has of a running job: its progress, Ctrl-C, and the last word on how it ended. */

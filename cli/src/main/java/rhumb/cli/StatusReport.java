@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
 import rhumb.spi.error.Figures;
@@ -13,28 +12,23 @@ import rhumb.spi.error.Figures;
 /** A run's status, for a person and as JSON. */
 record StatusReport(RunStatus status, Instant now) {
     ObjectNode json() {
-        return StatusJson.of(status)
-                .put(
-                        "deadLetters",
-                        status.deadLetters().map(DeadLetterQueue.Tally::rows).orElse(null));
+        return StatusJson.of(status).put("deadLetters", status.deadLetters().orElse(null));
     }
 
     String text() {
         List<String> lines = new ArrayList<>();
         lines.add("job " + status.job() + ": " + headline());
-        if (status.lagMillis() >= 0) {
+        if (status.lagMillis() != null) {
             lines.add("  lag " + Figures.time(status.lagMillis())
                     + (status.phase().isLive() ? "" : " at that time"));
         }
-        lines.add("  last checkpoint "
-                + status.lastCheckpoint()
-                        .map(checkpoint -> ago(checkpoint.completed()))
-                        .orElse("none"));
+        RunStatus.Checkpoint last = status.lastCheckpoint();
+        lines.add("  last checkpoint " + (last == null ? "none" : ago(last.completed())));
         status.deadLetters()
-                .ifPresent(open -> lines.add("  dead letters: " + Figures.rows(open.rows()) + " in "
-                        + status.deadLetterFile().orElseThrow()));
+                .ifPresent(
+                        rows -> lines.add("  dead letters: " + Figures.rows(rows) + " in " + status.deadLetterFile()));
         for (RunStatus.SourceReport source : status.sources()) {
-            lines.add("\n" + source.step() + (source.position().isEmpty() ? "" : ", at " + source.position()));
+            lines.add("\n" + source.step() + (source.position() == null ? "" : ", at " + source.position()));
             int width = source.tables().stream()
                     .mapToInt(table -> table.table().length())
                     .max()
@@ -60,20 +54,16 @@ record StatusReport(RunStatus status, Instant now) {
                 "on a cluster, last followed " + ago(status.updated())
                         + ". Run it with the same --cluster to follow it again.";
             case UNRESPONSIVE ->
-                "unresponsive: process " + status.owner().pid() + " last reported " + ago(status.updated());
+                "unresponsive: process " + status.process().id() + " last reported " + ago(status.updated());
             case FINISHED, CAUGHT_UP, STOPPED, FAILED -> phase + " " + ago(status.updated());
             case STARTING, SNAPSHOT, STREAMING, RUNNING, RESTARTING ->
-                phase + ", in process " + status.owner().pid() + ", started " + ago(status.started());
+                phase + ", in process " + status.process().id() + ", started " + ago(status.started());
         };
     }
 
     private static String progress(RunStatus.TableReport table) {
-        String rows = Figures.rows(table.rows()) + " in this run";
-        if (table.estimatedRows().isEmpty()) {
-            return rows;
-        }
-        long size = table.estimatedRows().getAsLong();
-        return rows + ", snapshot not complete" + (size == 0 ? "" : ", about " + Figures.rows(size) + " in all");
+        return Figures.rows(table.rows()) + " in this run" + (table.inSnapshot() ? ", snapshot not complete" : "")
+                + (table.estimatedRows() == null ? "" : ", about " + Figures.rows(table.estimatedRows()) + " in all");
     }
 
     private String ago(Instant time) {

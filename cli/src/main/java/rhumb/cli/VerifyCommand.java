@@ -2,7 +2,6 @@ package rhumb.cli;
 
 import java.time.Duration;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import rhumb.engine.verify.Verification;
 import rhumb.engine.verify.VerifyRequest;
@@ -17,9 +16,7 @@ import rhumb.spi.error.JobException;
             "2:refused before any row was read"
         },
         footer = "%nExample:%n  rhumb verify cities.conf --repair")
-final class VerifyCommand implements Subcommand {
-    @Mixin
-    private JobArguments arguments = new JobArguments();
+final class VerifyCommand extends JobCommand implements Subcommand {
 
     @Option(
             names = "--repair",
@@ -51,8 +48,7 @@ final class VerifyCommand implements Subcommand {
     public int run(Terminal terminal, Messages messages) {
         VerifyRequest request = request();
         ProgressThrottle progress = new ProgressThrottle(terminal, messages);
-        Verification verification =
-                arguments.job(terminal.environment()).verify(request, line -> progress.offer(() -> line));
+        Verification verification = job(terminal.environment()).verify(request, line -> progress.offer(() -> line));
         messages.endProgress();
         VerifyReport report = new VerifyReport(verification, request.action());
         terminal.out().println(json ? report.json().toPrettyString() : report.text());

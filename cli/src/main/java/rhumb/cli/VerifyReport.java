@@ -1,13 +1,15 @@
 package rhumb.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import rhumb.core.table.TableId;
 import rhumb.engine.verify.Counts;
 import rhumb.engine.verify.Difference;
@@ -17,35 +19,14 @@ import rhumb.spi.error.Figures;
 
 /** The result of {@code rhumb verify}, for people and as JSON. */
 record VerifyReport(Verification verification, VerifyRequest.Action action) {
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .addModule(new SimpleModule().addSerializer(TableId.class, ToStringSerializer.instance))
+            .build();
+
     ObjectNode json() {
-        ObjectNode report = counts(JsonNodeFactory.instance.objectNode(), verification.total());
-        ArrayNode targets = report.putArray("targets");
-        for (Verification.Compared target : verification.targets()) {
-            ObjectNode entry = targets.addObject().put("target", target.target());
-            target.tables().stream().map(TableId::toString).forEach(entry.putArray("tables")::add);
-            counts(entry, target.counts());
-        }
-        ArrayNode differences = report.putArray("differences");
-        for (Difference difference : verification.differences()) {
-            ObjectNode entry = differences
-                    .addObject()
-                    .put("kind", word(difference.kind()))
-                    .put("target", difference.target())
-                    .put("table", Objects.toString(difference.table(), null))
-                    .put("key", difference.key());
-            ArrayNode columns = entry.putArray("columns");
-            difference
-                    .columns()
-                    .forEach(column -> columns.addObject()
-                            .put("column", column.column())
-                            .put("expected", column.expected())
-                            .put("found", column.found()));
-            entry.put("foreign", difference.foreign())
-                    .put("reason", difference.reason())
-                    .put("repaired", difference.repaired());
-        }
-        verification.skipped().forEach(report.putArray("skipped")::add);
-        return report;
+        ObjectNode total = JSON.valueToTree(verification.total());
+        return total.setAll(JSON.<ObjectNode>valueToTree(verification));
     }
 
     String text() {
@@ -67,7 +48,7 @@ record VerifyReport(Verification verification, VerifyRequest.Action action) {
     }
 
     private static void describe(Difference difference, List<String> lines) {
-        lines.add(String.format(Locale.ROOT, "%-10s", word(difference.kind()))
+        lines.add(String.format(Locale.ROOT, "%-10s", difference.kind().label())
                 + (difference.table() == null ? "" : difference.table() + ", ")
                 + (difference.key() == null ? "no key" : "key " + TextNode.valueOf(difference.key()))
                 + " in " + difference.target() + (difference.foreign() ? ", not known to be this job's" : "")
@@ -111,21 +92,5 @@ record VerifyReport(Verification verification, VerifyRequest.Action action) {
             sentences.add(total.repaired() > 0 ? "No differences remain." : "No differences.");
         }
         return String.join(" ", sentences);
-    }
-
-    private static ObjectNode counts(ObjectNode into, Counts counts) {
-        return into.put("missing", counts.missing())
-                .put("extra", counts.extra())
-                .put("different", counts.different())
-                .put("checked", counts.checked())
-                .put("foreign", counts.foreign())
-                .put("refused", counts.refused())
-                .put("repaired", counts.repaired())
-                .put("inFlight", counts.inFlight())
-                .put("undecided", counts.undecided());
-    }
-
-    private static String word(Difference.Kind kind) {
-        return kind.name().toLowerCase(Locale.ROOT);
     }
 }

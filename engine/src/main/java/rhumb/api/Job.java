@@ -6,21 +6,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.engine.check.CheckReport;
 import rhumb.engine.check.JobCheck;
 import rhumb.engine.jobfile.Variables;
 import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.replay.Replay;
+import rhumb.engine.run.RunResult;
 import rhumb.engine.service.JobService;
 import rhumb.engine.service.RunOptions;
-import rhumb.engine.service.RunResult;
 import rhumb.engine.verify.VerifyRequest;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
@@ -149,14 +146,10 @@ public final class Job {
     }
 
     private RebuildResult rebuild(boolean untilCaughtUp, BooleanSupplier stop, List<RebuildOption> given) {
-        Set<Rebuild.Consent> consents = given.stream()
-                .flatMap(option -> switch (option) {
-                    case FROM_SCRATCH -> Stream.<Rebuild.Consent>empty();
-                    case ALLOW_SHRINK -> Stream.of(Rebuild.Consent.SHRINK);
-                    case LEAVE_OTHERS -> Stream.of(Rebuild.Consent.LEAVE_OTHERS);
-                    case DELETE_OLD -> Stream.of(Rebuild.Consent.DELETE_OLD);
-                })
-                .collect(Collectors.toSet());
+        Rebuild.Consents consents = new Rebuild.Consents(
+                given.contains(RebuildOption.ALLOW_SHRINK),
+                given.contains(RebuildOption.LEAVE_OTHERS),
+                given.contains(RebuildOption.DELETE_OLD));
         RunOptions options = options(untilCaughtUp, given.contains(RebuildOption.FROM_SCRATCH));
         return call(job -> job.rebuild(options, consents, () -> stop)).ending() == RunResult.Ending.STOPPED_BEFORE_SWAP
                 ? RebuildResult.STOPPED_BEFORE_SWAP

@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import rhumb.core.Internal;
-import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.status.RunStatus;
 
 /**
@@ -34,9 +33,9 @@ public record JobStatus(
                 status.phase().label(),
                 status.phase().isLive(),
                 status.rows(),
-                Optional.of(Duration.ofMillis(status.lagMillis())).filter(lag -> !lag.isNegative()),
-                status.lastCheckpoint().map(RunStatus.Checkpoint::completed),
-                status.deadLetters().map(DeadLetterQueue.Tally::rows).orElse(0L),
+                Optional.ofNullable(status.lagMillis()).map(Duration::ofMillis),
+                Optional.ofNullable(status.lastCheckpoint()).map(RunStatus.Checkpoint::completed),
+                status.deadLetters().orElse(0L),
                 status.errors().stream().map(error -> error.message()).toList());
     }
 }

@@ -12,9 +12,10 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Function;
+import rhumb.engine.run.JobJars;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.JsonHttp;
+import rhumb.servers.Jvm;
 import rhumb.servers.Loopback;
 import rhumb.servers.MySqlServer;
 import rhumb.servers.OpenSearchServer;
@@ -63,10 +64,10 @@ public final class Demo {
 
     private final Narrator narrator;
     private final PrintStream err;
-    private final Function<List<String>, ProcessBuilder> rhumb;
+    private final Class<?> rhumb;
 
-    /** The function gives the command that runs {@code rhumb} with some arguments. */
-    public Demo(PrintStream out, PrintStream err, Function<List<String>, ProcessBuilder> rhumb) {
+    /** The class is the one whose main method is the {@code rhumb} command. */
+    public Demo(PrintStream out, PrintStream err, Class<?> rhumb) {
         this.narrator = new Narrator(out);
         this.err = err;
         this.rhumb = rhumb;
@@ -122,8 +123,10 @@ public final class Demo {
             narrator.line(text);
 
             narrator.heading("Run it: rhumb run world.conf");
-            ProcessBuilder command = rhumb.apply(List.of(
-                    "run", job.toString(), "--state", folder.resolve("state").toString()));
+            List<Path> classPath = JobJars.classPath();
+            String state = folder.resolve("state").toString();
+            ProcessBuilder command =
+                    Jvm.frugal(512).command(classPath, rhumb.getName(), "run", job.toString(), "--state", state);
             command.environment().put("MYSQL_PASSWORD", createSyncUser(connection));
             try (ChildProcess sync = ChildProcess.start("the job", command, folder.resolve("output.log"))) {
                 new Tour(narrator, new World(connection, new JsonHttp(search.url())), sync).give();

@@ -13,14 +13,7 @@ import rhumb.servers.JsonHttp;
 import rhumb.servers.ServerException;
 
 /** The world's two copies, in MySQL and in the index, and the questions that both can answer. */
-final class World {
-    private final Connection mysql;
-    private final JsonHttp search;
-
-    World(Connection mysql, JsonHttp search) {
-        this.mysql = mysql;
-        this.search = search;
-    }
+record World(Connection mysql, JsonHttp search) {
 
     void change(String sql) throws SQLException {
         try (Statement statement = mysql.createStatement()) {

@@ -19,21 +19,21 @@ final class Choices {
     final Map<TableId, List<String>> keys = new LinkedHashMap<>();
     final Map<TableId, String> queries = new LinkedHashMap<>();
     final Map<TableId, String> indexes = new LinkedHashMap<>();
-    final List<Decision> aboutSource = new ArrayList<>();
-    final List<Decision> aboutColumns = new ArrayList<>();
-    final List<Decision> aboutIndexes = new ArrayList<>();
+    final List<String> aboutSource = new ArrayList<>();
+    final List<String> aboutColumns = new ArrayList<>();
+    final List<String> aboutIndexes = new ArrayList<>();
+
+    /** Whether TINYINT(1) is read as a number. */
+    boolean keepsNumbers;
+
     private final SinkRules sink;
-    private boolean keepsNumbers;
 
     Choices(DatabaseProfile database, SinkRules sink, String indexPrefix) {
         this.sink = sink;
-        database.unreadable()
-                .forEach((id, reason) -> aboutSource.add(new Decision(
-                        id.toString(),
-                        Stream.concat(
-                                        Stream.of("it is left out."),
-                                        reason.lines().map(String::strip))
-                                .toList())));
+        database.unreadable().forEach((id, reason) -> {
+            Stream<String> sentences = ("it is left out.\n" + reason).lines().map(String::strip);
+            aboutSource.addAll(decision(id, sentences.toArray(String[]::new)));
+        });
         for (DatabaseProfile.Table table : database.tables()) {
             if (chooseKey(table)) {
                 tables.add(table.table().id());
@@ -44,12 +44,7 @@ final class Choices {
         chooseIndexes(indexPrefix);
     }
 
-    /** Whether TINYINT(1) is read as a number. */
-    boolean keepsNumbers() {
-        return keepsNumbers;
-    }
-
-    List<Decision> all() {
+    List<String> all() {
         return Stream.of(aboutSource, aboutColumns, aboutIndexes)
                 .flatMap(List::stream)
                 .toList();
@@ -61,7 +56,7 @@ final class Choices {
         TableId id = table.id();
         if (table.primaryKey().isEmpty() && profile.keyCandidate().isEmpty()) {
             String added = unused("row_id", table.columnNames());
-            aboutSource.add(Decision.of(
+            aboutSource.addAll(decision(
                     id,
                     "it has no key by which a change could find its document, so it is left out.",
                     "Give it one: ALTER TABLE " + Quoting.sql(id.database()) + "." + Quoting.sql(id.table()) + " ADD "
@@ -71,14 +66,14 @@ final class Choices {
             return false;
         } else if (table.primaryKey().isEmpty()) {
             keys.put(id, profile.keyCandidate());
-            aboutSource.add(Decision.of(
+            aboutSource.addAll(decision(
                     id,
                     "it has no primary key, so its unique key (" + String.join(", ", profile.keyCandidate())
                             + ") stands in.",
                     "That key allows NULL, and a row with one will be refused."));
         }
         if (profile.partial()) {
-            aboutSource.add(Decision.of(id, "only its first rows were looked at; rhumb check --data reads them all."));
+            aboutSource.addAll(decision(id, "only its first rows were looked at; rhumb check --data reads them all."));
         }
         return true;
     }
@@ -86,9 +81,8 @@ final class Choices {
     private void chooseNumbers(DatabaseProfile.Table profile) {
         for (String column : profile.numbers()) {
             keepsNumbers = true;
-            aboutSource.add(Decision.ofColumn(
-                    profile.table().id(),
-                    column,
+            aboutSource.addAll(decision(
+                    profile.table().id() + ", column " + column,
                     "this TINYINT(1) holds more than 0 and 1, so every TINYINT(1) is read as a number."));
         }
     }
@@ -106,8 +100,9 @@ final class Choices {
                 SpatialChoice choice = SpatialChoice.of(column, profile.shapes().get(column.name()));
                 expression = choice.expression();
                 if (!choice.sentences().isEmpty()) {
-                    aboutColumns.add(Decision.ofColumn(
-                            table.id(), column.name(), choice.sentences().toArray(String[]::new)));
+                    aboutColumns.addAll(decision(
+                            table.id() + ", column " + column.name(),
+                            choice.sentences().toArray(String[]::new)));
                 }
             }
             if (expression.isEmpty()) {
@@ -139,8 +134,8 @@ final class Choices {
         }
         String name = unused(plain(column, "column"), taken);
         taken.add(name);
-        aboutColumns.add(
-                Decision.ofColumn(table, column, "that name is not safe for a field, so it becomes " + name + "."));
+        aboutColumns.addAll(decision(
+                table + ", column " + column, "that name is not safe for a field, so it becomes " + name + "."));
         return name;
     }
 
@@ -159,13 +154,20 @@ final class Choices {
         for (TableId id : others) {
             String own = (prefix + id.table()).toLowerCase(Locale.ROOT);
             String name = unused((prefix + plain(id.table(), "table")).toLowerCase(Locale.ROOT), taken);
-            aboutIndexes.add(Decision.of(
+            aboutIndexes.addAll(decision(
                     id,
                     (sink.takesIndex(own) ? "another table has the index " : "no index should be named ")
                             + Quoting.key(own) + ", so it goes to " + name + "."));
             taken.add(name);
             indexes.put(id, name);
         }
+    }
+
+    /** The lines of a comment. The sentences say what was found and done, and then how to do otherwise. */
+    private static List<String> decision(Object subject, String... sentences) {
+        return IntStream.range(0, sentences.length)
+                .mapToObj(i -> Quoting.oneLine((i == 0 ? subject + ": " : "  ") + sentences[i]))
+                .toList();
     }
 
     private static String plain(String name, String fallback) {

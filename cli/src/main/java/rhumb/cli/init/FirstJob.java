@@ -2,9 +2,9 @@ package rhumb.cli.init;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.ServiceLoader;
 import rhumb.spi.error.JobException;
+import rhumb.spi.option.Setting;
 import rhumb.spi.profile.DatabaseProfile;
 import rhumb.spi.profile.DatabaseProfiler;
 
@@ -22,15 +22,17 @@ public record FirstJob(String fileName, String text, int tables, List<String> de
         DatabaseProfile database;
         try {
             sink = new SinkRules(request);
+            Setting.Block login = FlagOptions.of(Map.of(
+                    "url",
+                    request.url(),
+                    "username",
+                    request.username(),
+                    "password",
+                    password == null ? "" : password));
             database = ServiceLoader.load(DatabaseProfiler.class)
                     .findFirst()
                     .orElseThrow()
-                    .profile(
-                            FlagOptions.block(
-                                    FlagOptions.entry("url", request.url()),
-                                    FlagOptions.entry("username", request.username()),
-                                    FlagOptions.entry("password", Objects.requireNonNullElse(password, ""))),
-                            request.tables());
+                    .profile(login, request.tables());
         } catch (JobException e) {
             throw new JobException(
                     FlagOptions.messageOf(e)
@@ -41,9 +43,7 @@ public record FirstJob(String fileName, String text, int tables, List<String> de
                     e);
         }
         Choices choices = new Choices(database, sink, request.indexPrefix());
-        List<String> decisions = choices.all().stream()
-                .flatMap(decision -> decision.lines().stream())
-                .toList();
+        List<String> decisions = choices.all();
         if (choices.tables.isEmpty()) {
             throw new JobException(
                     "no table of " + database.name() + " can be followed.\n  " + String.join("\n  ", decisions));
@@ -52,7 +52,7 @@ public record FirstJob(String fileName, String text, int tables, List<String> de
         String reference = "${" + (password == null ? "?" : "") + InitRequest.MYSQL_PASSWORD + "}";
         return new FirstJob(
                 database.name().replaceAll("[^\\p{L}\\p{N}_]", "_") + ".conf",
-                JobWriting.text(request, choices, database.name(), reference),
+                new JobWriting(request, choices).text(database.name(), reference),
                 choices.tables.size(),
                 decisions);
     }

@@ -1,6 +1,8 @@
 package rhumb.cli.init;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
 import rhumb.spi.option.Setting;
@@ -11,22 +13,17 @@ final class FlagOptions {
 
     private FlagOptions() {}
 
-    static Setting.Entry entry(String key, String value) {
-        return new Setting.Entry(key, Setting.Scalar.of(value, NOWHERE));
+    /** Each value is a text or a list of texts. */
+    static Setting.Block of(Map<String, ?> values) {
+        List<Setting.Entry> entries = new ArrayList<>();
+        values.forEach((key, value) -> entries.add(new Setting.Entry(key, setting(value))));
+        return new Setting.Block(entries, NOWHERE);
     }
 
-    static Setting.Entry entry(String key, List<String> values) {
-        return new Setting.Entry(
-                key,
-                new Setting.Items(
-                        values.stream()
-                                .<Setting>map(value -> Setting.Scalar.of(value, NOWHERE))
-                                .toList(),
-                        NOWHERE));
-    }
-
-    static Setting.Block block(Setting.Entry... entries) {
-        return new Setting.Block(List.of(entries), NOWHERE);
+    private static Setting setting(Object value) {
+        return value instanceof List<?> items
+                ? new Setting.Items(items.stream().map(FlagOptions::setting).toList(), NOWHERE)
+                : Setting.Scalar.of((String) value, NOWHERE);
     }
 
     /** The message, less the line of a file that there is not. */

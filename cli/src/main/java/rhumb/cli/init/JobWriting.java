@@ -11,24 +11,23 @@ final class JobWriting {
     private final Choices choices;
     private final List<String> lines = new ArrayList<>();
 
-    private JobWriting(InitRequest request, Choices choices) {
+    JobWriting(InitRequest request, Choices choices) {
         this.request = request;
         this.choices = choices;
     }
 
     /** The password is a reference to a variable. */
-    static String text(InitRequest request, Choices choices, String database, String password) {
-        JobWriting job = new JobWriting(request, choices);
-        job.add(
+    String text(String database, String password) {
+        add(
                 "# Keeps a search index for each table of " + Quoting.oneLine(database) + " in step with MySQL.",
                 "",
                 "env {",
                 "  job.mode = STREAMING",
                 "}");
-        job.source(password);
-        job.transform();
-        job.sink();
-        return String.join("\n", job.lines) + "\n";
+        source(password);
+        transform();
+        sink();
+        return String.join("\n", lines) + "\n";
     }
 
     private void source(String password) {
@@ -54,7 +53,7 @@ final class JobWriting {
                     + ", primaryKeys = " + Quoting.values(key) + " }"));
             add("    ]");
         }
-        if (choices.keepsNumbers()) {
+        if (choices.keepsNumbers) {
             add("    int_type_narrowing = false");
         }
         add("    schema-changes.enabled = true", "  }", "}");
@@ -98,8 +97,8 @@ final class JobWriting {
         add("  }", "}");
     }
 
-    private void comment(int indent, List<Decision> decisions) {
-        decisions.forEach(decision -> decision.lines().forEach(line -> add(" ".repeat(indent) + "# " + line)));
+    private void comment(int indent, List<String> decisions) {
+        decisions.forEach(line -> add(" ".repeat(indent) + "# " + line));
     }
 
     private void add(String... more) {

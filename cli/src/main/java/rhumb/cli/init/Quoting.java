@@ -20,11 +20,7 @@ final class Quoting {
     }
 
     static String value(String text) {
-        return key(withoutVariables(text));
-    }
-
-    static String withoutVariables(String text) {
-        return text.replace("${", "$${");
+        return key(text.replace("${", "$${"));
     }
 
     static String values(List<String> texts) {

@@ -1,6 +1,7 @@
 package rhumb.cli.init;
 
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -57,10 +58,7 @@ final class SinkRules {
                 List.of(Column.of(column, BasicType.INT)),
                 List.of(Key.primary(List.of(column))),
                 null);
-        Options options = Options.of(
-                SINK,
-                FlagOptions.block(FlagOptions.entry("hosts", hosts), FlagOptions.entry("index", index)),
-                factory.options());
+        Options options = Options.of(SINK, FlagOptions.of(Map.of("hosts", hosts, "index", index)), factory.options());
         factory.createSink(new SinkTableFactoryContext(
                         SINK, options, JobMode.BATCH, "init", "init", List.of(new InputTable(table, Changes.INSERTS))))
                 .close();

@@ -19,7 +19,7 @@ import rhumb.spi.profile.DatabaseProfile;
  * How a spatial column comes to be in SRID 4326, the only one that an index takes.
  *
  * @param expression in SQL; none where the column is left out
- * @param sentences for its {@link Decision}; none where there is nothing to decide
+ * @param sentences what was decided; none where there is nothing to decide
  */
 record SpatialChoice(Optional<String> expression, List<String> sentences) {
     private static final long WGS84 = SpatialReferences.WGS84;

@@ -49,9 +49,6 @@ final class JsonLayout implements Layout {
         out.append(line.toString()).append('\n');
     }
 
-    @Override
-    public void end() {}
-
     private void writeShape(Object value, JsonGenerator json) throws IOException {
         shape.clear();
         try {

@@ -12,7 +12,7 @@ import rhumb.core.table.Column;
 interface Layout {
     void row(@Nullable Object[] row) throws IOException;
 
-    void end() throws IOException;
+    default void end() throws IOException {}
 
     /** A value as one cell of text, a shape as WKT. */
     static Function<Object, String> textOf(Column column) {

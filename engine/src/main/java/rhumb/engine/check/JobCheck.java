@@ -1,6 +1,5 @@
 package rhumb.engine.check;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -120,15 +119,11 @@ public final class JobCheck {
     }
 
     private static void checkStart(Plan plan, PlannedSource source, Start start) {
-        source.step().run(() -> {
-            try {
-                SavedSplits.checkStart(plan, source, start.checkpoint());
-            } catch (IOException e) {
-                UserLog.warn("the saved position of " + source.step().id()
-                        + " is not checked, since its checkpoint cannot be read."
-                        + " A job that is running replaces its checkpoints.");
-            }
-        });
+        if (!SavedSplits.checkStart(plan, source, start.checkpoint())) {
+            UserLog.warn("the saved position of " + source.step().id()
+                    + " is not checked, since its checkpoint cannot be read."
+                    + " A job that is running replaces its checkpoints.");
+        }
     }
 
     private static void requireWritable(String what, Path folder, String setting) {

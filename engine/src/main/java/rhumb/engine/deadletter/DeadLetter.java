@@ -2,11 +2,12 @@ package rhumb.engine.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
-import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.JobException;
@@ -74,29 +74,12 @@ public record DeadLetter(
 
     /** With its line break. */
     byte[] toLine() {
-        JsonBuffer line = new JsonBuffer();
-        JsonGenerator json = line.json();
-        try {
-            json.writeStartObject();
-            json.writeNumberField("format", FORMAT);
-            json.writeStringField("job", job);
-            json.writeStringField("step", step);
-            json.writeStringField("table", table);
-            json.writeFieldName("key");
-            json.writeRawValue(key);
-            json.writeStringField("position", position);
-            json.writeBooleanField("stale", stale);
-            json.writeStringField("time", time.toString());
-            // A message that was cut short may end in half a character.
-            json.writeStringField("reason", new String(reason.getBytes(UTF_8), UTF_8));
-            json.writeFieldName("row");
-            json.writeRawValue(String.valueOf(row));
-            json.writeEndObject();
-            json.writeRaw('\n');
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return line.toByteArray();
+        ObjectNode line = JsonNodeFactory.instance.objectNode().put("format", FORMAT);
+        line.put("job", job).put("step", step).put("table", table).putRawValue("key", new RawValue(key));
+        line.put("position", position).put("stale", stale).put("time", time.toString());
+        line.put("reason", reason).putRawValue("row", new RawValue(String.valueOf(row)));
+        // A message that was cut short may end in half a character, which becomes a question mark here.
+        return (line + "\n").getBytes(UTF_8);
     }
 
     /**

@@ -29,7 +29,7 @@ public final class DeadLetterCounter {
             BasicFileAttributes file = Files.readAttributes(Path.of(queue.path()), BasicFileAttributes.class);
             Version version = new Version(file.fileKey(), file.size(), file.lastModifiedTime());
             if (!version.equals(counted)) {
-                rows = queue.open().rows();
+                rows = queue.count();
                 counted = version;
             }
             return OptionalLong.of(rows);

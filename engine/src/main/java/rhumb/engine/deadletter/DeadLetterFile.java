@@ -29,6 +29,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
 
@@ -38,14 +40,6 @@ import rhumb.spi.error.JobException;
  */
 public record DeadLetterFile(Path file) {
     private static final int SHARED_WITH_GROUP = 02020;
-
-    private interface Reading {
-        void take(DeadLetter letter) throws IOException;
-    }
-
-    private interface Change {
-        void apply() throws IOException;
-    }
 
     /** Makes the folder and the lock, closes the file to other users, and refuses one that cannot be read or written. */
     void prepare() {
@@ -108,7 +102,7 @@ public record DeadLetterFile(Path file) {
     }
 
     /** Returns false where the last line was torn. No checkpoint covers such a line, so its row comes again. */
-    private boolean read(Reading reading) throws IOException {
+    private boolean read(ThrowingConsumer<DeadLetter, IOException> reading) throws IOException {
         if (Files.notExists(file)) {
             return true;
         }
@@ -131,7 +125,7 @@ public record DeadLetterFile(Path file) {
                 } catch (IllegalArgumentException e) {
                     throw damaged(number, String.valueOf(e.getMessage()));
                 }
-                reading.take(letter);
+                reading.accept(letter);
             }
         }
         return true;
@@ -193,7 +187,7 @@ public record DeadLetterFile(Path file) {
     }
 
     /** A file lock keeps out other processes only. The interned name keeps out other threads, of any class loader. */
-    private void locked(Change change) {
+    private void locked(ThrowingRunnable<IOException> change) {
         try {
             if (!Files.isDirectory(folder())) {
                 Files.createDirectories(folder());
@@ -201,7 +195,7 @@ public record DeadLetterFile(Path file) {
             synchronized (("dead letters in " + folder().toRealPath()).intern()) {
                 try (FileChannel channel = FileChannel.open(lockFile(), StandardOpenOption.WRITE);
                         FileLock unused = channel.lock()) {
-                    change.apply();
+                    change.run();
                 }
             }
         } catch (IOException e) {

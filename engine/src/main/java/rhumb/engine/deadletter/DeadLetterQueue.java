@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
@@ -23,9 +24,6 @@ import rhumb.spi.letters.LetterWriter;
  */
 public record DeadLetterQueue(String job, String path, long limit) implements Serializable {
     private static final Pattern FILE_NAME = Pattern.compile("(?i).*\\.(json|jsonl|ndjson)");
-
-    /** Counts of letters. */
-    public record Tally(long rows, long stale) {}
 
     /** The path names a folder, unless it ends as a JSON file does. */
     public static DeadLetterQueue at(Path path, String job, long limit) {
@@ -44,24 +42,25 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
         file().prepare();
     }
 
-    /** The open letters. It takes no lock and writes nothing. */
-    public Tally open() {
-        return since(Instant.MIN);
+    /** How many letters are open. It takes no lock and writes nothing. */
+    public long count() {
+        return count(letter -> true);
     }
 
     /** What to tell the user at the end of a run that began at that time, if any letter is open. */
     public Optional<String> summary(Instant began) {
-        Tally all = open();
-        if (all.rows() == 0) {
+        long all = count();
+        if (all == 0) {
             return Optional.empty();
         }
-        long recent = since(began).rows();
+        long recent = count(letter -> !letter.time().isBefore(began));
+        long stale = count(DeadLetter::stale);
         return Optional.of(Figures.rows(recent) + " set aside in this run"
-                + (recent == all.rows() ? "" : ", " + Figures.number(all.rows()) + " in all")
+                + (recent == all ? "" : ", " + Figures.number(all) + " in all")
                 + ": see the dead letters in " + path + "."
-                + (all.stale() == 0
+                + (stale == 0
                         ? ""
-                        : "\n  For " + Figures.rows(all.stale())
+                        : "\n  For " + Figures.rows(stale)
                                 + " a change was refused, so the target keeps a stale version.")
                 + "\n  Mend what their reasons name, then run rhumb replay.");
     }
@@ -81,16 +80,10 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
         return new DeadLetterFile(Path.of(path));
     }
 
-    private Tally since(Instant time) {
-        AtomicLong rows = new AtomicLong();
-        AtomicLong stale = new AtomicLong();
-        forEach(letter -> {
-            if (!letter.time().isBefore(time)) {
-                rows.incrementAndGet();
-                stale.addAndGet(letter.stale() ? 1 : 0);
-            }
-        });
-        return new Tally(rows.get(), stale.get());
+    private long count(Predicate<DeadLetter> counted) {
+        AtomicLong count = new AtomicLong();
+        forEach(letter -> count.addAndGet(counted.test(letter) ? 1 : 0));
+        return count.get();
     }
 
     private void forEach(Consumer<DeadLetter> action) {

@@ -68,13 +68,9 @@ public final class FlowReader implements SourceRows {
             read(SourceRows.ALL, receiver);
             return;
         }
+        List<String> names = flow.sourceTable().columnNames();
         source.readKeys(
-                copied.stream()
-                        .map(i -> flow.sourceTable()
-                                .columns()
-                                .get(origins[positions[i]])
-                                .name())
-                        .toList(),
+                copied.stream().map(i -> names.get(origins[positions[i]])).toList(),
                 keys.stream()
                         .map(key -> copied.stream().map(key::get).toList())
                         .distinct()

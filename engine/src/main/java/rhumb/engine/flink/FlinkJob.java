@@ -16,7 +16,6 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import rhumb.core.event.Event;
-import rhumb.engine.deadletter.DeadLetterOperator;
 import rhumb.engine.flink.control.ControlledSource;
 import rhumb.engine.flink.control.JobControl;
 import rhumb.engine.flink.control.SourceRole;
@@ -31,9 +30,9 @@ import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
 import rhumb.engine.plan.StepDeadLetters;
-import rhumb.spi.EventMapper;
 import rhumb.spi.JobMode;
 import rhumb.spi.TableSink.Ability;
+import rhumb.spi.TableSource;
 import rhumb.spi.error.JobException;
 
 /** A plan's steps as Flink sources and sinks. Making it refuses what they refuse, and starts nothing. */
@@ -85,16 +84,22 @@ public final class FlinkJob {
             if (producer instanceof PlannedSource source) {
                 streams.put(step.id(), read(source, environment, type));
             } else if (producer instanceof PlannedTransform transform) {
-                streams.put(step.id(), named(step, mapped(transform, merged(transform.edges(), streamOf), type)));
+                var operator = new TransformOperator(
+                        transform.transform().createMapper(), StepDeadLetters.of(plan, transform));
+                streams.put(
+                        step.id(),
+                        named(step, merged(transform.edges(), streamOf).transform(step.name(), type, operator)));
             } else if (producer instanceof PlannedLookup lookup) {
+                DataStream<Event> facts = streamOf.apply(lookup.facts());
+                DataStream<Event> dimension = streamOf.apply(lookup.dimension());
                 streams.put(
                         step.id(),
                         named(
                                 step,
                                 lookup.join()
                                         .connect(
-                                                streamOf.apply(lookup.facts()),
-                                                streamOf.apply(lookup.dimension()),
+                                                facts,
+                                                dimension,
                                                 type,
                                                 plan.lookups().size())));
             }
@@ -103,17 +108,16 @@ public final class FlinkJob {
         for (PlannedSink sink : plan.sinks()) {
             Step step = sink.step();
             DataStream<Event> input = merged(sink.edges(), streamOf);
-            if (!sink.sink().can(Ability.RESYNC) && sink.inputs().stream().anyMatch(Plan::carriesResyncs)) {
-                input = input.filter(new ResyncFilter(step.id(), sink.sink().delivery()))
-                        .name("Resync filter")
-                        .uid(step.id() + " resync")
-                        .setParallelism(step.parallelism());
+            if (!sink.sink().can(Ability.RESYNC)
+                    && sink.origins().anyMatch(origin -> origin.can(TableSource.Ability.RESYNC))) {
+                input = beside(
+                        step,
+                        "Resync filter",
+                        "resync",
+                        input.filter(new ResyncFilter(step.id(), sink.sink().delivery())));
             }
             if (sink.sink().judgesRun()) {
-                input = input.map(new RunRowCount(step.id()), type)
-                        .name("Count")
-                        .uid(step.id() + " count")
-                        .setParallelism(step.parallelism());
+                input = beside(step, "Count", "count", input.map(new RunRowCount(step.id()), type));
             }
             CheckpointLag.before(sink, input, control)
                     .sinkTo(step.call(sink.sink()::createFlinkSink))
@@ -134,10 +138,7 @@ public final class FlinkJob {
         Optional<Integer> limit = plan.env().find(EnvOptions.ROWS_PER_SECOND);
         return limit.isEmpty()
                 ? stream
-                : stream.map(new RateLimit(limit.get()), type)
-                        .name("Rate limit")
-                        .uid(step.id() + " limit")
-                        .setParallelism(step.parallelism());
+                : beside(step, "Rate limit", "limit", stream.map(new RateLimit(limit.get()), type));
     }
 
     private SourceRole roleOf(PlannedSource source) {
@@ -154,11 +155,10 @@ public final class FlinkJob {
                 .toList();
     }
 
-    private SingleOutputStreamOperator<Event> mapped(
-            PlannedTransform transform, DataStream<Event> input, EventTypeInformation type) {
-        EventMapper mapper = new ResyncMapper(transform.transform().createMapper());
-        return input.transform(
-                transform.step().name(), type, new DeadLetterOperator(mapper, StepDeadLetters.of(plan, transform)));
+    /** An operator that the engine adds to a step. */
+    private static DataStream<Event> beside(
+            Step step, String name, String uid, SingleOutputStreamOperator<Event> operator) {
+        return operator.name(name).uid(step.id() + " " + uid).setParallelism(step.parallelism());
     }
 
     private static DataStream<Event> named(Step step, SingleOutputStreamOperator<Event> operator) {

@@ -35,8 +35,8 @@ public final class FlinkSettings {
         settings.put("execution.checkpointing.interval", env.get(EnvOptions.CHECKPOINT_INTERVAL) + " ms");
         settings.put("execution.checkpointing.timeout", env.get(EnvOptions.CHECKPOINT_TIMEOUT) + " ms");
         settings.put("execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
-        settings.putAll(restarts(plan));
-        settings.putAll(lookupState(plan));
+        addRestarts(plan, settings);
+        addLookupState(plan, settings);
         env.find(EnvOptions.FLINK).orElse(Map.of()).forEach((name, value) -> {
             if (RESERVED.matcher(name).matches()) {
                 throw env.refusal(
@@ -50,42 +50,37 @@ public final class FlinkSettings {
     }
 
     /** A dimension may exceed the heap, and a checkpoint should copy only what has changed in it. */
-    private static Map<String, String> lookupState(Plan plan) {
-        int subtasks = plan.lookups().stream()
+    private static void addLookupState(Plan plan, Map<String, String> settings) {
+        plan.lookups().stream()
                 .mapToInt(lookup -> lookup.step().parallelism())
                 .max()
-                .orElse(0);
-        return subtasks == 0
-                ? Map.of()
-                : Map.of(
-                        "state.backend.type", "rocksdb",
-                        "state.backend.rocksdb.use-bloom-filter", "true",
-                        // A large file's filter would not stay in the block cache whole, and be read again for each
-                        // key.
-                        "state.backend.rocksdb.memory.partitioned-index-filters", "true",
-                        "execution.checkpointing.incremental", "true",
-                        "execution.checkpointing.unaligned.enabled", "false",
-                        // Outside the heap, and shared out among the slots. A cluster has its own.
-                        "taskmanager.memory.managed.size", (64 + 64 * subtasks) + " mb");
+                .ifPresent(subtasks -> {
+                    settings.put("state.backend.type", "rocksdb");
+                    settings.put("state.backend.rocksdb.use-bloom-filter", "true");
+                    // A large file's filter would not stay in the block cache whole, and be read again for each key.
+                    settings.put("state.backend.rocksdb.memory.partitioned-index-filters", "true");
+                    settings.put("execution.checkpointing.incremental", "true");
+                    settings.put("execution.checkpointing.unaligned.enabled", "false");
+                    // Outside the heap, and shared out among the slots. A cluster has its own.
+                    settings.put("taskmanager.memory.managed.size", (64 + 64 * subtasks) + " mb");
+                });
     }
 
-    private static Map<String, String> restarts(Plan plan) {
+    private static void addRestarts(Plan plan, Map<String, String> settings) {
         Optional<Integer> times = plan.env().find(EnvOptions.RETRY_TIMES);
         Optional<Integer> interval = plan.env().find(EnvOptions.RETRY_INTERVAL);
         boolean streaming = plan.mode() == JobMode.STREAMING;
         if (streaming && times.isEmpty() && interval.isEmpty()) {
-            return Map.of(
-                    "restart-strategy.type", "exponential-delay",
-                    "restart-strategy.exponential-delay.initial-backoff", "1 s",
-                    "restart-strategy.exponential-delay.max-backoff", "30 s",
-                    "restart-strategy.exponential-delay.reset-backoff-threshold", "2 min");
+            settings.put("restart-strategy.type", "exponential-delay");
+            settings.put("restart-strategy.exponential-delay.initial-backoff", "1 s");
+            settings.put("restart-strategy.exponential-delay.max-backoff", "30 s");
+            settings.put("restart-strategy.exponential-delay.reset-backoff-threshold", "2 min");
+        } else {
+            settings.put("restart-strategy.type", "fixed-delay");
+            settings.put(
+                    "restart-strategy.fixed-delay.attempts",
+                    times.orElse(streaming ? Integer.MAX_VALUE : 3).toString());
+            settings.put("restart-strategy.fixed-delay.delay", interval.orElse(3) + " s");
         }
-        return Map.of(
-                "restart-strategy.type",
-                "fixed-delay",
-                "restart-strategy.fixed-delay.attempts",
-                times.orElse(streaming ? Integer.MAX_VALUE : 3).toString(),
-                "restart-strategy.fixed-delay.delay",
-                interval.orElse(3) + " s");
     }
 }

@@ -31,14 +31,24 @@ public final class SavedSplits {
 
     private SavedSplits() {}
 
-    /** Refuses a source that could not go on from the checkpoint, or without one could not make its first start. */
-    public static void checkStart(Plan plan, PlannedSource source, Optional<StoredCheckpoint> checkpoint)
-            throws IOException {
-        List<SourceSplit> saved = checkpoint.isEmpty() ? List.of() : read(plan, source, checkpoint.get());
-        // A source that has finished holds no split either, and would take that for a first start.
-        if (checkpoint.isEmpty() || !saved.isEmpty()) {
-            source.source().checkStart(plan.demandsOn(source), saved);
-        }
+    /**
+     * Refuses a source that could not go on from the checkpoint, or without one could not make its first start.
+     *
+     * @return false where the checkpoint cannot be read, so that nothing was checked
+     */
+    public static boolean checkStart(Plan plan, PlannedSource source, Optional<StoredCheckpoint> checkpoint) {
+        return source.step().call(() -> {
+            try {
+                List<SourceSplit> saved = checkpoint.isEmpty() ? List.of() : read(plan, source, checkpoint.get());
+                // A source that has finished holds no split either, and would take that for a first start.
+                if (checkpoint.isEmpty() || !saved.isEmpty()) {
+                    source.source().checkStart(plan.demandsOn(source), saved);
+                }
+                return true;
+            } catch (IOException unreadable) {
+                return false;
+            }
+        });
     }
 
     /** None where the checkpoint does not know the source. */

@@ -17,6 +17,7 @@ import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
+import rhumb.spi.Target;
 
 /**
  * A planned step's identity, in clear.
@@ -36,9 +37,9 @@ record PlannedIdentity(Step step, StepIdentity clear, VariableValues variables) 
         for (PlannedLookup lookup : plan.lookups()) {
             Map<String, String> settings = Map.of(
                     "fact.input",
-                    names(origins(lookup.facts())),
+                    names(lookup.facts().origins()),
                     "dimension.input",
-                    names(origins(lookup.dimension())),
+                    names(lookup.dimension().origins()),
                     "what it holds of the dimension",
                     lookup.join().stateLayout());
             List<Producer> inputs = List.of(lookup.facts(), lookup.dimension());
@@ -51,8 +52,7 @@ record PlannedIdentity(Step step, StepIdentity clear, VariableValues variables) 
         }
         for (PlannedSink sink : plan.sinks()) {
             Map<String, String> settings = new TreeMap<>(sink.sink().stateIdentity());
-            settings.put(
-                    "where its rows come from", names(sink.inputs().stream().flatMap(PlannedIdentity::origins)));
+            settings.put("where its rows come from", names(sink.origins()));
             add(steps, sink.step(), settings, targetsOf(sink), sink.inputs());
         }
         return steps;
@@ -77,7 +77,12 @@ record PlannedIdentity(Step step, StepIdentity clear, VariableValues variables) 
         Map<String, String> transforms = new TreeMap<>();
         inputs.forEach(input ->
                 input.tables().forEach(table -> transforms.put(table.id().toString(), effects(inputs, table.id()))));
-        Stream<Step> authors = Stream.concat(Stream.of(step), inputs.stream().flatMap(PlannedIdentity::transformsUpTo));
+        Stream<Step> authors = Stream.concat(
+                Stream.of(step),
+                inputs.stream()
+                        .flatMap(Producer::chain)
+                        .filter(PlannedTransform.class::isInstance)
+                        .map(Producer::step));
         steps.put(
                 step.id(),
                 new PlannedIdentity(
@@ -101,32 +106,17 @@ record PlannedIdentity(Step step, StepIdentity clear, VariableValues variables) 
         return ways.stream().filter(way -> !way.isEmpty()).sorted().collect(Collectors.joining("; beside "));
     }
 
-    private static Stream<Step> transformsUpTo(Producer producer) {
-        return producer instanceof PlannedTransform transform
-                ? Stream.concat(
-                        Stream.of(transform.step()),
-                        transform.inputs().stream().flatMap(PlannedIdentity::transformsUpTo))
-                : Stream.empty();
-    }
-
-    /** The sources and lookups whose rows it passes on. */
-    private static Stream<Producer> origins(Producer producer) {
-        return producer instanceof PlannedTransform transform
-                ? transform.inputs().stream().flatMap(PlannedIdentity::origins)
-                : Stream.of(producer);
-    }
-
     static String names(Stream<Producer> producers) {
         return producers.map(producer -> producer.step().name()).sorted().collect(Collectors.joining(", "));
     }
 
     private static Map<String, String> targetsOf(PlannedSink sink) {
         Map<String, String> tables = withoutTargets(sink.tables());
-        sink.step()
-                .run(() -> sink.sink()
-                        .targets()
-                        .forEach(target ->
-                                target.tables().forEach(table -> tables.put(table.toString(), target.describe()))));
+        sink.step().run(() -> {
+            for (Target target : sink.sink().targets()) {
+                target.tables().forEach(table -> tables.put(table.toString(), target.describe()));
+            }
+        });
         return tables;
     }
 

@@ -14,38 +14,37 @@ import java.util.TreeSet;
 record StepComparison(StepIdentity saved, PlannedIdentity now, Set<String> staying) {
     /** Sentences that show no variable's value. */
     List<String> differences() {
-        List<Optional<String>> found = new ArrayList<>();
+        List<String> found = new ArrayList<>();
         StepIdentity clear = now.clear();
         Set<String> names = new TreeSet<>(saved.settings().keySet());
         clear.settings().keySet().stream().filter(this::countsWhenNew).forEach(names::add);
         for (String name : names) {
             String before = saved.settings().getOrDefault(name, "");
-            found.add(compare(name, before, clear.settings().getOrDefault(name, "")));
+            compare(name, before, clear.settings().getOrDefault(name, "")).ifPresent(found::add);
         }
         saved.transforms().forEach((table, before) -> {
             String after = clear.transforms().get(table);
             if (after != null) {
-                found.add(compare("the transform of " + table, before, after));
+                compare("the transform of " + table, before, after).ifPresent(found::add);
             }
         });
         saved.tables().forEach((table, before) -> {
             String after = clear.tables().get(table);
             if (after != null && !Seals.matches(before, id(), after)) {
-                found.add(Optional.of(table
+                found.add(table
                         + (mayShow(before, after)
                                 ? " went to " + before + " and now goes to " + after + "."
-                                : " now goes to another target.")));
+                                : " now goes to another target."));
             }
         });
-        clear.tables().keySet().stream()
-                .filter(table -> now.step().role().equals("sink")
-                        && staying.contains(table)
-                        && !saved.tables().containsKey(table))
-                .forEach(table -> found.add(Optional.of(table + " is new to it, and its rows so far went elsewhere.")));
-        return found.stream()
-                .flatMap(Optional::stream)
-                .map(difference -> id() + ": " + difference)
-                .toList();
+        for (String table : clear.tables().keySet()) {
+            if (now.step().role().equals("sink")
+                    && staying.contains(table)
+                    && !saved.tables().containsKey(table)) {
+                found.add(table + " is new to it, and its rows so far went elsewhere.");
+            }
+        }
+        return found.stream().map(difference -> id() + ": " + difference).toList();
     }
 
     /**

@@ -15,14 +15,7 @@ import rhumb.spi.error.Location;
 import rhumb.spi.option.Setting;
 
 /** Parses HOCON, and so JSON, into settings that keep the file's order, its lines and its repeated keys. */
-final class Hocon {
-    private final String file;
-    private final List<HoconScanner.Name> names;
-
-    private Hocon(String file, List<HoconScanner.Name> names) {
-        this.file = file;
-        this.names = names;
-    }
+record Hocon(String file, List<HoconScanner.Name> names) {
 
     static Setting.Block parse(String file, String text) {
         HoconScanner.Rewritten rewritten = HoconScanner.rewrite(file, text);

@@ -15,7 +15,7 @@ import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
 /** Reads {@code join.fields}. */
-final class Fields {
+record Fields(Options options, CatalogTable facts, CatalogTable dimension) {
     private static final Pattern FIELD =
             Pattern.compile("(fact|dimension)\\.(.+)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern RENAMED = Pattern.compile("(.*\\S)\\s+as\\s+(.+)", Pattern.CASE_INSENSITIVE);
@@ -36,16 +36,6 @@ final class Fields {
                             source.options())
                     : source.withName(name);
         }
-    }
-
-    private final Options options;
-    private final CatalogTable facts;
-    private final CatalogTable dimension;
-
-    Fields(Options options, CatalogTable facts, CatalogTable dimension) {
-        this.options = options;
-        this.facts = facts;
-        this.dimension = dimension;
     }
 
     List<Field> read() {

@@ -20,46 +20,40 @@ import rhumb.spi.InputTable;
 import rhumb.spi.option.Options;
 
 /** A checked lookup: what it compares, what it keeps of the dimension, and what it emits. */
-public final class Join implements Serializable {
+public record Join(
+        String uid, Options options, Side facts, Side dimension, List<Fields.Field> fields, CatalogTable result)
+        implements Serializable {
     /** The version of the key encoding, the packed rows and the state that holds them. */
     static final int FORMAT = 1;
 
-    private static final long serialVersionUID = 1;
-
-    private final String uid;
-    private final Options options;
-    private final Side facts;
-    private final Side dimension;
-    private final List<Fields.Field> fields;
-    private final CatalogTable result;
-
     /** Checks the options against the tables of the two inputs. */
-    public Join(
+    public static Join of(
             String uid,
             String resultName,
             Options options,
             List<InputTable> factInput,
             List<InputTable> dimensionInput) {
-        this.uid = uid;
-        this.options = options;
+
         JoinChecks checks = new JoinChecks(uid, options);
         CatalogTable factTable = checks.facts(factInput);
         CatalogTable dimensionTable = checks.dimension(dimensionInput);
         List<Column> dimensionKey = checks.dimensionKey(dimensionTable);
         List<Column> factKey = checks.factKey(factTable, dimensionKey);
-        fields = new Fields(options, factTable, dimensionTable).read();
-        facts = Side.of(Side.FACT, factTable, factKey, chosen(field -> !field.fromDimension()));
-        dimension = Side.of(Side.DIMENSION, dimensionTable, dimensionKey, chosen(Fields.Field::fromDimension));
-        result = new CatalogTable(
+        List<Fields.Field> fields = new Fields(options, factTable, dimensionTable).read();
+        Side facts = Side.of(Side.FACT, factTable, factKey, chosen(fields, field -> !field.fromDimension()));
+        Side dimension =
+                Side.of(Side.DIMENSION, dimensionTable, dimensionKey, chosen(fields, Fields.Field::fromDimension));
+        CatalogTable result = new CatalogTable(
                 "dynamic_lookup",
                 TableId.of(resultName),
                 fields.stream().map(Fields.Field::column).toList(),
-                keptKey(factTable.primaryKeyColumns()),
+                keptKey(fields, factTable.primaryKeyColumns()),
                 null);
+        return new Join(uid, options, facts, dimension, fields, result);
     }
 
     /** In the order of their names, so that the state outlives a reordering of the fields. */
-    private List<Column> chosen(Predicate<Fields.Field> ofSide) {
+    private static List<Column> chosen(List<Fields.Field> fields, Predicate<Fields.Field> ofSide) {
         return fields.stream()
                 .filter(ofSide)
                 .map(Fields.Field::source)
@@ -69,7 +63,7 @@ public final class Join implements Serializable {
     }
 
     /** A fact gives at most one row, so its primary key is the result's where all of it is kept. */
-    private List<Key> keptKey(List<String> factKey) {
+    private static List<Key> keptKey(List<Fields.Field> fields, List<String> factKey) {
         List<String> kept = factKey.stream()
                 .flatMap(name -> fields.stream()
                         .filter(field ->
@@ -78,14 +72,6 @@ public final class Join implements Serializable {
                 .map(Fields.Field::name)
                 .toList();
         return kept.isEmpty() || kept.size() < factKey.size() ? List.of() : List.of(Key.primary(kept));
-    }
-
-    public String uid() {
-        return uid;
-    }
-
-    public CatalogTable result() {
-        return result;
     }
 
     public LookupOptions.JoinType type() {
@@ -104,7 +90,8 @@ public final class Join implements Serializable {
     public String stateLayout() {
         return "format " + FORMAT + ", key "
                 + dimension.key().stream()
-                        .map(column -> column.name() + " " + KeyKind.of(column).orElseThrow())
+                        .map(column ->
+                                column.name() + " " + KeyEncoding.kindOf(column).orElseThrow())
                         .toList()
                 + ", columns "
                 + dimension.chosen().columns().stream()
@@ -131,21 +118,5 @@ public final class Join implements Serializable {
                 .name("Pack " + side.word())
                 .uid("lookup " + uid + " " + side.word())
                 .setParallelism(stream.getParallelism());
-    }
-
-    Options options() {
-        return options;
-    }
-
-    Side facts() {
-        return facts;
-    }
-
-    Side dimension() {
-        return dimension;
-    }
-
-    List<Fields.Field> fields() {
-        return fields;
     }
 }

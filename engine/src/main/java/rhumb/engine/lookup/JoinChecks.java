@@ -77,7 +77,7 @@ record JoinChecks(String uid, Options options) {
         for (int index = 0; index < key.size(); index++) {
             Column ours = key.get(index);
             Column theirs = dimensionKey.get(index);
-            if (!KeyKind.of(ours).equals(KeyKind.of(theirs))) {
+            if (!KeyEncoding.kindOf(ours).equals(KeyEncoding.kindOf(theirs))) {
                 throw refusal(
                         LookupOptions.FACT_KEY,
                         "fact." + ours.name() + " is " + ours.type() + " and dimension." + theirs.name() + " is "
@@ -93,7 +93,7 @@ record JoinChecks(String uid, Options options) {
                 .map(name -> Fields.column(table, name, options, option))
                 .toList();
         for (Column column : key) {
-            if (KeyKind.of(column).isEmpty()) {
+            if (KeyEncoding.kindOf(column).isEmpty()) {
                 throw refusal(
                         option,
                         "column \"" + column.name() + "\" of " + table.id() + " is " + Side.storedType(column)

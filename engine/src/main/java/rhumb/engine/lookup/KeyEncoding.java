@@ -10,8 +10,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import rhumb.core.event.Row;
 import rhumb.core.event.ValueCodec;
+import rhumb.core.table.Column;
+import rhumb.core.type.SqlType;
 
 /**
  * The one form in which both inputs' keys are hashed, compared and stored: for each part a tag, then bytes whose length
@@ -29,6 +32,17 @@ final class KeyEncoding {
     private static final int TIMESTAMP_TZ = 9;
 
     private KeyEncoding() {}
+
+    /** Columns of one kind can be equal in a key. None where equal values may be stored differently, as with floats, shapes and JSON. */
+    static Optional<String> kindOf(Column column) {
+        SqlType type = column.type().sqlType();
+        return switch (type) {
+            case TINYINT, SMALLINT, INT, BIGINT, DECIMAL -> Optional.of("NUMBER");
+            case STRING -> column.isJson() ? Optional.empty() : Optional.of(type.name());
+            case BYTES, BOOLEAN, DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> Optional.of(type.name());
+            case FLOAT, DOUBLE, NULL, ARRAY, MAP, ROW, GEOMETRY, GEOGRAPHY -> Optional.empty();
+        };
+    }
 
     /** Writes nothing where a part is null. No row is stored under the empty key, so it matches none. */
     static void write(Row row, int[] parts, DataOutput out) throws IOException {

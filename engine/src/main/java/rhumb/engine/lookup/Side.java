@@ -46,7 +46,7 @@ record Side(String word, List<Column> key, CatalogTable chosen) implements Seria
                     "the primary key is " + table.primaryKeyColumns() + ", and was planned as " + keyNames());
         }
         return Stream.concat(
-                        key.stream().map(column -> misfit(column, table, KeyKind::of)),
+                        key.stream().map(column -> misfit(column, table, KeyEncoding::kindOf)),
                         chosen.columns().stream().map(column -> misfit(column, table, Side::storedType)))
                 .flatMap(Optional::stream)
                 .findFirst();

@@ -2,6 +2,7 @@ package rhumb.engine.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
@@ -28,14 +29,8 @@ final class Capabilities {
         }
         Changes accepted = sink.acceptedChanges();
         List<String> events = Stream.concat(
-                        input.changes().rowKinds().stream()
-                                .filter(kind -> !accepted.rowKinds().contains(kind))
-                                .sorted()
-                                .map(Enum::name),
-                        input.changes().controls().stream()
-                                .filter(control -> !accepted.controls().contains(control))
-                                .sorted()
-                                .map(Enum::name))
+                        beyond(input.changes().rowKinds(), accepted.rowKinds()),
+                        beyond(input.changes().controls(), accepted.controls()))
                 .toList();
         if (!events.isEmpty()) {
             faults.add("its stream may carry " + String.join(", ", events)
@@ -45,6 +40,13 @@ final class Capabilities {
             throw new JobException(
                     "cannot write " + input.table().id() + " to " + sink.name() + "\n  " + String.join("\n  ", faults));
         }
+    }
+
+    private static <E extends Enum<E>> Stream<String> beyond(Set<E> given, Set<E> accepted) {
+        return given.stream()
+                .filter(event -> !accepted.contains(event))
+                .sorted()
+                .map(Enum::name);
     }
 
     private static Stream<SqlType> parts(DataType type) {

@@ -22,7 +22,7 @@ record Demands(Plan plan) {
                 plan.letters().isPresent(),
                 new Downstream(
                         reaches(source, sink -> sink.delivery() == Delivery.KEYED || sink.can(Ability.RESYNC))
-                                || isDimension(source),
+                                || plan.feedsDimension(source),
                         appending,
                         reaches(source, TableSink::keepsOldColumns),
                         plan.feedsSink(source)),
@@ -39,11 +39,6 @@ record Demands(Plan plan) {
                 || plan.lookups().stream()
                         .anyMatch(lookup -> lookup.facts().equals(producer) && reaches(lookup, wanted))
                 || plan.transformsOf(producer).anyMatch(transform -> reaches(transform, wanted));
-    }
-
-    private boolean isDimension(Producer producer) {
-        return plan.lookups().stream().anyMatch(lookup -> lookup.dimension().equals(producer))
-                || plan.transformsOf(producer).anyMatch(this::isDimension);
     }
 
     private boolean isShown(Producer producer, TableId table, String column) {

@@ -60,14 +60,6 @@ final class Outputs {
         return byName.containsKey(name);
     }
 
-    String nameOf(Step step) {
-        return byName.entrySet().stream()
-                .filter(output -> output.getValue().equals(step))
-                .findFirst()
-                .orElseThrow()
-                .getKey();
-    }
-
     List<Step> readersOf(Step step) {
         return requireNonNull(readers.get(step));
     }

@@ -7,7 +7,6 @@ import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.spi.JobMode;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.TableSink;
-import rhumb.spi.TableSource;
 import rhumb.spi.option.Options;
 
 /**
@@ -61,11 +60,9 @@ public record Plan(String name, JobHome home, Options env, List<Producer> produc
         return transforms().stream().filter(transform -> transform.inputs().contains(producer));
     }
 
-    public static boolean carriesResyncs(Producer producer) {
-        return producer instanceof PlannedSource source
-                ? source.source().can(TableSource.Ability.RESYNC)
-                : producer instanceof PlannedTransform transform
-                        && transform.inputs().stream().anyMatch(Plan::carriesResyncs);
+    /** Whether its rows become a lookup's dimension. */
+    boolean feedsDimension(Producer producer) {
+        return lookups().stream().flatMap(lookup -> lookup.dimension().chain()).anyMatch(producer::equals);
     }
 
     public SourceDemands demandsOn(PlannedSource source) {

@@ -23,10 +23,4 @@ public record PlannedLookup(Step step, Join join, Producer facts, Producer dimen
                 new Edge(facts, step, 0, Exchange.HASH_BY_LOOKUP_KEY),
                 new Edge(dimension, step, 1, Exchange.HASH_BY_LOOKUP_KEY));
     }
-
-    /** The source that this lookup's gate holds back. */
-    @Override
-    public Producer origin() {
-        return facts.origin();
-    }
 }

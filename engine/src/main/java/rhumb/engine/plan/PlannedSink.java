@@ -1,6 +1,7 @@
 package rhumb.engine.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.TableSink;
 
@@ -12,5 +13,10 @@ public record PlannedSink(Step step, TableSink sink, List<Producer> inputs) {
 
     public List<Edge> edges() {
         return Edge.merging(inputs, step);
+    }
+
+    /** The sources and lookups whose rows it gets. */
+    public Stream<Producer> origins() {
+        return inputs.stream().flatMap(Producer::origins);
     }
 }

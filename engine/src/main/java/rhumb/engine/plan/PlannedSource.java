@@ -16,9 +16,4 @@ public record PlannedSource(Step step, TableSource source, List<CatalogTable> ta
     public List<Edge> edges() {
         return List.of();
     }
-
-    @Override
-    public Producer origin() {
-        return this;
-    }
 }

@@ -21,9 +21,4 @@ public record PlannedTransform(Step step, TableTransform transform, List<Produce
     public List<Edge> edges() {
         return Edge.merging(inputs, step);
     }
-
-    @Override
-    public Producer origin() {
-        return inputs.get(0).origin();
-    }
 }

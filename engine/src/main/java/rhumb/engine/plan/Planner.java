@@ -1,20 +1,19 @@
 package rhumb.engine.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.deadletter.Disclosure;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.lookup.Join;
+import rhumb.engine.plan.Wiring.Wired;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
 import rhumb.spi.JobMode;
@@ -22,8 +21,11 @@ import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.TableSink.Ability;
+import rhumb.spi.TableSinkFactory;
 import rhumb.spi.TableSource;
+import rhumb.spi.TableSourceFactory;
 import rhumb.spi.TableTransform;
+import rhumb.spi.TableTransformFactory;
 import rhumb.spi.TransformTableFactoryContext;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
@@ -74,19 +76,24 @@ public final class Planner {
         Optional<DeadLetterQueue> letters =
                 faults.attempt(() -> EnvOptions.letters(env, name)).flatMap(queue -> queue);
         List<Step> unplanned = new ArrayList<>(wiring.unwired());
-        for (Wiring.ProducerStep wired : wiring.producers()) {
-            planProducer(wired)
-                    .ifPresentOrElse(found -> producers.put(wired.step(), found), () -> unplanned.add(wired.step()));
-        }
         List<PlannedSink> sinks = new ArrayList<>();
         List<Runnable> serverChecks = new ArrayList<>();
-        for (Wiring.SinkStep wired : wiring.sinks()) {
+        for (Wired wired : wiring.wired().values()) {
             Step step = wired.step();
-            Optional<PlannedSink> sink = planSink(wired, letters);
+            List<Producer> inputs = wired.inputs().stream()
+                    .filter(producers::containsKey)
+                    .map(producers::get)
+                    .toList();
+            if (!step.role().equals(Wiring.SINK)) {
+                planProducer(wired, inputs)
+                        .ifPresentOrElse(found -> producers.put(step, found), () -> unplanned.add(step));
+                continue;
+            }
+            Optional<PlannedSink> sink = planSink(wired, inputs, letters);
             sink.ifPresentOrElse(sinks::add, () -> unplanned.add(step));
             serverChecks.add(() -> step.run(() -> {
                 if (sink.isEmpty() || sink.get().sink().targets().isEmpty()) {
-                    wired.factory().checkServer(step.options());
+                    wired.factory(TableSinkFactory.class).checkServer(step.options());
                 }
             }));
         }
@@ -105,71 +112,62 @@ public final class Planner {
                 .orElse(JobFile.baseName(file.path()));
     }
 
-    private Optional<? extends Producer> planProducer(Wiring.ProducerStep wired) {
-        if (wired instanceof Wiring.SourceStep source) {
-            return planSource(source);
-        } else if (wired instanceof Wiring.TransformStep transform
-                && producers.keySet().containsAll(transform.inputs())) {
-            return planTransform(transform);
-        } else if (wired instanceof Wiring.LookupStep lookup
-                && producers.containsKey(lookup.facts())
-                && producers.containsKey(lookup.dimension())) {
-            return faults.attempt(() -> planLookup(lookup));
+    /** The inputs are those that no fault keeps out. */
+    private Optional<? extends Producer> planProducer(Wired wired, List<Producer> inputs) {
+        if (inputs.size() < wired.inputs().size()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        return switch (wired.step().role()) {
+            case Wiring.SOURCE -> planSource(wired);
+            case Wiring.TRANSFORM -> planTransform(wired, inputs);
+            default -> faults.attempt(() -> planLookup(wired, inputs.get(0), inputs.get(1)));
+        };
     }
 
-    /** Those of the steps that no fault keeps out. */
-    private List<Producer> planned(List<Step> steps) {
-        return steps.stream()
-                .flatMap(step -> Stream.ofNullable(producers.get(step)))
-                .toList();
+    private <T> Optional<T> create(Class<T> type, Step step, Supplier<T> connectorCode) {
+        return faults.salvage(type, () -> step.call(connectorCode));
     }
 
-    private Optional<PlannedSource> planSource(Wiring.SourceStep wired) {
+    private Optional<PlannedSource> planSource(Wired wired) {
         Step step = wired.step();
-        SourceTableFactoryContext context =
-                new SourceTableFactoryContext(step.connector(), step.options(), mode, wired.defaultTableName());
-        return faults.salvage(
-                        TableSource.class,
-                        () -> step.call(() -> {
-                            TableSource source = wired.factory().createSource(context);
-                            if (source.getProducedCatalogTables().isEmpty()) {
-                                throw new JobException(step.connector() + " finds no table to read.");
-                            }
-                            return source;
-                        }))
-                .map(source -> new PlannedSource(step, source, List.copyOf(source.getProducedCatalogTables())))
+        var context = new SourceTableFactoryContext(step.connector(), step.options(), mode, wired.output());
+        Optional<TableSource> created = create(TableSource.class, step, () -> {
+            TableSource source = wired.factory(TableSourceFactory.class).createSource(context);
+            if (source.getProducedCatalogTables().isEmpty()) {
+                throw new JobException(step.connector() + " finds no table to read.");
+            }
+            return source;
+        });
+        return created.map(source -> new PlannedSource(step, source, List.copyOf(source.getProducedCatalogTables())))
                 .filter(source -> !source.tables().isEmpty());
     }
 
-    private Optional<PlannedTransform> planTransform(Wiring.TransformStep wired) {
-        List<Producer> inputs = planned(wired.inputs());
+    private Optional<PlannedTransform> planTransform(Wired wired, List<Producer> inputs) {
         Step step = wired.step();
+        List<String> names = wired.inputs().stream()
+                .map(wiring.wired()::get)
+                .map(Wired::output)
+                .toList();
         List<InputTable> tables =
                 inputs.stream().flatMap(input -> input.output().stream()).toList();
-        TransformTableFactoryContext context =
-                new TransformTableFactoryContext(step.connector(), step.options(), mode, wired.inputNames(), tables);
-        return faults.salvage(
-                        TableTransform.class,
-                        () -> step.call(() -> wired.factory().createTransform(context)))
+        var context = new TransformTableFactoryContext(step.connector(), step.options(), mode, names, tables);
+        TableTransformFactory factory = wired.factory(TableTransformFactory.class);
+        return create(TableTransform.class, step, () -> factory.createTransform(context))
                 .map(transform -> new PlannedTransform(step, transform, inputs));
     }
 
-    private PlannedLookup planLookup(Wiring.LookupStep wired) {
-        Producer facts = requireNonNull(producers.get(wired.facts()));
-        Producer dimension = requireNonNull(producers.get(wired.dimension()));
+    private static PlannedLookup planLookup(Wired wired, Producer facts, Producer dimension) {
         Step step = wired.step();
-        Join join = new Join(step.label(), wired.tableName(), step.options(), facts.output(), dimension.output());
+        Join join = Join.of(step.label(), wired.output(), step.options(), facts.output(), dimension.output());
         return new PlannedLookup(step, join, facts, dimension);
     }
 
-    private Optional<PlannedSink> planSink(Wiring.SinkStep wired, Optional<DeadLetterQueue> letters) {
-        List<Producer> inputs = planned(wired.inputs());
+    private Optional<PlannedSink> planSink(Wired wired, List<Producer> inputs, Optional<DeadLetterQueue> letters) {
+        TableSinkFactory factory = wired.factory(TableSinkFactory.class);
         Step step = wired.step();
         List<InputTable> tables = inputs.stream()
                 .flatMap(input -> input.output().stream())
-                .filter(table -> faults.run(() -> step.run(() -> Capabilities.require(wired.factory(), table))))
+                .filter(table -> faults.run(() -> step.run(() -> Capabilities.require(factory, table))))
                 .toList();
         if (tables.isEmpty()) {
             return Optional.empty();
@@ -184,11 +182,10 @@ public final class Planner {
                 letters.map(queue -> queue.of(step.id(), Disclosure.ALL)).orElse(DeadLetters.NONE),
                 home.owner(),
                 home.of(step));
-        Optional<TableSink> created = faults.salvage(
-                TableSink.class, () -> step.call(() -> wired.factory().createSink(context)));
+        Optional<TableSink> created = create(TableSink.class, step, () -> factory.createSink(context));
         if (letters.isPresent()
                 && created.filter(sink -> !sink.can(Ability.DEAD_LETTERS)).isPresent()
-                && !(wired.factory() instanceof KeepsDeadLetters)) {
+                && !(factory instanceof KeepsDeadLetters)) {
             UserLog.warn(step.location() + ": " + step.connector()
                     + " keeps no dead letters, so a row that it refuses still fails the job.");
         }

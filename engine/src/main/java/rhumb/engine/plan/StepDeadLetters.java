@@ -17,13 +17,9 @@ public final class StepDeadLetters {
     public static DeadLetters of(Plan plan, Producer step) {
         Disclosure disclosure = Disclosures.at(plan, step);
         return plan.letters()
-                .filter(queue -> plan.lookups().stream().noneMatch(lookup -> feeds(step, lookup.dimension())))
+                .filter(queue -> !plan.feedsDimension(step))
                 .map(queue -> queue.of(step.step().id(), disclosure))
                 .orElseGet(() -> new Failing(disclosure));
-    }
-
-    private static boolean feeds(Producer from, Producer to) {
-        return from.equals(to) || to.edges().stream().anyMatch(edge -> feeds(from, edge.from()));
     }
 
     private record Failing(Disclosure disclosure) implements DeadLetters, LetterWriter {

@@ -1,5 +1,7 @@
 package rhumb.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,9 +14,6 @@ import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.StepBlock;
 import rhumb.engine.lookup.LookupOptions;
 import rhumb.spi.Factory;
-import rhumb.spi.TableSinkFactory;
-import rhumb.spi.TableSourceFactory;
-import rhumb.spi.TableTransformFactory;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
@@ -23,27 +22,29 @@ import rhumb.spi.option.Options;
 
 /** The job's steps with their options checked and their inputs found: all that is knowable without a server. */
 final class Wiring {
-    private static final String SOURCE = "source";
+    static final String SOURCE = "source";
+    static final String TRANSFORM = "transform";
+    static final String LOOKUP = "lookup";
+    static final String SINK = "sink";
 
-    /** A step that later ones read. */
-    sealed interface ProducerStep {
-        Step step();
+    /**
+     * A step that can be planned.
+     *
+     * @param factory the connector of the step's role; a lookup has none
+     * @param output the name by which later steps read it
+     * @param inputs for a lookup, its facts and then its dimension
+     */
+    record Wired(Step step, Optional<? extends Factory> factory, String output, List<Step> inputs) {
+        <F> F factory(Class<F> role) {
+            return role.cast(factory.orElseThrow());
+        }
     }
-
-    record SourceStep(Step step, TableSourceFactory factory, String defaultTableName) implements ProducerStep {}
-
-    record TransformStep(Step step, TableTransformFactory factory, List<Step> inputs, List<String> inputNames)
-            implements ProducerStep {}
-
-    record LookupStep(Step step, String tableName, Step facts, Step dimension) implements ProducerStep {}
 
     /** A transform or lookup that has its options, and is not wired yet. */
     private record Pending(Location location, List<String> inputs, Runnable wire) {}
 
-    record SinkStep(Step step, TableSinkFactory factory, List<Step> inputs) {}
-
     /** A block with no factory has a fault, and only the options that tie it to other steps. */
-    private record Checked<F>(String name, Optional<F> factory, Options options) {}
+    private record Checked(String role, String name, Optional<? extends Factory> factory, Options options) {}
 
     private final Options env;
     private final Faults faults;
@@ -51,19 +52,18 @@ final class Wiring {
     private final Outputs outputs = new Outputs();
     private final Map<String, Integer> seen = new HashMap<>();
 
-    private final Map<Step, ProducerStep> producers = new LinkedHashMap<>();
-    private final List<SinkStep> sinks = new ArrayList<>();
+    private final Map<Step, Wired> wired = new LinkedHashMap<>();
     private boolean allInputsFound = true;
 
     Wiring(JobFile file, Options env, Faults faults) {
         this.env = env;
         this.faults = faults;
-        Connectors<TableSourceFactory> sourceConnectors = Connectors.sources();
-        file.sources().forEach(block -> addSource(check(block, sourceConnectors, StepOptions.SOURCE)));
+        file.sources().forEach(block -> add(check(block, Connectors.sources(), StepOptions.SOURCE)));
         addInnerSteps(file);
-        Connectors<TableSinkFactory> sinkConnectors = Connectors.sinks();
-        file.sinks().forEach(block -> addSink(check(block, sinkConnectors, StepOptions.SINK)));
-        lookups().forEach(lookup -> faults.run(() -> requireOnlyReader(lookup.facts(), lookup.step(), lookup)));
+        file.sinks().forEach(block -> add(check(block, Connectors.sinks(), StepOptions.SINK)));
+        lookups()
+                .forEach(lookup ->
+                        faults.run(() -> requireOnlyReader(inputsOf(lookup).get(0), lookup, lookup)));
         if (allInputsFound) {
             faults.run(outputs::requireAllRead);
         }
@@ -75,63 +75,65 @@ final class Wiring {
     }
 
     /** Each after those that it reads. */
-    List<ProducerStep> producers() {
-        return List.copyOf(producers.values());
+    Map<Step, Wired> wired() {
+        return wired;
     }
 
-    private List<LookupStep> lookups() {
-        return producers.values().stream()
-                .filter(LookupStep.class::isInstance)
-                .map(LookupStep.class::cast)
-                .toList();
+    private List<Step> lookups() {
+        return wired.keySet().stream().filter(step -> isWired(step, LOOKUP)).toList();
     }
 
-    List<SinkStep> sinks() {
-        return sinks;
+    private boolean isWired(Step step, String role) {
+        return step.role().equals(role) && wired.containsKey(step);
     }
 
-    private <F extends Factory> Checked<F> check(StepBlock block, Connectors<F> connectors, OptionSet common) {
-        Optional<F> factory = faults.attempt(() -> connectors.find(block));
+    private List<Step> inputsOf(Step step) {
+        return requireNonNull(wired.get(step)).inputs();
+    }
+
+    private Checked check(StepBlock block, Connectors<?> connectors, OptionSet common) {
+        Optional<Factory> factory = faults.attempt(() -> connectors.find(block));
         String name = factory.map(Factory::name).orElse(block.connector());
-        return factory.flatMap(found -> faults.salvage(
-                        Options.class,
-                        () -> Options.of(name, block.block(), found.options().plus(common))))
-                .map(options -> new Checked<>(name, factory, options))
-                .orElseGet(
-                        () -> new Checked<>(name, Optional.empty(), LenientOptions.only(common, name, block.block())));
+        Optional<Options> options = factory.flatMap(found -> faults.salvage(
+                Options.class,
+                () -> Options.of(name, block.block(), found.options().plus(common))));
+        return options.isPresent()
+                ? new Checked(connectors.role(), name, factory, options.get())
+                : new Checked(
+                        connectors.role(), name, Optional.empty(), LenientOptions.only(common, name, block.block()));
     }
 
-    private void addSource(Checked<TableSourceFactory> block) {
-        int number = number(SOURCE, block.name());
-        Optional<String> output = block.options().find(StepOptions.OUTPUT);
-        String tableName = output.orElse(defaultName(block.name(), number));
-        Step step = step(SOURCE, block.name(), output.orElse("#" + number), block.options());
-        addOutput(tableName, step);
-        block.factory()
-                .ifPresentOrElse(
-                        factory -> producers.put(step, new SourceStep(step, factory, tableName)),
-                        () -> unwired.add(step));
+    private void add(Checked block) {
+        int number = seen.merge(block.role() + " " + block.name(), 1, Integer::sum);
+        boolean isSink = block.role().equals(SINK);
+        Optional<String> label = isSink ? Optional.empty() : block.options().find(StepOptions.OUTPUT);
+        Step step = step(block.role(), block.name(), label.orElse("#" + number), block.options());
+        List<Step> inputs = new ArrayList<>();
+        boolean found = block.role().equals(SOURCE) || faults.run(() -> inputs.addAll(outputs.readInputsOf(step)));
+        allInputsFound &= found;
+        String output = label.orElse(block.name().toLowerCase(Locale.ROOT) + "_result_table" + number);
+        if (!isSink) {
+            addOutput(output, step);
+        }
+        // A sink that lacks its inputs can still be asked about its server.
+        if (block.factory().isPresent() && (found || isSink)) {
+            wired.put(step, new Wired(step, block.factory(), output, inputs));
+        } else {
+            unwired.add(step);
+        }
     }
 
     private void addOutput(String name, Step step) {
         allInputsFound &= faults.run(() -> outputs.add(name, step));
     }
 
-    private Optional<List<Step>> inputsOf(Step step) {
-        Optional<List<Step>> inputs = faults.attempt(() -> outputs.readInputsOf(step));
-        allInputsFound &= inputs.isPresent();
-        return inputs;
-    }
-
     /** Transforms and lookups have a section each and may read one another, so a step waits until its inputs are there. */
     private void addInnerSteps(JobFile file) {
         List<Pending> pending = new ArrayList<>();
         for (StepBlock block : file.transforms()) {
-            Checked<TableTransformFactory> checked = check(block, Connectors.transforms(), StepOptions.TRANSFORM);
+            Checked checked = check(block, Connectors.transforms(), StepOptions.TRANSFORM);
             pending.add(new Pending(
-                    block.location(),
-                    checked.options().find(StepOptions.INPUT).orElse(List.of()),
-                    () -> addTransform(checked)));
+                    block.location(), checked.options().find(StepOptions.INPUT).orElse(List.of()), () -> add(checked)));
         }
         for (StepBlock block : file.lookups()) {
             Optional<Options> checked =
@@ -159,24 +161,9 @@ final class Wiring {
         }
     }
 
-    private void addTransform(Checked<TableTransformFactory> block) {
-        int number = number("transform", block.name());
-        Optional<String> output = block.options().find(StepOptions.OUTPUT);
-        Step step = step("transform", block.name(), output.orElse("#" + number), block.options());
-        Optional<TransformStep> wired = inputsOf(step)
-                .flatMap(inputs -> block.factory()
-                        .map(factory -> new TransformStep(
-                                step,
-                                factory,
-                                inputs,
-                                inputs.stream().map(outputs::nameOf).toList())));
-        addOutput(output.orElse(defaultName(block.name(), number)), step);
-        wired.ifPresentOrElse(transform -> producers.put(step, transform), () -> unwired.add(step));
-    }
-
     private void addUnwiredLookup(StepBlock block) {
         Options options = LenientOptions.only(StepOptions.SOURCE, JobFile.LOOKUPS, block.block());
-        Step step = step("lookup", JobFile.LOOKUPS, block.connector(), options);
+        Step step = step(LOOKUP, JobFile.LOOKUPS, block.connector(), options);
         addOutput(options.find(StepOptions.OUTPUT).orElse(block.connector()), step);
         unwired.add(step);
         allInputsFound = false;
@@ -186,14 +173,14 @@ final class Wiring {
         String uid = options.find(LookupOptions.UID)
                 .filter(given -> !given.isBlank())
                 .orElse(block.connector());
-        if (lookups().stream().anyMatch(other -> other.step().label().equals(uid))) {
+        if (lookups().stream().anyMatch(other -> other.label().equals(uid))) {
             throw options.refusal(LookupOptions.UID, "two lookups have the uid \"" + uid + "\".\n  Give each its own.");
         }
-        Step step = step("lookup", JobFile.LOOKUPS, uid, options);
+        Step step = step(LOOKUP, JobFile.LOOKUPS, uid, options);
         Step facts = outputs.read(options.get(LookupOptions.FACT_INPUT), step, LookupOptions.FACT_INPUT);
         Step dimension = outputs.read(options.get(LookupOptions.DIMENSION_INPUT), step, LookupOptions.DIMENSION_INPUT);
         Step origin = beforeTransforms(dimension, step);
-        if (origin.equals(beforeTransforms(facts, step)) || producers.get(origin) instanceof LookupStep) {
+        if (origin.equals(beforeTransforms(facts, step)) || isWired(origin, LOOKUP)) {
             throw options.refusal(
                     LookupOptions.DIMENSION_INPUT,
                     "lookup \"" + uid + "\" cannot take its dimension from " + dimension.id()
@@ -202,51 +189,36 @@ final class Wiring {
         }
         String tableName = options.find(StepOptions.OUTPUT).orElse(block.connector());
         addOutput(tableName, step);
-        producers.put(step, new LookupStep(step, tableName, facts, dimension));
+        wired.put(step, new Wired(step, Optional.empty(), tableName, List.of(facts, dimension)));
     }
 
     /** The source or lookup that one of a lookup's inputs comes from. */
     private Step beforeTransforms(Step input, Step lookup) {
-        if (!(producers.get(input) instanceof TransformStep transform)) {
+        if (!isWired(input, TRANSFORM)) {
             return input;
         }
-        if (transform.inputs().size() > 1) {
+        if (inputsOf(input).size() > 1) {
             throw new JobException(
                     lookup.location(),
                     lookup.id() + " cannot read " + input.id()
                             + ", which merges several steps.\n  Each input of a lookup must come from one source.");
         }
-        return beforeTransforms(transform.inputs().get(0), lookup);
+        return beforeTransforms(inputsOf(input).get(0), lookup);
     }
 
-    private void addSink(Checked<TableSinkFactory> block) {
-        Step step = step("sink", block.name(), "#" + number("sink", block.name()), block.options());
-        List<Step> inputs = inputsOf(step).orElse(List.of());
-        block.factory()
-                .ifPresentOrElse(factory -> sinks.add(new SinkStep(step, factory, inputs)), () -> unwired.add(step));
-    }
-
-    private void requireOnlyReader(Step held, Step only, LookupStep lookup) {
-        if (producers.get(held) instanceof TransformStep transform) {
-            requireOnlyReader(transform.inputs().get(0), held, lookup);
+    private void requireOnlyReader(Step held, Step only, Step lookup) {
+        if (isWired(held, TRANSFORM)) {
+            requireOnlyReader(inputsOf(held).get(0), held, lookup);
         }
         for (Step reader : outputs.readersOf(held)) {
             if (!reader.equals(only)) {
                 throw new JobException(
                         reader.location(),
                         reader.id() + " cannot read " + held.id() + ", which the gate of lookup \""
-                                + lookup.step().label() + "\" holds back until its dimension is loaded."
+                                + lookup.label() + "\" holds back until its dimension is loaded."
                                 + "\n  Give this step a source of its own, or let it read the lookup's result.");
             }
         }
-    }
-
-    private static String defaultName(String connector, int number) {
-        return connector.toLowerCase(Locale.ROOT) + "_result_table" + number;
-    }
-
-    private int number(String role, String connector) {
-        return seen.merge(role + " " + connector, 1, Integer::sum);
     }
 
     private Step step(String role, String connector, String label, Options options) {

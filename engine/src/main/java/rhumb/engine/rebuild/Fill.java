@@ -9,10 +9,12 @@ import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
-import rhumb.engine.run.Outcome.Ending;
+import rhumb.engine.run.Progress;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
+import rhumb.engine.run.RunResult.Ending;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Counts;
@@ -109,7 +111,7 @@ final class Fill implements AutoCloseable {
         }
         Counts counts = verification.total();
         long left = counts.differences() - counts.repaired();
-        long letters = job.plan().letters().map(box -> box.open().rows()).orElse(0L);
+        long letters = job.plan().letters().map(DeadLetterQueue::count).orElse(0L);
         if (counts.undecided() > 0 || left > Math.min(counts.refused(), letters)) {
             throw new JobException("the new index differs from the source in " + (left + counts.undecided())
                     + " rows, so the old one still serves."
@@ -128,8 +130,9 @@ final class Fill implements AutoCloseable {
 
     /** Runs until it has caught up and is done, unless the user stops it. */
     private static Ending run(Run run, RunControl user, BooleanSupplier done, Runnable meanwhile) {
-        return run.execute(new RunControl(
-                        done, user.stop(), user.progress().andThen(progress -> meanwhile.run()), user.status()))
+        Consumer<Progress> progress = user.progress().andThen(unused -> meanwhile.run());
+        Ending ending = run.execute(new RunControl(done, user.stop(), progress, user.status()))
                 .ending();
+        return ending == Ending.TAKEN_OVER ? Ending.STOPPED : ending;
     }
 }

@@ -4,15 +4,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import rhumb.engine.handover.HandOver;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.StepBlock;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.JobHome;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.Planner;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Setting;
@@ -26,20 +24,17 @@ final class FillJob {
 
     static Plan plan(JobFile file, Plan live, String suffix, Path folder) {
         List<StepBlock> sinks = new ArrayList<>();
-        for (StepBlock block : file.sinks()) {
-            PlannedSink sink = live.sinks().get(sinks.size());
-            sinks.add(renamed(block, sink.sink().namingOptions(), suffix));
+        for (StepBlock sink : file.sinks()) {
+            List<Option<?>> naming = live.sinks().get(sinks.size()).sink().namingOptions();
+            Predicate<String> namesTarget = key -> naming.stream().anyMatch(option -> isUnder(option.name(), key));
+            sinks.add(new StepBlock(sink.connector(), suffixed(sink.block(), namesTarget, suffix)));
         }
         List<StepBlock> sources = file.sources().stream()
-                .map(source -> new StepBlock(
-                        source.connector(),
-                        edited(
-                                source.block(),
-                                entry -> entry.key().equals(FOLLOWER_ID) ? Stream.empty() : Stream.of(entry))))
+                .map(source -> new StepBlock(source.connector(), without(source.block(), FOLLOWER_ID::equals)))
                 .toList();
-        Setting.Block env = live.letters().isEmpty()
-                ? file.env()
-                : withLettersIn(folder, file.env(), live.letters().get().limit());
+        Setting.Block env = live.letters()
+                .map(letters -> withLettersIn(folder, file.env(), letters.limit()))
+                .orElse(file.env());
         return Planner.plan(
                 new JobFile(file.path(), env, sources, file.transforms(), file.lookups(), sinks),
                 Optional.of(new JobHome(folder, live.home().owner())));
@@ -47,7 +42,7 @@ final class FillJob {
 
     private static Setting.Block withLettersIn(Path folder, Setting.Block env, long limit) {
         List<Setting.Entry> entries = new ArrayList<>(env.entries());
-        entries.removeIf(entry -> isUnder("dead_letter", entry));
+        entries.removeIf(entry -> isUnder("dead_letter", entry.key()));
         entries.add(new Setting.Entry(
                 EnvOptions.LETTERS_PATH.name(),
                 Setting.Scalar.of(folder.resolve(HandOver.LETTERS).toString(), env.location())));
@@ -56,33 +51,29 @@ final class FillJob {
         return new Setting.Block(entries, env.location());
     }
 
-    private static StepBlock renamed(StepBlock sink, List<Option<?>> naming, String suffix) {
-        return new StepBlock(
-                sink.connector(),
-                edited(
-                        sink.block(),
-                        entry -> Stream.of(
-                                naming.stream().anyMatch(option -> isUnder(option.name(), entry))
-                                        ? suffixed(entry, suffix)
-                                        : entry)));
-    }
-
-    private static Setting.Entry suffixed(Setting.Entry entry, String suffix) {
-        Setting value = entry.value();
-        if (value instanceof Setting.Scalar name) {
-            value = new Setting.Scalar(
-                    name.text() + suffix, Setting.Scalar.Form.STRING, name.unfilled(), name.location());
-        } else if (value instanceof Setting.Block names) {
-            value = edited(names, inner -> Stream.of(suffixed(inner, suffix)));
+    /** Adds the suffix to the texts under the chosen keys, at any depth. */
+    private static Setting.Block suffixed(Setting.Block block, Predicate<String> keys, String suffix) {
+        List<Setting.Entry> entries = new ArrayList<>();
+        for (Setting.Entry entry : block.entries()) {
+            Setting value = entry.value();
+            if (keys.test(entry.key()) && value instanceof Setting.Scalar name) {
+                value = new Setting.Scalar(
+                        name.text() + suffix, Setting.Scalar.Form.STRING, name.unfilled(), name.location());
+            } else if (keys.test(entry.key()) && value instanceof Setting.Block names) {
+                value = suffixed(names, key -> true, suffix);
+            }
+            entries.add(new Setting.Entry(entry.key(), value));
         }
-        return new Setting.Entry(entry.key(), value);
+        return new Setting.Block(entries, block.location());
     }
 
-    private static boolean isUnder(String name, Setting.Entry entry) {
-        return entry.key().equals(name) || entry.key().startsWith(name + ".");
+    private static boolean isUnder(String name, String key) {
+        return key.equals(name) || key.startsWith(name + ".");
     }
 
-    private static Setting.Block edited(Setting.Block block, Function<Setting.Entry, Stream<Setting.Entry>> edit) {
-        return new Setting.Block(block.entries().stream().flatMap(edit).toList(), block.location());
+    private static Setting.Block without(Setting.Block block, Predicate<String> keys) {
+        List<Setting.Entry> entries = new ArrayList<>(block.entries());
+        entries.removeIf(entry -> keys.test(entry.key()));
+        return new Setting.Block(entries, block.location());
     }
 }

@@ -9,14 +9,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
@@ -26,21 +23,22 @@ import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
-import rhumb.engine.run.Outcome.Ending;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
+import rhumb.engine.run.RunResult.Ending;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Verifier;
 import rhumb.spi.TableSink.Ability;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.sink.Replacements;
 
 /**
  * Fills new targets from a state folder of its own, so that the job can keep the old ones fresh, and then takes the job
- * over. What {@link #begin} throws is a refusal, and what {@link #execute} throws is a failure.
+ * over. What the constructor throws is a refusal, and what {@link #execute} throws is a failure.
  */
 public final class Rebuild implements AutoCloseable {
     private static final DateTimeFormatter SUFFIX =
@@ -49,62 +47,52 @@ public final class Rebuild implements AutoCloseable {
     /** A stop takes 20 seconds at most, unless the job hangs or cannot be asked. */
     private static final Duration LONGEST_TAKEOVER = Duration.ofMinutes(2);
 
-    /** What a swap does only when the user has said so. */
-    public enum Consent {
-        /** Serve a target that has lost more than a tenth of its rows. */
-        SHRINK,
-        /** Stop serving rows that others wrote. */
-        LEAVE_OTHERS,
-        /** Keep no copy of an old target that has to give up its name. */
-        DELETE_OLD
-    }
+    /**
+     * What a swap does only when the user has said so.
+     *
+     * @param shrink serve a target that has lost more than a tenth of its rows
+     * @param leaveOthers stop serving rows that others wrote
+     * @param deleteOld keep no copy of an old target that has to give up its name
+     */
+    public record Consents(boolean shrink, boolean leaveOthers, boolean deleteOld) {}
 
     private final Plan live;
-    private final Set<Consent> consents;
+    private final Consents consents;
     private final StateFolder fillState;
     private final RebuildNote note;
     /** Null where only the hand-over is left. */
-    private final @Nullable Fill fill;
+    private @Nullable Fill fill;
 
     private @Nullable StateFolder jobState;
 
-    private Rebuild(Plan live, Set<Consent> consents, StateFolder fillState, RebuildNote note, @Nullable Fill fill) {
-        this.live = live;
-        this.consents = Set.copyOf(consents);
-        this.fillState = fillState;
-        this.note = note;
-        this.fill = fill;
-    }
-
     /** Checks the job, and makes the new targets or finds those of an interrupted rebuild. */
-    public static Rebuild begin(JobFile file, Plan live, Start.From from, Set<Consent> consents) {
-        check(live);
+    public Rebuild(JobFile file, Plan live, Start.From from, Consents consents) {
+        this.live = live;
+        this.consents = consents;
+        check();
         Path folder = RebuildNote.fillFolder(live.home().folder());
-        StateFolder fillState = StateFolder.tryLock(folder)
+        fillState = StateFolder.tryLock(folder)
                 .orElseThrow(() -> new JobException("cannot rebuild: another rebuild of this job holds " + folder
                         + ".\n  Wait for it, or stop it first."));
         try {
             Optional<RebuildNote> swapping = HandOver.begunIn(folder);
-            if (swapping.isEmpty()) {
-                holdForOthers(live, consents);
-                return beginFill(file, live, consents, fillState, from);
-            } else if (from == Start.From.SCRATCH) {
+            if (swapping.isPresent() && from == Start.From.SCRATCH) {
                 throw new JobException(
                         "cannot rebuild from scratch: the last rebuild was interrupted at its swap, so its index may serve already."
                                 + "\n  Finish it first, with rhumb rebuild or rhumb run.");
             }
-            return new Rebuild(live, consents, fillState, swapping.get(), null);
+            note = swapping.orElseGet(() -> beginFill(file, from));
         } catch (RuntimeException e) {
             fillState.close();
             throw e;
         }
     }
 
-    private static Rebuild beginFill(
-            JobFile file, Plan live, Set<Consent> consents, StateFolder fillState, Start.From from) {
+    private RebuildNote beginFill(JobFile file, Start.From from) {
+        holdForOthers();
         Optional<RebuildNote> last = RebuildNote.in(fillState.root());
         RebuildNote fresh = new RebuildNote(
-                RebuildNote.Phase.FILLING, SUFFIX.format(Instant.now()), layout(live), JobIdentity.of(live));
+                RebuildNote.Phase.FILLING, SUFFIX.format(Instant.now()), layout(), JobIdentity.of(live));
         boolean sameJob = last.filter(note ->
                         note.layout().equals(fresh.layout()) && note.job().isOf(live))
                 .isPresent();
@@ -121,14 +109,15 @@ public final class Rebuild implements AutoCloseable {
                 last.ifPresent(old -> {
                     UserLog.info((sameJob ? "Discarding" : "The job has changed: discarding")
                             + " what the last rebuild had filled.");
-                    forEachSink(live, sink -> sink.drop(old.suffix()));
+                    forEachSink(sink -> sink.drop(old.suffix()));
                 });
                 fillState.store().forget();
                 fillState.store().files().delete(HandOver.LETTERS);
                 note.enter(RebuildNote.Phase.FILLING, fillState);
-                forEachSink(live, sink -> sink.create(note.suffix()));
+                forEachSink(sink -> sink.create(note.suffix()));
             }
-            return new Rebuild(live, consents, fillState, note, new Fill(job, fillState));
+            fill = new Fill(job, fillState);
+            return note;
         } catch (RuntimeException e) {
             plan.close();
             throw e;
@@ -152,11 +141,9 @@ public final class Rebuild implements AutoCloseable {
         }
         if (fill != null) {
             // While the job still runs, so that it goes on if the swap is held.
-            forEachSink(live, Replacements::check);
-            holdForOthers(live, consents);
-            if (!consents.contains(Consent.SHRINK)) {
-                holdIfShrunk();
-            }
+            forEachSink(Replacements::check);
+            holdForOthers();
+            holdIfShrunk();
         }
         jobState = Takeover.of(live.home().folder(), LONGEST_TAKEOVER, control::stopRequested)
                 .orElse(null);
@@ -173,7 +160,7 @@ public final class Rebuild implements AutoCloseable {
                 live,
                 fillState,
                 jobState(),
-                consents.contains(Consent.DELETE_OLD) ? Replacements.Displaced.DELETED : Replacements.Displaced.COPIED);
+                consents.deleteOld() ? Replacements.Displaced.DELETED : Replacements.Displaced.COPIED);
         fillState.close();
         return jobState().store().noteCheckpoint() ? Ending.CAUGHT_UP : Ending.FINISHED;
     }
@@ -194,20 +181,14 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private static void holdForOthers(Plan live, Set<Consent> consents) {
-        if (consents.contains(Consent.LEAVE_OTHERS)) {
+    private void holdForOthers() {
+        if (consents.leaveOthers()) {
             return;
         }
         StringBuilder held = new StringBuilder();
-        forEachSink(
-                live,
-                sink -> sink.rowsOfOthers()
-                        .forEach((target, rows) -> held.append(String.format(
-                                Locale.ROOT,
-                                "\n  Of the documents of %s, %,d %s not known to be this job's.",
-                                target,
-                                rows,
-                                rows == 1 ? "is" : "are"))));
+        forEachSink(sink -> sink.rowsOfOthers()
+                .forEach((target, rows) -> held.append("\n  Of the documents of " + target + ", " + Figures.number(rows)
+                        + (rows == 1 ? " is" : " are") + " not known to be this job's.")));
         if (!held.isEmpty()) {
             throw new JobException("cannot rebuild: the new index would hide what others wrote." + held
                     + "\n  To keep them under the name, use rhumb run --from-scratch, which sends this job's rows again in place."
@@ -216,17 +197,14 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private void holdIfShrunk() {
-        List<Replacements.Size> sizes = new ArrayList<>();
-        forEachSink(live, sink -> sizes.addAll(sink.sizes(note.suffix())));
-        String shrunk = sizes.stream()
+        if (consents.shrink()) {
+            return;
+        }
+        StringBuilder shrunk = new StringBuilder();
+        forEachSink(sink -> sink.sizes(note.suffix()).stream()
                 .filter(size -> (size.now() - size.after()) * 10 > size.now())
-                .map(size -> String.format(
-                        Locale.ROOT,
-                        "\n  %s has %,d documents, and would have %,d.",
-                        size.target(),
-                        size.now(),
-                        size.after()))
-                .collect(Collectors.joining());
+                .forEach(size -> shrunk.append("\n  " + size.target() + " has " + Figures.number(size.now())
+                        + " documents, and would have " + Figures.number(size.after()) + ".")));
         if (!shrunk.isEmpty()) {
             throw new JobException(
                     "the swap is held, since it would lose more than a tenth of the documents. The old index"
@@ -235,7 +213,7 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private static void check(Plan live) {
+    private void check() {
         for (PlannedSink sink : live.sinks()) {
             if (!sink.sink().can(Ability.REBUILD)) {
                 throw new JobException(
@@ -244,7 +222,7 @@ public final class Rebuild implements AutoCloseable {
                                 + ": only an index can be filled anew behind an alias.\n  Give the index a job of its own. Or, if readers can wait, run with --from-scratch and schema_save_mode = RECREATE_SCHEMA.");
             }
         }
-        forEachSink(live, Replacements::check);
+        forEachSink(Replacements::check);
         List<String> unverifiable = new Verifier(live).skipped();
         if (!unverifiable.isEmpty()) {
             throw Fill.unverifiable(unverifiable);
@@ -261,14 +239,15 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private static String layout(Plan live) {
+    private String layout() {
         StringBuilder all = new StringBuilder();
-        forEachSink(live, sink -> all.append(sink.layout()).append('\n'));
+        forEachSink(sink -> all.append(sink.layout()).append('\n'));
         return UUID.nameUUIDFromBytes(all.toString().getBytes(UTF_8)).toString();
     }
 
-    private static void forEachSink(Plan plan, Consumer<Replacements> action) {
-        plan.sinks()
-                .forEach(sink -> sink.step().run(() -> action.accept(sink.sink().replacements())));
+    private void forEachSink(Consumer<Replacements> action) {
+        for (PlannedSink sink : live.sinks()) {
+            sink.step().run(() -> action.accept(sink.sink().replacements()));
+        }
     }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
@@ -71,22 +72,21 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
     }
 
     List<Object> values() {
-        return Arrays.stream(known.table().indexesOf(columns))
-                .mapToObj(index -> requireNonNull(known.get(index)))
-                .toList();
+        return places().mapToObj(index -> requireNonNull(known.get(index))).toList();
     }
 
     /** A delete that names the row's place, without the kinds of value that it may have been refused for. */
     Row removal() {
-        int[] key = known.table().indexesOf(columns);
-        @Nullable Object[] values = known.values().toArray();
-        for (int i = 0; i < values.length; i++) {
-            int column = i;
-            if (Arrays.stream(key).noneMatch(index -> index == column) && isBulky(values[i])) {
-                values[i] = null;
-            }
-        }
+        @Nullable
+        Object[] values = known.values().stream()
+                .map(value -> isBulky(value) ? null : value)
+                .toArray();
+        places().forEach(index -> values[index] = known.get(index));
         return Row.delete(known.table(), 0, values);
+    }
+
+    private IntStream places() {
+        return Arrays.stream(known.table().indexesOf(columns));
     }
 
     private static boolean isBulky(@Nullable Object value) {
@@ -97,14 +97,13 @@ record DeadLetterKey(DeadLetter letter, Row known, List<String> columns) {
 
     /** A source may give other rows too, such as those whose key differs in letter case. */
     boolean names(Row row) {
-        return Arrays.stream(known.table().indexesOf(columns))
-                .allMatch(index -> Values.equal(known.get(index), row.get(index)));
+        return places().allMatch(index -> Values.equal(known.get(index), row.get(index)));
     }
 
     /** As {@link #names}, for a row that failed on its way, and lacks what the transforms would have computed. */
     boolean mayName(Row partial) {
-        return Arrays.stream(known.table().indexesOf(columns))
-                .allMatch(index -> partial.get(index) == null || Values.equal(known.get(index), partial.get(index)));
+        return places().allMatch(
+                        index -> partial.get(index) == null || Values.equal(known.get(index), partial.get(index)));
     }
 
     /** Whether it names one row of the sink's table. After EXPLODE that table's key has further columns. */

@@ -3,8 +3,6 @@ package rhumb.engine.run;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
-import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import rhumb.engine.flink.FlinkJob;
@@ -48,13 +46,6 @@ public record Cluster(String host, int port) {
         if (slotsFree < slotsNeeded) {
             UserLog.warn("the job needs " + slotsNeeded + " slots, and " + this + " has " + slotsFree
                     + " free. It waits until the cluster has more.");
-        }
-    }
-
-    /** Nothing when the cluster does not know the job. */
-    Optional<JobStatus> statusOf(String jobId) {
-        try (RemoteCluster remote = new RemoteCluster(this)) {
-            return remote.find(JobID.fromHexString(jobId));
         }
     }
 

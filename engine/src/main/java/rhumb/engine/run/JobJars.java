@@ -22,12 +22,19 @@ public final class JobJars {
 
     private JobJars() {}
 
+    /** The jars and folders of this process's class path. */
+    public static List<Path> classPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(name -> !name.isEmpty())
+                .map(name -> Path.of(name).toAbsolutePath())
+                .toList();
+    }
+
     /** The jars to send with a job. A folder of classes is packed into one under the scratch folder. */
     static List<Path> list(Path scratch) throws IOException {
         List<Path> jars = new ArrayList<>();
-        for (String name : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            Path entry = Path.of(name).toAbsolutePath();
-            if (Files.isDirectory(entry) && !name.isEmpty()) {
+        for (Path entry : classPath()) {
+            if (Files.isDirectory(entry)) {
                 jars.add(pack(entry, scratch.resolve("classes-" + jars.size() + ".jar")));
             } else if (Files.isRegularFile(entry)
                     && !IN_FLINK.matcher(entry.getFileName().toString()).matches()) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.control.JobReport;
 import rhumb.engine.plan.Plan;
+import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.StatusKeeper;
@@ -31,7 +32,8 @@ final class JobWatch {
     /** A job does not answer in the moments of its start and its end. */
     private static final int MOST_LOOKS_FOR_A_REPORT = 20;
 
-    record End(Outcome.Ending ending, long rows, Map<String, Object> accumulators) {}
+    /** @param phase {@code FINISHED}, {@code CAUGHT_UP} or {@code STOPPED} */
+    record End(Phase phase, long rows, Map<String, Object> accumulators) {}
 
     private final RunningJob job;
     private final Plan plan;
@@ -42,7 +44,7 @@ final class JobWatch {
 
     private JobReport lastReport = JobReport.NONE;
     private @Nullable CompletableFuture<String> savepoint;
-    private Outcome.Ending stopReason = Outcome.Ending.STOPPED;
+    private Phase stopReason = Phase.STOPPED;
     private OptionalLong stopRequestedAt = OptionalLong.empty();
     private boolean checkpointSeen;
     private int looksForACheckpoint;
@@ -72,7 +74,7 @@ final class JobWatch {
             if (control.stopRequested() && mustGiveUpLastCheckpoint(now.status())) {
                 UserLog.warn("stopping without a last checkpoint; the next run resumes from the one before.");
                 job.cancel();
-                return new End(Outcome.Ending.STOPPED, lastReport.rows(), Map.of());
+                return new End(Phase.STOPPED, lastReport.rows(), Map.of());
             }
             publish(now.status(), report);
             Thread.sleep(job.pollInterval().toMillis());
@@ -107,9 +109,9 @@ final class JobWatch {
     }
 
     private void noteSources(JobReport report) {
-        plan.sources()
-                .forEach(source -> keeper.note(
-                        source, report.sources().getOrDefault(source.step().id(), SourceDetails.NONE)));
+        for (PlannedSource source : plan.sources()) {
+            keeper.note(source, report.sources().getOrDefault(source.step().id(), SourceDetails.NONE));
+        }
     }
 
     private Phase phase(JobStatus status, Progress progress) {
@@ -150,11 +152,11 @@ final class JobWatch {
         boolean stopped = savepoint == null
                 ? state.store().holdsSavepointOf(result.getJobId().toHexString())
                 : savepoint.handle((path, error) -> error == null).get();
-        if (stopped && stopReason == Outcome.Ending.CAUGHT_UP && !lastReport.caughtUp()) {
+        if (stopped && stopReason == Phase.CAUGHT_UP && !lastReport.caughtUp()) {
             throw new JobException(
                     "the job restarted as it was told to stop, and stopped before it had caught up again.\n  Run the same command again.");
         }
-        return new End(stopped ? stopReason : Outcome.Ending.FINISHED, lastReport.rows(), accumulators);
+        return new End(stopped ? stopReason : Phase.FINISHED, lastReport.rows(), accumulators);
     }
 
     private void noteFirstCheckpoint(JobReport report) throws Exception {
@@ -176,7 +178,7 @@ final class JobWatch {
         if ((caughtUp || control.stopRequested())
                 && (report.tasksRun() || looksForAReport >= MOST_LOOKS_FOR_A_REPORT)
                 && (savepoint == null || savepoint.isCompletedExceptionally())) {
-            stopReason = caughtUp ? Outcome.Ending.CAUGHT_UP : Outcome.Ending.STOPPED;
+            stopReason = caughtUp ? Phase.CAUGHT_UP : Phase.STOPPED;
             savepoint = job.stopWithSavepoint(state.store().savepoints().toString());
         }
     }

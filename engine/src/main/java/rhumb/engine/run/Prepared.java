@@ -1,6 +1,5 @@
 package rhumb.engine.run;
 
-import java.io.IOException;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -11,11 +10,10 @@ import rhumb.engine.handover.HandOver;
 import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.PlannedSource;
-import rhumb.engine.plan.TargetSetup;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
+import rhumb.engine.state.TargetSetup;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
 
@@ -28,7 +26,9 @@ record Prepared(JobGraph graph, Configuration configuration) {
         CheckpointStore store = state.store();
         HandOver.finishInterrupted(plan, state);
         Start start = Start.of(plan, from);
-        plan.sources().forEach(source -> source.step().run(() -> checkStart(plan, source, start)));
+        // Where this cannot read the checkpoint, Flink tries next, and the job fails with the reason if it cannot
+        // either.
+        plan.sources().forEach(source -> SavedSplits.checkStart(plan, source, start.checkpoint()));
         TargetSetup targets = start.checkTargets(plan);
         Prepared prepared = build(job, store, start);
         store.requireWritable();
@@ -39,14 +39,6 @@ record Prepared(JobGraph graph, Configuration configuration) {
         store.record(JobIdentity.of(plan));
         start.checkpoint().ifPresent(checkpoint -> UserLog.info("Resuming from " + checkpoint + "."));
         return prepared;
-    }
-
-    private static void checkStart(Plan plan, PlannedSource source, Start start) {
-        try {
-            SavedSplits.checkStart(plan, source, start.checkpoint());
-        } catch (IOException expected) {
-            // Flink reads the checkpoint next, and the job fails with the reason if it cannot either.
-        }
     }
 
     private static Prepared build(FlinkJob job, CheckpointStore store, Start start) {

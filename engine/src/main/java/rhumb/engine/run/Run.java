@@ -16,12 +16,14 @@ import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.flink.RunRowCount;
 import rhumb.engine.flink.control.SourceTask;
 import rhumb.engine.plan.Plan;
+import rhumb.engine.run.RunResult.Ending;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
 import rhumb.engine.status.StatusKeeper;
+import rhumb.spi.JobMode;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -33,7 +35,10 @@ public final class Run {
     private final Plan plan;
     private final StateFolder state;
     private final Callable<RunningJob> starter;
+
+    /** Whether it was asked through its endpoint to stop, as a rebuild asks that is ready to take the job over. */
     private volatile boolean takenOver;
+
     private volatile @Nullable RunStatus latest;
 
     private Run(Plan plan, StateFolder state, Callable<RunningJob> starter) {
@@ -95,7 +100,7 @@ public final class Run {
     }
 
     /** Besides the caller, it obeys its control endpoint. */
-    public Outcome execute(RunControl caller) {
+    public RunResult execute(RunControl caller) {
         RunControl control = new RunControl(
                 caller.untilCaughtUp(),
                 () -> takenOver || caller.stopRequested(),
@@ -104,14 +109,16 @@ public final class Run {
         StatusKeeper keeper = new StatusKeeper(plan, state, control.status());
         keeper.publish(Phase.STARTING);
         try (ControlEndpoint unused = new ControlEndpoint(state, this::answer)) {
-            Outcome outcome = execute(control, keeper);
-            keeper.publish(
-                    switch (outcome.ending()) {
-                        case FINISHED -> Phase.FINISHED;
-                        case CAUGHT_UP -> Phase.CAUGHT_UP;
-                        case STOPPED -> Phase.STOPPED;
-                    });
-            return outcome;
+            JobWatch.End end = execute(control, keeper);
+            keeper.publish(end.phase());
+            Ending ending = switch (end.phase()) {
+                case FINISHED -> Ending.FINISHED;
+                case CAUGHT_UP -> Ending.CAUGHT_UP;
+                default -> takenOver ? Ending.TAKEN_OVER : Ending.STOPPED;
+            };
+            boolean endAwaited =
+                    plan.mode() == JobMode.BATCH || caller.untilCaughtUp().getAsBoolean();
+            return new RunResult(ending, end.rows(), endAwaited && end.phase() == Phase.STOPPED);
         } catch (RuntimeException e) {
             keeper.noteError(String.valueOf(e.getMessage()));
             keeper.publish(Phase.FAILED);
@@ -119,12 +126,7 @@ public final class Run {
         }
     }
 
-    /** Whether it was asked through its endpoint to stop, as a rebuild asks that is ready to take the job over. */
-    public boolean isTakenOver() {
-        return takenOver;
-    }
-
-    private Outcome execute(RunControl control, StatusKeeper keeper) {
+    private JobWatch.End execute(RunControl control, StatusKeeper keeper) {
 
         JobWatch.End end;
         try (RunningJob job = starter.call()) {
@@ -133,16 +135,16 @@ public final class Run {
             throw RootCause.explain(e, state);
         }
         Submission.clear(state);
-        if (end.ending() == Outcome.Ending.FINISHED) {
+        if (end.phase() == Phase.FINISHED) {
             state.store().forget();
         } else {
             state.store().noteCheckpoint();
         }
 
-        if (end.ending() != Outcome.Ending.STOPPED) {
+        if (end.phase() != Phase.STOPPED) {
             judge(plan, end.accumulators());
         }
-        return new Outcome(end.ending(), end.rows());
+        return end;
     }
 
     static void judge(Plan plan, Map<String, Object> accumulators) {

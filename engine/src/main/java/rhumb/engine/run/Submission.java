@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
 import java.util.Optional;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.StateFiles;
@@ -49,7 +50,9 @@ record Submission(Cluster cluster, String jobId) {
             if (noted == null) {
                 return Optional.empty();
             }
-            status = noted.cluster.statusOf(noted.jobId);
+            try (RemoteCluster remote = new RemoteCluster(noted.cluster)) {
+                status = remote.find(JobID.fromHexString(noted.jobId));
+            }
         } catch (IOException | IllegalArgumentException | OutageException e) {
             throw new JobException(
                     "cannot tell whether the job that " + files.show(FILE) + " names still runs on its cluster"

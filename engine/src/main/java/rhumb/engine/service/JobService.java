@@ -3,7 +3,6 @@ package rhumb.engine.service;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,6 +24,7 @@ import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.replay.Replay;
 import rhumb.engine.run.Cluster;
 import rhumb.engine.run.FlinkRun;
+import rhumb.engine.run.RunResult;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.RunStatus;
@@ -110,8 +110,8 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
     }
 
     /** Fills new targets, swaps them in, and then runs the job in this process. */
-    public RunResult rebuild(RunOptions options, Set<Rebuild.Consent> consents, RunObserver observer) {
-        if (consents.containsAll(Set.of(Rebuild.Consent.LEAVE_OTHERS, Rebuild.Consent.DELETE_OLD))) {
+    public RunResult rebuild(RunOptions options, Rebuild.Consents consents, RunObserver observer) {
+        if (consents.leaveOthers() && consents.deleteOld()) {
             throw new JobException(
                     "--leave-others leaves their documents in the old index, which --delete-old would delete."
                             + "\n  Leave --delete-old out, and delete the copy afterwards.");
@@ -119,7 +119,7 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
         JobFile job = JobFile.read(file, variables);
         try (Plan plan = Planner.plan(job, home());
                 RunSession session = new RunSession(plan, options, observer);
-                Rebuild rebuild = Rebuild.begin(job, plan, options.from(), consents)) {
+                Rebuild rebuild = new Rebuild(job, plan, options.from(), consents)) {
             return session.rebuild(rebuild);
         }
     }

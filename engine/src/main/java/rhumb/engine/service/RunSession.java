@@ -7,16 +7,15 @@ import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.run.Cluster;
-import rhumb.engine.run.Outcome;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
-import rhumb.engine.service.RunResult.Ending;
+import rhumb.engine.run.RunResult;
+import rhumb.engine.run.RunResult.Ending;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Health;
 import rhumb.engine.status.MetricsServer;
 import rhumb.engine.status.RunStatus;
-import rhumb.spi.JobMode;
 import rhumb.spi.error.UserLog;
 
 /** Sees a job's runs to their end, with its log file and its metrics around them. */
@@ -31,7 +30,7 @@ final class RunSession implements AutoCloseable {
         this.plan = plan;
         this.options = options;
         this.observer = observer;
-        server = options.metrics().map(MetricsServer::new);
+        server = options.metrics().map(address -> new MetricsServer(address, Health.of(plan), plan.letters()));
     }
 
     RunResult run(FlinkJob job, StateFolder state) {
@@ -43,11 +42,11 @@ final class RunSession implements AutoCloseable {
 
     RunResult rebuild(Rebuild rebuild) {
         try (LogFile log = new LogFile(rebuild.log(), plan)) {
-            Outcome.Ending ending = log.failing(() -> rebuild.execute(control(status -> {}), observer::comparing));
-            if (ending == Outcome.Ending.STOPPED) {
+            Ending ending = log.failing(() -> rebuild.execute(control(status -> {}), observer::comparing));
+            if (ending == Ending.STOPPED) {
                 return new RunResult(Ending.STOPPED_BEFORE_SWAP, 0, true);
-            } else if (ending == Outcome.Ending.FINISHED) {
-                return log.failing(() -> ended(Ending.REBUILT, 0, false));
+            } else if (ending == Ending.FINISHED) {
+                return log.failing(() -> ended(new RunResult(Ending.REBUILT, 0, false)));
             }
         }
         StateFolder state = rebuild.jobState();
@@ -63,22 +62,12 @@ final class RunSession implements AutoCloseable {
     }
 
     private RunResult execute(Run run) {
-        Health health = Health.of(plan);
-        Outcome outcome = run.execute(control(status -> server.ifPresent(metrics -> metrics.show(status, health))));
-        return switch (outcome.ending()) {
-            case FINISHED -> ended(Ending.FINISHED, outcome.rows(), false);
-            case CAUGHT_UP -> ended(Ending.CAUGHT_UP, outcome.rows(), false);
-            case STOPPED ->
-                ended(
-                        run.isTakenOver() ? Ending.TAKEN_OVER : Ending.STOPPED,
-                        outcome.rows(),
-                        plan.mode() == JobMode.BATCH || options.untilCaughtUp());
-        };
+        return ended(run.execute(control(status -> server.ifPresent(metrics -> metrics.show(status)))));
     }
 
-    private RunResult ended(Ending ending, long rows, boolean cutShort) {
+    private RunResult ended(RunResult result) {
         plan.letters().flatMap(queue -> queue.summary(began)).ifPresent(UserLog::info);
-        return new RunResult(ending, rows, cutShort);
+        return result;
     }
 
     private RunControl control(Consumer<RunStatus> status) {

@@ -11,17 +11,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The right to change a job's state, which one run has at a time. It ends with its process, however that ends. */
-final class Lease implements Closeable {
+record Lease(Path file, FileChannel channel) implements Closeable {
     /** Closing any channel to a file frees the whole process's lock on it, so a held file is never opened again. */
     private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
-
-    private final Path file;
-    private final FileChannel channel;
-
-    private Lease(Path file, FileChannel channel) {
-        this.file = file;
-        this.channel = channel;
-    }
 
     /** Nothing while another run has it. */
     static synchronized Optional<Lease> tryAcquire(Path folder) throws IOException {

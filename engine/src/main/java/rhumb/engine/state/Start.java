@@ -1,24 +1,13 @@
 package rhumb.engine.state;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.PlannedSink;
-import rhumb.engine.plan.TargetSetup;
-import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
 /** Whether a run is a first start or a resume. Deciding it changes nothing. */
-public final class Start {
-    private final Optional<SavedState> saved;
-    private final boolean warnsOfOldRows;
-
-    private Start(Optional<SavedState> saved, boolean warnsOfOldRows) {
-        this.saved = saved;
-        this.warnsOfOldRows = warnsOfOldRows;
-    }
+public record Start(Optional<SavedState> saved, boolean warnsOfOldRows) {
 
     public enum From {
         /** A resume from the state, which must be this job's, or a first start when there is none. */
@@ -59,13 +48,13 @@ public final class Start {
 
     /** A target that is new to a resumed job has a first start of its own. */
     public TargetSetup checkTargets(Plan plan) {
-        TargetSetup targets = TargetSetup.check(plan, new History(saved, saved.or(() -> aboutToBeSetAside(plan))));
+        TargetSetup targets = new TargetSetup(plan, saved, saved.or(() -> aboutToBeSetAside(plan)));
         if (warnsOfOldRows) {
-            targets.keyedTargetsWithOldRows()
-                    .forEach(
-                            target -> UserLog.warn(
-                                    target + " already holds rows, and those that the source no longer has will stay."
-                                            + "\n  Remove them with rhumb verify --repair, or start without them: set data_save_mode = DROP_DATA and run with --from-scratch."));
+            for (String target : targets.keyedTargetsWithOldRows()) {
+                UserLog.warn(
+                        target + " already holds rows, and those that the source no longer has will stay."
+                                + "\n  Remove them with rhumb verify --repair, or start without them: set data_save_mode = DROP_DATA and run with --from-scratch.");
+            }
         }
         return targets;
     }
@@ -76,24 +65,6 @@ public final class Start {
         } catch (JobException damaged) {
             // A start from scratch is the way on from such a state.
             return Optional.empty();
-        }
-    }
-
-    private record History(Optional<SavedState> resumed, Optional<SavedState> last) implements TargetSetup.History {
-        @Override
-        public boolean resumes(PlannedSink sink, Target target) {
-            return resumed.isPresent() && wroteTo(sink, target);
-        }
-
-        @Override
-        public boolean wroteTo(PlannedSink sink, Target target) {
-            return last.isPresent() && last.get().identity().wroteTo(sink, target);
-        }
-
-        @Override
-        public Optional<Instant> savedAt() {
-            // It is 0 where a running job has just replaced the checkpoint.
-            return resumed.map(state -> state.checkpoint().completed()).filter(Instant.EPOCH::isBefore);
         }
     }
 }

@@ -21,19 +21,9 @@ import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
 
 /** A state's files on one of Flink's file systems, by their names under its root. A change that fails is a {@link JobException}. */
-public final class StateFiles {
+public record StateFiles(FileSystem system, Path root, String shownRoot) {
     /** A listing fails when a running job removes an entry meanwhile. */
     private static final int LISTINGS = 5;
-
-    private final FileSystem system;
-    private final Path root;
-    private final String shownRoot;
-
-    StateFiles(FileSystem system, Path root, String shownRoot) {
-        this.system = system;
-        this.root = root;
-        this.shownRoot = shownRoot;
-    }
 
     /** As the user would spell it. */
     public String show(String name) {
@@ -122,10 +112,6 @@ public final class StateFiles {
 
     Path path(String name) {
         return new Path(root + "/" + name);
-    }
-
-    FileSystem system() {
-        return system;
     }
 
     void change(ThrowingRunnable<IOException> change) {

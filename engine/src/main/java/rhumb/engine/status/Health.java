@@ -53,7 +53,7 @@ public final class Health {
             return Optional.of("the job is restarting after an outage");
         } else if (!phase.isHealthy()) {
             return Optional.of("the job has ended");
-        } else if (status.lagMillis() <= bound.toMillis()) {
+        } else if (status.lagMillis() == null || status.lagMillis() <= bound.toMillis()) {
             return Optional.empty();
         } else if (mode == JobMode.STREAMING && (hasStreamed || phase != Phase.SNAPSHOT)) {
             return Optional.of("the oldest change that a target has not acknowledged is " + status.lagMillis() / 1000

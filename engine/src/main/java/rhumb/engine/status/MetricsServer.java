@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rhumb.engine.deadletter.DeadLetterCounter;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.endpoint.HttpListener;
 import rhumb.engine.endpoint.HttpListener.Reply;
 import rhumb.spi.error.JobException;
@@ -22,13 +24,14 @@ public final class MetricsServer implements AutoCloseable {
     private static final Pattern ADDRESS = Pattern.compile("(?:(?<host>.+):)?(?<port>\\d{1,5})");
 
     private final HttpListener server;
-    private volatile @Nullable Shown latest;
-    private volatile @Nullable DeadLetterCounter letters;
-
-    private record Shown(RunStatus status, Health health) {}
+    private final Health health;
+    private final Optional<DeadLetterCounter> letters;
+    private volatile @Nullable RunStatus latest;
 
     /** @param address a port on loopback, or {@code HOST:PORT}; port 0 takes a free one */
-    public MetricsServer(String address) {
+    public MetricsServer(String address, Health health, Optional<DeadLetterQueue> letters) {
+        this.health = health;
+        this.letters = letters.map(DeadLetterCounter::new);
         Matcher parts = ADDRESS.matcher(address);
         if (!parts.matches() || Integer.parseInt(parts.group("port")) > 65535) {
             throw new JobException(
@@ -46,40 +49,36 @@ public final class MetricsServer implements AutoCloseable {
         UserLog.info("Metrics are at http://" + host + ":" + port() + "/metrics, and health at /health.");
     }
 
-    /** For one thread, and one job. */
-    public void show(RunStatus status, Health health) {
-        if (latest == null) {
-            letters = status.letterBox().map(DeadLetterCounter::new).orElse(null);
-        }
+    /** For one thread. */
+    public void show(RunStatus status) {
         health.note(status);
-        latest = new Shown(status, health);
+        latest = status;
     }
 
     int port() {
         return server.address().getPort();
     }
 
-    private OptionalLong deadLetters() {
-        DeadLetterCounter count = letters;
-        return count == null ? OptionalLong.empty() : count.now();
-    }
-
     private Reply answer(HttpExchange exchange) {
-        Shown shown = latest;
-        RunStatus status = shown == null ? null : shown.status().asOf(Instant.now());
+        RunStatus shown = latest;
+        RunStatus status = shown == null ? null : shown.asOf(Instant.now());
         Phase phase = status == null ? Phase.STARTING : status.phase();
         return switch (exchange.getRequestURI().getPath()) {
             case "/metrics" ->
                 new Reply(
                         200,
                         "text/plain; version=0.0.4",
-                        status == null ? "" : PrometheusText.of(status, deadLetters()));
+                        status == null
+                                ? ""
+                                : PrometheusText.of(
+                                        status,
+                                        letters.map(DeadLetterCounter::now).orElse(OptionalLong.empty())));
             case "/health" -> {
                 ObjectNode body = bodyOf(phase);
-                if (shown != null && status != null) {
-                    body.put("lagMillis", status.lagMillis() < 0 ? null : Long.valueOf(status.lagMillis()));
-                    body.put("maxLagMillis", shown.health().bound().toMillis());
-                    shown.health().trouble(status).ifPresent(reason -> body.put("reason", reason));
+                if (status != null) {
+                    body.put("lagMillis", status.lagMillis());
+                    body.put("maxLagMillis", health.bound().toMillis());
+                    health.trouble(status).ifPresent(reason -> body.put("reason", reason));
                 }
                 yield new Reply(body.has("reason") ? 503 : 200, "application/json", body + "\n");
             }

@@ -1,5 +1,6 @@
 package rhumb.engine.status;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** What a job is doing, or how it ended. */
@@ -31,11 +32,8 @@ public enum Phase {
         return compareTo(RUNNING) <= 0;
     }
 
+    @JsonValue
     public String label() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    static Phase labelled(String label) {
-        return valueOf(label.toUpperCase(Locale.ROOT));
     }
 }

@@ -2,6 +2,7 @@ package rhumb.engine.status;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.OptionalLong;
 
 /** A status in Prometheus's text format. */
@@ -26,18 +27,25 @@ final class PrometheusText {
         }
         out.family("snapshot_estimated_rows", "gauge", "The size of each table whose snapshot is not complete.");
         for (RunStatus.SourceReport source : status.sources()) {
-            source.tables()
-                    .forEach(table -> table.estimatedRows()
-                            .ifPresent(rows -> out.sample(rows, "source", source.step(), "table", table.table())));
+            for (RunStatus.TableReport table : source.tables()) {
+                if (table.inSnapshot()) {
+                    out.sample(
+                            Objects.requireNonNullElse(table.estimatedRows(), 0L),
+                            "source",
+                            source.step(),
+                            "table",
+                            table.table());
+                }
+            }
         }
         out.family("lag_seconds", "gauge", "The age of the oldest change that a target has not acknowledged.");
-        if (status.lagMillis() >= 0) {
+        if (status.lagMillis() != null) {
             out.sample(seconds(status.lagMillis()));
         }
         out.family("last_checkpoint_timestamp_seconds", "gauge", "When the last checkpoint completed.");
-        status.lastCheckpoint()
-                .ifPresent(
-                        checkpoint -> out.sample(seconds(checkpoint.completed().toEpochMilli())));
+        if (status.lastCheckpoint() != null) {
+            out.sample(seconds(status.lastCheckpoint().completed().toEpochMilli()));
+        }
         out.family("restarts_total", "counter", "Restarts after outages in this run.");
         out.sample(status.restarts());
         out.family("dead_letters", "gauge", "Rows that are set aside, and not yet replayed.");

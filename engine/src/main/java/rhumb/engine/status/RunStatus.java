@@ -1,54 +1,62 @@
 package rhumb.engine.status;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.endpoint.ProcessId;
 
 /**
- * Where a job's latest run stands.
+ * Where a job's latest run stands. Its components, and theirs, are the fields of {@link StatusJson}.
  *
- * @param lagMillis the age of the oldest change that a target has not acknowledged; negative when no source has a log
+ * @param lagMillis the age of the oldest change that a target has not acknowledged; null when no source has a log
  * @param restarts how many outages the run has met
  * @param errors the latest few, oldest first
  */
+@JsonPropertyOrder({"job", "phase", "started", "updated", "rows"})
 public record RunStatus(
         String job,
         Phase phase,
-        ProcessId owner,
         Instant started,
         Instant updated,
-        long lagMillis,
-        List<SourceReport> sources,
-        Optional<Checkpoint> lastCheckpoint,
+        @Nullable Long lagMillis,
         long restarts,
-        List<Fault> errors,
-        Optional<String> deadLetterFile) {
+        @Nullable String deadLetterFile,
+        @Nullable Checkpoint lastCheckpoint,
+        ProcessId process,
+        List<SourceReport> sources,
+        List<Fault> errors) {
     /** A run reports twice a second. */
     private static final Duration LATE = Duration.ofSeconds(2);
 
     private static final Duration SILENT = Duration.ofSeconds(10);
-    /** One source step. Its position is empty while it has none. */
-    public record SourceReport(String step, String position, List<TableReport> tables) {}
+    /** One source step. */
+    public record SourceReport(String step, @Nullable String position, List<TableReport> tables) {}
 
     /**
      * One table of a source.
      *
      * @param rows emitted in this run
-     * @param estimatedRows the size of the table while its snapshot is not complete; 0 where the source cannot tell
+     * @param estimatedRows the size of the table while its snapshot is not complete; null where the source cannot tell
      */
-    public record TableReport(String table, long rows, OptionalLong estimatedRows) {}
+    public record TableReport(
+            String table,
+            long rows,
+            boolean inSnapshot,
+            @Nullable Long estimatedRows) {}
 
-    /** The number rises with every checkpoint, across runs too. For a stop's savepoint it is 0. */
-    public record Checkpoint(long number, Instant completed) {}
+    /** The number rises with every checkpoint, across runs too. For a stop's savepoint it is null. */
+    public record Checkpoint(@Nullable Long number, Instant completed) {}
 
     public record Fault(Instant time, String message) {}
 
+    @JsonProperty
     public long rows() {
         return sources.stream()
                 .flatMap(source -> source.tables().stream())
@@ -59,23 +67,18 @@ public record RunStatus(
     /** The position that each source has emitted, by its step's id. */
     public Map<String, String> positions() {
         return sources.stream()
-                .filter(source -> !source.position().isEmpty())
+                .filter(source -> source.position() != null)
                 .collect(Collectors.toMap(SourceReport::step, SourceReport::position));
     }
 
     /** The number of the latest completed checkpoint, read after the positions. */
     public long checkpoints() {
-        return lastCheckpoint.map(Checkpoint::number).orElse(0L);
+        return Optional.ofNullable(lastCheckpoint).map(Checkpoint::number).orElse(0L);
     }
 
     /** Counts the open dead letters now, where the job keeps any. */
-    public Optional<DeadLetterQueue.Tally> deadLetters() {
-        return letterBox().map(DeadLetterQueue::open);
-    }
-
-    /** Only to be read: it has no room for a letter. */
-    Optional<DeadLetterQueue> letterBox() {
-        return deadLetterFile.map(file -> new DeadLetterQueue(job, file, 0));
+    public Optional<Long> deadLetters() {
+        return Optional.ofNullable(deadLetterFile).map(file -> new DeadLetterQueue(job, file, /* limit= */ 0).count());
     }
 
     /** What can be said at a later time: nothing is known to be acknowledged since a live run last reported. */
@@ -86,13 +89,23 @@ public record RunStatus(
         }
         // A job does not report while it is handed to Flink.
         Phase shown = phase != Phase.STARTING && age.compareTo(SILENT) > 0 ? Phase.UNRESPONSIVE : phase;
-        long lag = lagMillis < 0 ? lagMillis : lagMillis + age.toMillis();
+        Long lag = lagMillis == null ? null : lagMillis + age.toMillis();
         return new RunStatus(
-                job, shown, owner, started, updated, lag, sources, lastCheckpoint, restarts, errors, deadLetterFile);
+                job, shown, started, updated, lag, restarts, deadLetterFile, lastCheckpoint, process, sources, errors);
     }
 
-    RunStatus in(Phase other, Optional<Checkpoint> checkpoint) {
+    RunStatus in(Phase other, @Nullable Checkpoint checkpoint) {
         return new RunStatus(
-                job, other, owner, started, updated, lagMillis, sources, checkpoint, restarts, errors, deadLetterFile);
+                job,
+                other,
+                started,
+                updated,
+                lagMillis,
+                restarts,
+                deadLetterFile,
+                checkpoint,
+                process,
+                sources,
+                errors);
     }
 }

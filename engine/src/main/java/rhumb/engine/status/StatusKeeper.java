@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +42,7 @@ public final class StatusKeeper {
     private final Deque<RunStatus.Fault> errors = new ArrayDeque<>();
     private Optional<RunStatus.Checkpoint> checkpoint = Optional.empty();
     private long lagMillis = -1;
-    private Optional<Instant> lastOutage = Optional.empty();
+    private Instant lastOutage = Instant.MIN;
     private long restarts;
     private long lastWritten;
     private final Instant behindSince;
@@ -51,18 +51,16 @@ public final class StatusKeeper {
         this.plan = plan;
         this.state = state;
         this.listener = listener;
-        behindSince = unfinishedSnapshot(state)
-                .map(last -> last.updated().minusMillis(last.lagMillis()))
-                .orElse(started);
+        behindSince = behindAtLastRun(state).orElse(started);
     }
 
-    private static Optional<RunStatus> unfinishedSnapshot(StateFolder state) {
+    /** Where the last run left a snapshot unfinished. */
+    private static Optional<Instant> behindAtLastRun(StateFolder state) {
         try {
             return StatusReader.saved(state.root())
-                    .filter(last -> last.lagMillis() >= 0
+                    .filter(last -> last.positions().isEmpty()
                             && StatusReader.lastCheckpoint(state.store()).isPresent())
-                    .filter(last -> last.sources().stream()
-                            .allMatch(source -> source.position().isEmpty()));
+                    .flatMap(last -> Optional.ofNullable(last.lagMillis()).map(last.updated()::minusMillis));
         } catch (JobException unreadable) {
             // This run writes it anew.
             return Optional.empty();
@@ -94,17 +92,16 @@ public final class StatusKeeper {
 
     public void noteOutage(String message) {
         restarts++;
-        lastOutage = Optional.of(Instant.now());
+        lastOutage = Instant.now();
         noteError(message);
     }
 
     /** Whether no checkpoint has completed since the last outage. */
     public boolean awaitsRecovery() {
-        return lastOutage
-                .filter(outage -> checkpoint
-                        .filter(last -> last.completed().isAfter(outage))
-                        .isEmpty())
-                .isPresent();
+        return restarts > 0
+                && checkpoint
+                        .filter(last -> last.completed().isAfter(lastOutage))
+                        .isEmpty();
     }
 
     public void noteError(String message) {
@@ -123,15 +120,15 @@ public final class StatusKeeper {
         RunStatus status = new RunStatus(
                 plan.name(),
                 phase,
-                owner,
                 started,
                 Instant.now(),
-                allRead(phase) ? Math.min(0, lagMillis) : lagMillis,
-                plan.sources().stream().map(source -> report(source, phase)).toList(),
-                checkpoint,
+                lagMillis < 0 ? null : allRead(phase) ? 0 : lagMillis,
                 restarts,
-                List.copyOf(errors),
-                plan.letters().map(DeadLetterQueue::path));
+                plan.letters().map(DeadLetterQueue::path).orElse(null),
+                checkpoint.orElse(null),
+                owner,
+                plan.sources().stream().map(source -> report(source, phase)).toList(),
+                List.copyOf(errors));
         listener.accept(status);
         try {
             // Not forced to the disk: it is written twice a second, and a resume does not rest on it.
@@ -151,19 +148,15 @@ public final class StatusKeeper {
         SourceDetails known = details.getOrDefault(source.step().id(), SourceDetails.NONE);
         Set<String> tables = new TreeSet<>(known.rowsByTable().keySet());
         source.tables().forEach(table -> tables.add(table.id().toString()));
-        return new RunStatus.SourceReport(
-                source.step().id(),
-                // Verify waits for a healthy job's position, so that must be where the source stands now.
-                phase.isHealthy() && silent.contains(source.step().id()) ? "" : known.position(),
-                tables.stream()
-                        .map(table -> {
-                            Long estimated =
-                                    allRead(phase) ? null : known.unreadTables().get(table);
-                            return new RunStatus.TableReport(
-                                    table,
-                                    known.rowsByTable().getOrDefault(table, 0L),
-                                    estimated == null ? OptionalLong.empty() : OptionalLong.of(estimated));
-                        })
-                        .toList());
+        List<RunStatus.TableReport> reports = new ArrayList<>();
+        for (String table : tables) {
+            long size = allRead(phase) ? -1 : known.unreadTables().getOrDefault(table, -1L);
+            long rows = known.rowsByTable().getOrDefault(table, 0L);
+            reports.add(new RunStatus.TableReport(table, rows, size >= 0, size > 0 ? size : null));
+        }
+        // Verify waits for a healthy job's position, so that must be where the source stands now.
+        boolean placed = !known.position().isEmpty()
+                && !(phase.isHealthy() && silent.contains(source.step().id()));
+        return new RunStatus.SourceReport(source.step().id(), placed ? known.position() : null, reports);
     }
 }

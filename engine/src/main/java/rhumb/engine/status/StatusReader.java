@@ -8,10 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import rhumb.engine.endpoint.ControlRequest;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.spi.error.JobException;
@@ -37,7 +37,7 @@ public final class StatusReader {
     /** A run whose process is gone is not live, whatever it last wrote. */
     private static Optional<RunStatus> lastWritten(Path folder) {
         return saved(folder).map(status -> {
-            if (!status.phase().isLive() || status.owner().isAliveHere()) {
+            if (!status.phase().isLive() || status.process().isAliveHere()) {
                 return status.asOf(Instant.now());
             }
             if (Duration.between(status.updated(), Instant.now()).abs().compareTo(RECENT) < 0) {
@@ -48,7 +48,9 @@ public final class StatusReader {
                 return later;
             }
             boolean onCluster = Files.exists(folder.resolve(CheckpointStore.SUBMISSION));
-            return status.in(onCluster ? Phase.DETACHED : Phase.KILLED, lastCheckpoint(CheckpointStore.at(folder)));
+            return status.in(
+                    onCluster ? Phase.DETACHED : Phase.KILLED,
+                    lastCheckpoint(CheckpointStore.at(folder)).orElse(null));
         });
     }
 
@@ -58,7 +60,7 @@ public final class StatusReader {
             return Optional.of(parse(new ObjectMapper().readTree(Files.readAllBytes(file)), folder));
         } catch (NoSuchFileException e) {
             return Optional.empty();
-        } catch (IOException | IllegalArgumentException | DateTimeParseException e) {
+        } catch (IOException | IllegalArgumentException e) {
             throw new JobException(
                     "cannot read " + file
                             + ": it is damaged, or this user may not read it.\n  The job's next run writes it anew.",
@@ -80,13 +82,13 @@ public final class StatusReader {
                     .map(stored ->
                             new RunStatus.Checkpoint(numberIn(stored.location().getName()), stored.completed()))
                     .max(Comparator.comparing(RunStatus.Checkpoint::completed)
-                            .thenComparingLong(RunStatus.Checkpoint::number));
+                            .thenComparing(RunStatus.Checkpoint::number, Comparator.nullsFirst(Long::compare)));
         } catch (IOException unreadable) {
             return Optional.empty();
         }
     }
 
-    private static long numberIn(String name) {
-        return name.matches("chk-\\d{1,18}") ? Long.parseLong(name.substring("chk-".length())) : 0;
+    private static @Nullable Long numberIn(String name) {
+        return name.matches("chk-\\d{1,18}") ? Long.valueOf(name.substring("chk-".length())) : null;
     }
 }

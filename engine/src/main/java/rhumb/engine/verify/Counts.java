@@ -11,10 +11,10 @@ package rhumb.engine.verify;
  * @param undecided rows that differ while the running job is behind and gets no further
  */
 public record Counts(
-        long checked,
         long missing,
         long extra,
         long different,
+        long checked,
         long foreign,
         long refused,
         long repaired,
@@ -34,10 +34,10 @@ public record Counts(
 
     Counts plus(Counts other) {
         return new Counts(
-                checked + other.checked,
                 missing + other.missing,
                 extra + other.extra,
                 different + other.different,
+                checked + other.checked,
                 foreign + other.foreign,
                 refused + other.refused,
                 repaired + other.repaired,

@@ -1,6 +1,8 @@
 package rhumb.engine.verify;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.TableId;
 import rhumb.spi.Target;
@@ -28,7 +30,12 @@ public record Difference(
     public enum Kind {
         MISSING,
         EXTRA,
-        DIFFERENT
+        DIFFERENT;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     public Difference {

@@ -68,10 +68,10 @@ final class Findings {
 
     Counts counts() {
         return new Counts(
-                checked,
                 byKind.getOrDefault(Difference.Kind.MISSING, 0L),
                 byKind.getOrDefault(Difference.Kind.EXTRA, 0L),
                 byKind.getOrDefault(Difference.Kind.DIFFERENT, 0L),
+                checked,
                 foreign,
                 refused,
                 repaired,

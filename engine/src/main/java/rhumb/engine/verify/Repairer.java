@@ -19,15 +19,9 @@ import rhumb.spi.verify.Repair;
  * again, and writes again where they differ. So a target with no conditional write ends with the newest row too, even if
  * a repair overtook the job. For one thread at a time.
  */
-public final class Repairer implements AutoCloseable {
+public record Repairer(TargetComparer comparer) implements AutoCloseable {
     private static final int KEYS_AT_ONCE = 500;
     private static final int MOST_WRITES = 8;
-
-    private final TargetComparer comparer;
-
-    Repairer(TargetComparer comparer) {
-        this.comparer = comparer;
-    }
 
     /**
      * Connects to the target of one table.

@@ -1,15 +1,18 @@
 package rhumb.engine.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.error.JobException;
 
@@ -21,6 +24,7 @@ final class SpillingList implements AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
 
     private final DataOutputSerializer block = new DataOutputSerializer(Integer.BYTES);
+    private final List<Integer> storedLengths = new ArrayList<>();
     private @Nullable FileChannel file;
     private long fileBytes;
     private long count;
@@ -30,8 +34,9 @@ final class SpillingList implements AutoCloseable {
             fingerprint.write(block);
             count++;
             if (block.length() >= BLOCK_BYTES) {
-                append(ByteBuffer.allocate(Integer.BYTES).putInt(0, block.length()));
-                append(ByteBuffer.wrap(block.getSharedBuffer(), 0, block.length()));
+                FileUtils.writeCompletely(file(), block.wrapAsByteBuffer());
+                storedLengths.add(block.length());
+                fileBytes += block.length();
                 block.clear();
             }
         } catch (IOException e) {
@@ -50,10 +55,12 @@ final class SpillingList implements AutoCloseable {
     /** In the order in which they were added. */
     void forEach(Consumer<Fingerprint> action) {
         try {
-            for (long at = 0; at < fileBytes; ) {
-                int length = read(at, Integer.BYTES).getInt(0);
-                give(read(at + Integer.BYTES, length).array(), length, action);
-                at += Integer.BYTES + length;
+            if (file != null) {
+                // This ends where the next block is written.
+                InputStream stored = Channels.newInputStream(file.position(0));
+                for (int length : storedLengths) {
+                    give(IOUtils.readFully(stored, length), length, action);
+                }
             }
             give(block.getSharedBuffer(), block.length(), action);
         } catch (IOException e) {
@@ -79,7 +86,7 @@ final class SpillingList implements AutoCloseable {
         }
     }
 
-    private void append(ByteBuffer bytes) throws IOException {
+    private FileChannel file() throws IOException {
         if (file == null) {
             file = FileChannel.open(
                     Files.createTempFile("rhumb-verify-", ".tmp"),
@@ -87,19 +94,7 @@ final class SpillingList implements AutoCloseable {
                     StandardOpenOption.WRITE,
                     StandardOpenOption.DELETE_ON_CLOSE);
         }
-        while (bytes.hasRemaining()) {
-            fileBytes += file.write(bytes, fileBytes);
-        }
-    }
-
-    private ByteBuffer read(long at, int length) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
-        while (bytes.hasRemaining()) {
-            if (requireNonNull(file).read(bytes, at + bytes.position()) < 0) {
-                throw new IOException("a file is cut off");
-            }
-        }
-        return bytes;
+        return file;
     }
 
     private static JobException failure(IOException cause) {

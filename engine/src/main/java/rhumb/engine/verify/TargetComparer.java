@@ -1,7 +1,5 @@
 package rhumb.engine.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -25,6 +23,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
+import rhumb.spi.verify.ColumnDifference;
 import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
 
@@ -105,11 +104,7 @@ final class TargetComparer implements AutoCloseable {
         for (String key : keys) {
             List<ExpectedRow> rows = expected.getOrDefault(key, List.of());
             List<StoredRow> stored = found.getOrDefault(key, List.of());
-            comparisons.add(
-                    rows.isEmpty() && !stored.isEmpty() && keyUnknown.get()
-                            ? new KeyComparison(
-                                    key, rows, stored, List.of(), "It may belong to a row whose key cannot be made.")
-                            : judge(key, rows, stored));
+            comparisons.add(judge(key, rows, stored, keyUnknown.get()));
         }
         return comparisons;
     }
@@ -126,25 +121,23 @@ final class TargetComparer implements AutoCloseable {
         Arrays.stream(sources).filter(Objects::nonNull).forEach(SourceRows::close);
     }
 
-    private KeyComparison judge(String key, List<ExpectedRow> expected, List<StoredRow> found) {
+    private KeyComparison judge(String key, List<ExpectedRow> expected, List<StoredRow> found, boolean anyKeyUnknown) {
+        List<ColumnDifference> columns = List.of();
+        String obstacle = null;
         if (expected.size() > 1) {
-            return new KeyComparison(
-                    key, expected, found, List.of(), "Several source rows have this key, and overwrite each other.");
-        } else if (expected.isEmpty()) {
-            return new KeyComparison(key, expected, found, List.of(), null);
+            obstacle = "Several source rows have this key, and overwrite each other.";
+        } else if (expected.size() == 1) {
+            obstacle = expected.get(0).refusal();
+            byte[] content = expected.get(0).content();
+            if (content != null
+                    && found.size() == 1
+                    && !Arrays.equals(content, found.get(0).content())) {
+                columns = target.compare(content, found.get(0).content());
+            }
+        } else if (!found.isEmpty() && anyKeyUnknown) {
+            obstacle = "It may belong to a row whose key cannot be made.";
         }
-        byte[] content = expected.get(0).content();
-        boolean comparable = content != null
-                && found.size() == 1
-                && !Arrays.equals(content, found.get(0).content());
-        return new KeyComparison(
-                key,
-                expected,
-                found,
-                comparable
-                        ? target.compare(requireNonNull(content), found.get(0).content())
-                        : List.of(),
-                expected.get(0).refusal());
+        return new KeyComparison(key, expected, found, columns, obstacle);
     }
 
     private SourceRows source(int input) {

@@ -50,7 +50,8 @@ class DeadLetterQueueTest {
         }
         String sample = Files.readString(file(queue));
 
-        assertThat(queue.open()).isEqualTo(new DeadLetterQueue.Tally(2, 1));
+        assertThat(queue.count()).isEqualTo(2);
+        assertThat(queue.letters()).filteredOn(DeadLetter::stale).hasSize(1);
         DeadLetter first = queue.letters().get(0);
         assertThat(first.position()).isEqualTo("binlog.000003:1234");
         assertThat(ExactJson.readKey(
@@ -97,7 +98,7 @@ class DeadLetterQueueTest {
 
         assertThatThrownBy(() -> keep(queue, park(0), park(40)))
                 .hasMessageContainingAll("cannot write it", "dead_letter.max_rows is 40");
-        assertThat(queue.open().rows()).isEqualTo(40);
+        assertThat(queue.count()).isEqualTo(40);
         assertThat(Files.readAllLines(file(queue))).hasSize(41);
     }
 
@@ -113,7 +114,7 @@ class DeadLetterQueueTest {
 
         for (int length = first; length < whole.length; length++) {
             Files.write(file(queue), Arrays.copyOf(whole, length));
-            assertThat(queue.open().rows()).isEqualTo(length == whole.length - 1 ? 2 : 1);
+            assertThat(queue.count()).isEqualTo(length == whole.length - 1 ? 2 : 1);
         }
         Files.write(file(queue), Arrays.copyOf(whole, first + 50));
         keep(queue, park(3));
@@ -128,7 +129,7 @@ class DeadLetterQueueTest {
 
         Files.writeString(file(queue), "\uFEFF" + line.replace("\":", "\": ") + "\r\n\r\n");
         keep(queue, park(1));
-        assertThat(queue.open().rows()).isEqualTo(1);
+        assertThat(queue.count()).isEqualTo(1);
 
         Files.writeString(file(queue), line + "\nmy notes");
         assertThatThrownBy(queue::prepare).hasMessageContaining("letters.jsonl:2: this line is no dead letter");

@@ -9,7 +9,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.api.Test;
@@ -58,12 +57,7 @@ class EventSerializerTest {
     }
 
     @Test
-    void eachEventIsReadWhateverCameBeforeItAlsoByARestoredSerializer() throws IOException {
-        DataOutputSerializer saved = new DataOutputSerializer(16);
-        TypeSerializerSnapshot.writeVersionedSnapshot(
-                saved, new EventSerializer(List.of(PLANNED)).snapshotConfiguration());
-        TypeSerializerSnapshot<Event> snapshot = TypeSerializerSnapshot.readVersionedSnapshot(
-                new DataInputDeserializer(saved.getCopyOfBuffer()), getClass().getClassLoader());
+    void eachEventIsReadWhateverCameBeforeIt() throws IOException {
 
         for (Event event : List.of(
                 Row.delete(PLANNED, 0, values(1, (Object) null)),
@@ -75,7 +69,7 @@ class EventSerializerTest {
                         values(1, Duration.ofNanos(1000), null),
                         KEY),
                 new Truncation(ALTERED))) {
-            assertThat(snapshot.restoreSerializer().deserialize(new DataInputDeserializer(bytesOf(event))))
+            assertThat(new EventSerializer(List.of(PLANNED)).deserialize(new DataInputDeserializer(bytesOf(event))))
                     .isEqualTo(event);
         }
     }

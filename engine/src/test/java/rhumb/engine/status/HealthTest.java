@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.engine.endpoint.ProcessId;
@@ -51,15 +49,15 @@ class HealthTest {
         return new RunStatus(
                 "shop",
                 phase,
-                ProcessId.of(ProcessHandle.current()),
                 start,
                 start.plusSeconds(second),
                 1000L * lagSeconds,
-                List.of(new RunStatus.SourceReport(
-                        "s", "", List.of(new RunStatus.TableReport("t", rows, OptionalLong.empty())))),
-                Optional.empty(),
                 0,
-                List.of(),
-                Optional.empty());
+                null,
+                null,
+                ProcessId.of(ProcessHandle.current()),
+                List.of(new RunStatus.SourceReport(
+                        "s", null, List.of(new RunStatus.TableReport("t", rows, false, null)))),
+                List.of());
     }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.endpoint.ProcessId;
 import rhumb.spi.JobMode;
 
@@ -29,8 +30,9 @@ class MetricsServerTest {
     @Test
     void deadLettersAreCountedAgainOnlyOnceTheirFileHasChanged(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("letters.jsonl");
-        try (MetricsServer server = new MetricsServer("0")) {
-            server.show(statusWith(file), HEALTH);
+        try (MetricsServer server =
+                new MetricsServer("0", HEALTH, Optional.of(DeadLetterQueue.at(file, "parks", 10)))) {
+            server.show(statusWith(file));
             assertThat(scrape(server)).contains(COUNT + "0\n");
 
             Files.writeString(file, LETTER);
@@ -39,7 +41,7 @@ class MetricsServerTest {
             // An edit that only reading the file could show.
             FileTime written = Files.getLastModifiedTime(file);
             Files.setLastModifiedTime(Files.writeString(file, LETTER.replace("parks", "roads")), written);
-            server.show(statusWith(file), HEALTH);
+            server.show(statusWith(file));
             assertThat(scrape(server)).contains(COUNT + "1\n");
 
             Files.writeString(file, LETTER + LETTER, StandardOpenOption.APPEND);
@@ -62,14 +64,14 @@ class MetricsServerTest {
         return new RunStatus(
                 "parks",
                 Phase.STREAMING,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                0L,
+                0,
+                letters.toString(),
+                null,
                 new ProcessId(1, 0),
-                Instant.EPOCH,
-                Instant.EPOCH,
-                0,
                 List.of(),
-                Optional.empty(),
-                0,
-                List.of(),
-                Optional.of(letters.toString()));
+                List.of());
     }
 }

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.engine.endpoint.ControlEndpoint;
@@ -37,7 +36,7 @@ class StatusReaderTest {
 
     @Test
     void aRunWhoseProcessIsGoneWasKilledOrLeftOnItsCluster() throws IOException {
-        write(streaming(new ProcessId(THIS.pid(), 1), Instant.EPOCH));
+        write(streaming(new ProcessId(THIS.id(), 1), Instant.EPOCH));
         assertThat(phase()).isEqualTo(Phase.KILLED);
 
         Files.createFile(folder.resolve(CheckpointStore.SUBMISSION));
@@ -55,16 +54,6 @@ class StatusReaderTest {
 
     private static RunStatus streaming(ProcessId process, Instant updated) {
         return new RunStatus(
-                "parks",
-                Phase.STREAMING,
-                process,
-                Instant.EPOCH,
-                updated,
-                0,
-                List.of(),
-                Optional.empty(),
-                0,
-                List.of(),
-                Optional.empty());
+                "parks", Phase.STREAMING, Instant.EPOCH, updated, 0L, 0, null, null, process, List.of(), List.of());
     }
 }

@@ -277,15 +277,15 @@ final class ModelSync implements Ticker {
         return new RunStatus(
                 "model",
                 recovering ? Phase.RESTARTING : Phase.STREAMING,
-                new ProcessId(1, 0),
                 Instant.EPOCH,
                 Instant.EPOCH,
-                0,
-                List.of(new RunStatus.SourceReport(STEP, "" + emitted, List.of())),
-                Optional.of(new RunStatus.Checkpoint(checkpoints, Instant.EPOCH)),
+                0L,
                 outages,
-                List.of(),
-                Optional.empty());
+                null,
+                new RunStatus.Checkpoint(checkpoints, Instant.EPOCH),
+                new ProcessId(1, 0),
+                List.of(new RunStatus.SourceReport(STEP, "" + emitted, List.of())),
+                List.of());
     }
 
     private final class Source implements SourceRows {

@@ -15,6 +15,7 @@ import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.sink.CommitterOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
+import rhumb.engine.flink.control.ControlledSinkFactory.Part;
 import rhumb.spi.SinkStatus;
 
 /** Puts a job's graph under its {@link JobBoard}. It adds no operator and changes no id, so checkpoints do not know of it. */
@@ -33,16 +34,12 @@ public final class JobControl implements Serializable {
         Map<StreamNode, StreamOperatorFactory<?>> factories = new HashMap<>();
         for (StreamNode node : graph.getStreamNodes()) {
             if (graph.getSourceIDs().contains(node.getId())) {
-                factories.put(
-                        node,
-                        new ControlledSourceFactory(requireNonNull(sourcesByUid.get(node.getTransformationUID()))));
+                ControlledSource<?, ?> source = requireNonNull(sourcesByUid.get(node.getTransformationUID()));
+                factories.put(node, new ControlledSourceFactory(source));
             } else if (node.getOperatorFactory() instanceof SinkWriterOperatorFactory) {
-                factories.put(
-                        node, new ControlledSinkFactory(sinkOf(graph, node), ControlledSinkFactory.Part.WRITER, this));
+                factories.put(node, new ControlledSinkFactory(sinkOf(graph, node), Part.WRITER, this));
             } else if (node.getOperatorFactory() instanceof CommitterOperatorFactory) {
-                factories.put(
-                        node,
-                        new ControlledSinkFactory(sinkOf(graph, node), ControlledSinkFactory.Part.COMMITTER, this));
+                factories.put(node, new ControlledSinkFactory(sinkOf(graph, node), Part.COMMITTER, this));
             }
         }
         factories.forEach((node, factory) -> {

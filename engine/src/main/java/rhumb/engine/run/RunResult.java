@@ -1,4 +1,4 @@
-package rhumb.engine.service;
+package rhumb.engine.run;
 
 /**
  * How a run or a rebuild ended, when it did not fail.
@@ -8,6 +8,7 @@ package rhumb.engine.service;
  */
 public record RunResult(Ending ending, long rows, boolean cutShort) {
     public enum Ending {
+        /** Every source has ended. */
         FINISHED,
         CAUGHT_UP,
         /** The next run resumes. */

@@ -1,4 +1,4 @@
-package rhumb.engine.deadletter;
+package rhumb.engine.flink;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,15 +6,16 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import rhumb.core.event.Event;
+import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
+import rhumb.core.event.Truncation;
 import rhumb.spi.EventMapper;
 import rhumb.spi.error.RowException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
 
-/** Runs a transform's mapper, sets aside the rows that it fails on, and hands each row's position on to its results. */
-public final class DeadLetterOperator extends AbstractStreamOperator<Event>
-        implements OneInputStreamOperator<Event, Event> {
+/** Runs a transform's mapper, and sets aside the rows that it fails on. The mapper need not know of positions or resyncs. */
+final class TransformOperator extends AbstractStreamOperator<Event> implements OneInputStreamOperator<Event, Event> {
     private static final long serialVersionUID = 1;
 
     private final EventMapper mapper;
@@ -22,7 +23,7 @@ public final class DeadLetterOperator extends AbstractStreamOperator<Event>
     private final List<Event> results = new ArrayList<>();
     private transient LetterWriter letters = DeadLetters.NONE.open();
 
-    public DeadLetterOperator(EventMapper mapper, DeadLetters deadLetters) {
+    TransformOperator(EventMapper mapper, DeadLetters deadLetters) {
         this.mapper = mapper;
         this.deadLetters = deadLetters;
     }
@@ -39,12 +40,18 @@ public final class DeadLetterOperator extends AbstractStreamOperator<Event>
         results.clear();
         if (event instanceof Row row) {
             map(row);
+        } else if (event instanceof Resync resync) {
+            // A truncation has nothing but a table, so its result tells what the transform makes of that.
+            mapper.map(new Truncation(resync.table()), result -> results.add(resync.of(result.table())));
         } else {
             mapper.map(event, results::add);
         }
         for (Event result : results) {
             if (result instanceof Row made && event instanceof Row row) {
                 made.setPosition(row.position());
+                if (row.isReread()) {
+                    made.markReread();
+                }
             }
             output.collect(element.replace(result));
         }

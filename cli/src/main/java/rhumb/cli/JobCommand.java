@@ -18,8 +18,8 @@ import rhumb.engine.status.RunStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
-/** The arguments of every command that takes a job. */
-final class JobArguments {
+/** A command that takes a job, with the arguments that say which. */
+abstract class JobCommand {
     /** As in {@code -i a=1,b=2}, which sets two in SeaTunnel. */
     private static final Pattern SECOND_VARIABLE = Pattern.compile(",\\s*[A-Za-z_][\\w.]*=");
 

@@ -1,4 +1,4 @@
-package rhumb.engine.plan;
+package rhumb.engine.state;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import rhumb.engine.plan.Plan;
+import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.Delivery;
 import rhumb.spi.SaveModes;
 import rhumb.spi.StepFolder;
@@ -16,35 +18,28 @@ import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 
-/** The save modes of all targets: {@link #check} looks at every one, and only then may {@link #apply} change any. */
+/** The save modes of all targets: the constructor looks at every one, and only then may {@link #apply} change any. */
 public final class TargetSetup {
+    private final Optional<SavedState> resumed;
+    private final Optional<SavedState> last;
     private final List<Runnable> changes = new ArrayList<>();
     private final List<String> keyedWithOldRows = new ArrayList<>();
     private final Map<String, List<Target>> byIdentity = new HashMap<>();
 
-    private TargetSetup() {}
-
-    /** What the job's state says of earlier runs. */
-    public interface History {
-        /** Whether this run goes on from one that wrote to the target. */
-        boolean resumes(PlannedSink sink, Target target);
-
-        /** Whether the last run wrote to the target, even if this one starts from scratch. */
-        boolean wroteTo(PlannedSink sink, Target target);
-
-        /** When the checkpoint was taken that this run goes on from. */
-        Optional<Instant> savedAt();
-    }
-
-    public static TargetSetup check(Plan plan, History history) {
-        TargetSetup setup = new TargetSetup();
+    /**
+     * @param resumed what this run goes on from
+     * @param last what the last run left, even if this one starts from scratch
+     */
+    TargetSetup(Plan plan, Optional<SavedState> resumed, Optional<SavedState> last) {
+        this.resumed = resumed;
+        this.last = last;
         Faults faults = new Faults();
         for (PlannedSink sink : plan.sinks()) {
             // An outage ends its sink's checks, since every further target would wait for the same server.
             faults.run(() -> sink.step().run(() -> {
                 for (Target target : sink.sink().targets()) {
                     try {
-                        setup.checkTarget(sink, target, plan.home().of(sink.step()), history);
+                        checkTarget(sink, target, plan.home().of(sink.step()));
                     } catch (JobException e) {
                         faults.add(e.at(sink.step().location()));
                     }
@@ -52,11 +47,10 @@ public final class TargetSetup {
             }));
         }
         faults.throwIfAny();
-        return setup;
     }
 
     /** The keyed targets whose rows a first start will keep, also those that the source no longer has. */
-    public List<String> keyedTargetsWithOldRows() {
+    List<String> keyedTargetsWithOldRows() {
         return List.copyOf(keyedWithOldRows);
     }
 
@@ -67,16 +61,17 @@ public final class TargetSetup {
                 .forEach(sharing -> sharing.forEach(Target::noteAnotherSink));
     }
 
-    private void checkTarget(PlannedSink sink, Target target, StepFolder folder, History history) {
+    private void checkTarget(PlannedSink sink, Target target, StepFolder folder) {
+        boolean wroteTo = last.isPresent() && last.get().identity().wroteTo(sink, target);
         boolean exists = target.exists();
         Optional<String> filled = folder.identityOf(target.describe());
         boolean replaced = exists && filled.isPresent() && !target.continues(filled.get());
-        if (history.resumes(sink, target)) {
+        if (resumed.isPresent() && wroteTo) {
             if (!exists) {
                 throw new JobException("cannot resume: " + target.describe()
                         + " is gone, and with it the rows that earlier runs wrote."
                         + "\n  Run with --from-scratch to fill it again.");
-            } else if (replaced || (filled.isEmpty() && isNewerThanState(target, history))) {
+            } else if (replaced || (filled.isEmpty() && isNewerThanState(target))) {
                 throw new JobException("cannot resume: " + target.describe()
                         + " is not the one that earlier runs filled. Another has taken its name since."
                         + "\n  Run with --from-scratch to fill this one.");
@@ -87,17 +82,18 @@ public final class TargetSetup {
         } else {
             checkFirstStart(sink, target, replaced);
         }
-        boolean filledBefore = exists && !replaced && (filled.isPresent() || history.wroteTo(sink, target));
+        boolean filledBefore = exists && !replaced && (filled.isPresent() || wroteTo);
         later(sink, () -> {
             noteIdentity(folder, target);
             target.claim(filledBefore);
         });
     }
 
-    private static boolean isNewerThanState(Target target, History history) {
-        return history.savedAt()
-                .flatMap(saved -> target.createdAt().filter(saved::isBefore))
-                .isPresent();
+    private boolean isNewerThanState(Target target) {
+        Instant saved = resumed.orElseThrow().checkpoint().completed();
+        // It is 0 where a running job has just replaced the checkpoint.
+        return saved.isAfter(Instant.EPOCH)
+                && target.createdAt().filter(saved::isBefore).isPresent();
     }
 
     private void noteIdentity(StepFolder folder, Target target) {
@@ -156,14 +152,8 @@ public final class TargetSetup {
     }
 
     private static boolean isSweptAtStart(PlannedSink sink) {
-        return sink.sink().can(Ability.RESYNC) && sink.inputs().stream().allMatch(TargetSetup::resyncsAtStart);
-    }
-
-    private static boolean resyncsAtStart(Producer producer) {
-        if (producer instanceof PlannedTransform transform) {
-            return transform.inputs().stream().allMatch(TargetSetup::resyncsAtStart);
-        }
-        return producer instanceof PlannedSource source && source.source().can(TableSource.Ability.RESYNC_AT_START);
+        return sink.sink().can(Ability.RESYNC)
+                && sink.origins().allMatch(origin -> origin.can(TableSource.Ability.RESYNC_AT_START));
     }
 
     private void later(PlannedSink sink, Runnable change) {
