@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
 import rhumb.connector.file.rows.FileExceptions;
@@ -20,10 +21,6 @@ import rhumb.spi.sink.PerSchema;
 final class FolderWriter implements StatefulSinkWriter<Event, Commit>, CommittingSinkWriter<Event, Commit> {
     private static final long MOST_BUFFERED_BYTES = 32 << 20;
     private static final int ROWS_BETWEEN_WEIGHINGS = 16;
-
-    private interface Work {
-        void on(TableFiles files) throws IOException;
-    }
 
     private final Map<TableId, TableFiles> tables = new LinkedHashMap<>();
     private final Staging staging;
@@ -90,10 +87,10 @@ final class FolderWriter implements StatefulSinkWriter<Event, Commit>, Committin
         forEach(TableFiles::abandon);
     }
 
-    private void forEach(Work work) {
+    private void forEach(IOConsumer<TableFiles> work) {
         for (TableFiles files : tables.values()) {
             try {
-                work.on(files);
+                work.accept(files);
             } catch (IOException e) {
                 throw FileExceptions.unwritable(files.folder(), e);
             }

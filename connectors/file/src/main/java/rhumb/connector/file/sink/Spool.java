@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -16,8 +17,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.util.function.BiConsumerWithException;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.event.ValueCodec;
@@ -38,14 +42,6 @@ final class Spool {
         int partition = left.partition.compareTo(right.partition);
         return partition != 0 ? partition : Long.compare(left.position, right.position);
     };
-
-    interface Receiver {
-        void row(String partition, @Nullable Object[] values) throws IOException;
-    }
-
-    private interface Entries {
-        void accept(Entry entry) throws IOException;
-    }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Entry(String partition, double x, double y, long position, byte[] values) {}
@@ -100,7 +96,7 @@ final class Spool {
     }
 
     /** Gives all rows in order, and returns the files that held them, which the last checkpoint may still need. */
-    List<Path> drain(Receiver receiver) throws IOException {
+    List<Path> drain(BiConsumerWithException<String, @Nullable Object[], IOException> receiver) throws IOException {
         seal();
         List<Path> used = List.copyOf(files);
         files.clear();
@@ -115,7 +111,7 @@ final class Spool {
                     used,
                     HilbertCurve.through(extent.box()),
                     runs,
-                    entry -> receiver.row(
+                    entry -> receiver.accept(
                             entry.partition, ValueCodec.readRow(table, new DataInputDeserializer(entry.values))));
         } finally {
             for (Path run : runs) {
@@ -125,7 +121,8 @@ final class Spool {
         return used;
     }
 
-    private void sort(List<Path> inputs, HilbertCurve curve, List<Path> runs, Entries sorted) throws IOException {
+    private void sort(List<Path> inputs, HilbertCurve curve, List<Path> runs, IOConsumer<Entry> sorted)
+            throws IOException {
         List<Entry> batch = new ArrayList<>();
         long[] bytes = {0};
         read(inputs, curve, entry -> {
@@ -157,7 +154,7 @@ final class Spool {
         }
     }
 
-    private static void empty(List<Entry> batch, Entries sorted) throws IOException {
+    private static void empty(List<Entry> batch, IOConsumer<Entry> sorted) throws IOException {
         batch.sort(ORDER);
         for (Entry entry : batch) {
             sorted.accept(entry);
@@ -172,13 +169,12 @@ final class Spool {
         return run;
     }
 
-    private static void merge(List<Path> runs, HilbertCurve curve, Entries sorted) throws IOException {
-        List<Cursor> cursors = new ArrayList<>();
-        try {
+    private static void merge(List<Path> runs, HilbertCurve curve, IOConsumer<Entry> sorted) throws IOException {
+        try (CloseableRegistry cursors = new CloseableRegistry()) {
             PriorityQueue<Cursor> heads = new PriorityQueue<>(Comparator.comparing(Cursor::entry, ORDER));
             for (Path run : runs) {
                 Cursor cursor = new Cursor(run, curve);
-                cursors.add(cursor);
+                cursors.registerCloseable(cursor);
                 if (cursor.advance()) {
                     heads.add(cursor);
                 }
@@ -189,14 +185,11 @@ final class Spool {
                     heads.add(least);
                 }
             }
-        } finally {
-            for (Cursor cursor : cursors) {
-                cursor.close();
-            }
         }
     }
 
-    private static void read(List<Path> files, @Nullable HilbertCurve curve, Entries entries) throws IOException {
+    private static void read(List<Path> files, @Nullable HilbertCurve curve, IOConsumer<Entry> entries)
+            throws IOException {
         for (Path file : files) {
             try (Cursor cursor = new Cursor(file, curve)) {
                 while (cursor.advance()) {
@@ -218,7 +211,7 @@ final class Spool {
         out.write(encoded.getSharedBuffer(), 0, encoded.length());
     }
 
-    private static final class Cursor implements AutoCloseable {
+    private static final class Cursor implements Closeable {
         private final Path file;
         private final @Nullable HilbertCurve curve;
         private final DataInputStream in;
