@@ -1,5 +1,7 @@
 package rhumb.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -9,6 +11,10 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.Documents;
+import rhumb.cdc.document.dirty.BuildMessage;
+import rhumb.cdc.document.dirty.DocumentBuilder;
+import rhumb.cdc.document.dirty.DocumentScheduler;
 import rhumb.cdc.log.LogEmitter;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.snapshot.ChunkEmitter;
@@ -30,6 +36,8 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
     private final SourceStatus status;
     private final ChunkEmitter chunks;
     private @Nullable LogEmitter log;
+    private @Nullable DocumentScheduler scheduler;
+    private @Nullable DocumentBuilder builder;
     /** Completes when a call from Flink may have given the reader something new to wait for. */
     private CompletableFuture<Void> news = new CompletableFuture<>();
 
@@ -60,6 +68,12 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
         if (event == null) {
             event = chunks.poll();
         }
+        if (event == null && scheduler != null) {
+            event = scheduler.poll();
+        }
+        if (event == null && builder != null) {
+            event = builder.poll();
+        }
 
         if (event == null) {
             return ended ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
@@ -85,6 +99,8 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
         CompletableFuture<Void> wakeUp = news;
         wakeUpAfter(chunks.available(), wakeUp);
         wakeUpAfter(log == null ? null : log.available(), wakeUp);
+        wakeUpAfter(scheduler == null ? null : scheduler.available(), wakeUp);
+        wakeUpAfter(builder == null ? null : builder.available(), wakeUp);
         if (ended || completedCheckpoint != NONE) {
             wakeUp.complete(null);
         }
@@ -103,17 +119,51 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
             if (split instanceof CdcSplit.ChunkSplit chunk) {
                 chunks.add(chunk);
             } else {
-                log = new LogEmitter(
-                        plan,
-                        context,
-                        status,
-                        source.folder(),
-                        store -> source.database().openLog(plan, store, status),
-                        source.workers(),
-                        (CdcSplit.LogSplit) split);
+                follow((CdcSplit.LogSplit) split);
             }
         }
         news.complete(null);
+    }
+
+    private void follow(CdcSplit.LogSplit split) {
+        Documents documents = plan.documents();
+        if (!documents.all().isEmpty()) {
+            scheduler = new DocumentScheduler(
+                    documents.all(),
+                    plan.documentRules(),
+                    split.documents(),
+                    documents.dialect().openSession(),
+                    source.workers().start("rhumb-roots"),
+                    context,
+                    status,
+                    this::post);
+        }
+        log = new LogEmitter(
+                plan,
+                context,
+                status,
+                source.folder(),
+                store -> source.database().openLog(plan, store, status),
+                source.workers(),
+                split,
+                scheduler);
+    }
+
+    private void post(BuildMessage message) {
+        if (message.to() != context.getIndexOfSubtask()) {
+            context.sendSourceEventToCoordinator(message);
+        } else if (message instanceof BuildMessage.Request request) {
+            if (builder == null) {
+                builder = new DocumentBuilder(
+                        plan.documents().all(),
+                        plan.documents().dialect().openSession(),
+                        source.workers().start("rhumb-documents"),
+                        this::post);
+            }
+            builder.add(request);
+        } else {
+            requireNonNull(scheduler).answered((BuildMessage.Answer) message);
+        }
     }
 
     @Override
@@ -122,6 +172,8 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
             chunks.noted(noted);
         } else if (event instanceof SnapshotEvents.RoundDone done && log != null) {
             log.roundDone(done);
+        } else if (event instanceof BuildMessage message) {
+            post(message);
         }
         news.complete(null);
     }
@@ -155,6 +207,9 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
         if (log != null) {
             log.checkpointCompleted(completedCheckpoint);
         }
+        if (scheduler != null) {
+            scheduler.checkpointCompleted(completedCheckpoint);
+        }
         completedCheckpoint = NONE;
     }
 
@@ -163,6 +218,12 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
         chunks.close();
         if (log != null) {
             log.close();
+        }
+        if (scheduler != null) {
+            scheduler.close();
+        }
+        if (builder != null) {
+            builder.close();
         }
     }
 }

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
+import rhumb.cdc.document.tree.Document;
 import rhumb.cdc.fetch.Worker;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.LogPositions;
@@ -35,7 +37,10 @@ public record CdcSource(
         implements TableSource {
     @Override
     public List<CatalogTable> getProducedCatalogTables() {
-        return plan.tables().values().stream().map(CdcPlan.PlannedTable::table).toList();
+        return Stream.concat(
+                        plan.tables().values().stream().map(CdcPlan.PlannedTable::table),
+                        plan.documents().all().stream().map(Document::table))
+                .toList();
     }
 
     @Override
@@ -62,7 +67,17 @@ public record CdcSource(
 
     @Override
     public SourceRows openRows(TableId table) {
-        return database.openRows(plan.planned(table));
+        return plan.documents().openRows(table).orElseGet(() -> database.openRows(plan.planned(table)));
+    }
+
+    @Override
+    public List<String> explain(TableId table) {
+        return plan.documents().explain(table);
+    }
+
+    @Override
+    public void advise() {
+        plan.documents().advise();
     }
 
     @Override

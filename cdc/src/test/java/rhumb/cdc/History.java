@@ -15,6 +15,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rhumb.cdc.ModelTables.Kind;
+import rhumb.cdc.document.Documents;
 import rhumb.cdc.fetch.Worker;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.ChangeLog;
@@ -200,6 +201,8 @@ final class History implements Database, AutoCloseable {
         SourceDemands demands = sinks.demands(DeadLetters.NONE, new StepFolder(Path.of("never-written")));
         CdcPlan plan = new CdcPlan(
                         planned,
+                        new Documents(List.of(), null),
+                        Map.of(),
                         new Bounds(true, true, false, false, null),
                         chunkRows,
                         2,

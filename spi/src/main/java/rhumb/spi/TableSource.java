@@ -13,6 +13,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.RowType;
+import rhumb.spi.error.UserLog;
 import rhumb.spi.source.SourceRows;
 
 /**
@@ -77,6 +78,14 @@ public interface TableSource {
     default boolean can(Ability ability) {
         return abilities().contains(ability);
     }
+
+    /** For {@code plan}: how one of its tables is made, where that takes more than a name. Each item is a line. */
+    default List<String> explain(TableId table) {
+        return List.of();
+    }
+
+    /** For {@code check}: tells the user through {@link UserLog} what would make the source slow. It may read rows. */
+    default void advise() {}
 
     /** The caller closes the result. The table is one of those that the source produces. */
     default SourceRows openRows(TableId table) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.DirtyMark;
 import rhumb.cdc.state.LinkState;
 import rhumb.cdc.state.LogState;
 import rhumb.core.event.Event;
@@ -17,6 +18,7 @@ import rhumb.spi.error.JobException;
  * Events on their way from the log's thread to the task's, with enough to tell the state between any two.
  *
  * @param marks in order of index; the first is at 0
+ * @param dirty what its transactions mean for documents
  * @param oldestMillis when the first logged event was committed, or {@link Backlog#NO_TIME}
  * @param committedMillis when the last transaction was committed; {@link #IDLE} when there is nothing left to read, and
  *     {@link Backlog#NO_TIME} while the log is not being read
@@ -26,6 +28,7 @@ import rhumb.spi.error.JobException;
 public record EventBatch(
         List<Event> events,
         List<Mark> marks,
+        List<DirtyMark> dirty,
         long oldestMillis,
         long committedMillis,
         Then then,

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.DirtyMark;
 import rhumb.cdc.fetch.BackgroundFetcher;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.state.CapturedTables;
@@ -20,12 +21,14 @@ import rhumb.spi.error.JobException;
 public final class EventBatcher {
     private static final int MOST_EVENTS = 1024;
     private static final int MOST_BYTES = 512 * 1024;
+    private static final int MARK_BYTES = 256;
     private static final int EMPTY_BATCH_BYTES = 4096;
 
     private final LinkStore links;
     private final BackgroundFetcher.Output<EventBatch> output;
     private List<Event> events = new ArrayList<>();
     private List<EventBatch.Mark> marks = new ArrayList<>();
+    private List<DirtyMark> dirty = new ArrayList<>();
     private long bytes;
     private long oldestMillis = Backlog.NO_TIME;
     private long committedMillis = Backlog.NO_TIME;
@@ -73,10 +76,26 @@ public final class EventBatcher {
     }
 
     private void append(Event event, int eventBytes) throws InterruptedException {
+        events.add(event);
+        grow(eventBytes);
+    }
+
+    /** It does not end the batch, so it may come at any moment. */
+    public void note(DirtyMark mark) {
+        dirty.add(mark);
+        changed = true;
+    }
+
+    /** For a row of the present transaction. */
+    void noteChange(DirtyMark mark) throws InterruptedException {
+        note(mark);
+        grow(MARK_BYTES);
+    }
+
+    private void grow(int eventBytes) throws InterruptedException {
         if (oldestMillis == Backlog.NO_TIME) {
             oldestMillis = committedMillis;
         }
-        events.add(event);
         changed = true;
         bytes += eventBytes;
         if (events.size() >= MOST_EVENTS || bytes >= MOST_BYTES) {
@@ -139,9 +158,11 @@ public final class EventBatcher {
         mark(null);
         links.flush();
         output.put(
-                new EventBatch(events, marks, oldestMillis, committedMillis, then, failure), EMPTY_BATCH_BYTES + bytes);
+                new EventBatch(events, marks, dirty, oldestMillis, committedMillis, then, failure),
+                EMPTY_BATCH_BYTES + bytes);
         events = new ArrayList<>(events.size());
         marks = new ArrayList<>();
+        dirty = new ArrayList<>();
         bytes = 0;
         oldestMillis = Backlog.NO_TIME;
         run = null;

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.DocumentScheduler;
 import rhumb.cdc.fetch.BackgroundFetcher;
 import rhumb.cdc.fetch.Worker;
 import rhumb.cdc.links.LinkStore;
@@ -33,6 +34,7 @@ public final class LogEmitter implements AutoCloseable {
     private final Function<LinkStore, ChangeLog> logs;
     private final Worker.Factory workers;
     private final LinkStore store;
+    private final @Nullable DocumentScheduler documents;
     private @Nullable BackgroundFetcher<EventBatch> fetcher;
     /** The state when there is no batch. */
     private @Nullable LogState state;
@@ -54,7 +56,9 @@ public final class LogEmitter implements AutoCloseable {
             StepFolder folder,
             Function<LinkStore, ChangeLog> logs,
             Worker.Factory workers,
-            CdcSplit.LogSplit split) {
+            CdcSplit.LogSplit split,
+            @Nullable DocumentScheduler documents) {
+        this.documents = documents;
         this.plan = plan;
         this.context = context;
         this.status = status;
@@ -81,9 +85,12 @@ public final class LogEmitter implements AutoCloseable {
             if (batch != null) {
                 finish(batch);
             }
-            EventBatch more = fetcher == null ? null : fetcher.poll();
+            EventBatch more = fetcher == null || waitsForDocuments() ? null : fetcher.poll();
             if (more == null) {
                 return null;
+            }
+            if (documents != null) {
+                documents.mark(more.dirty());
             }
             batch = more;
             events = more.events();
@@ -101,7 +108,11 @@ public final class LogEmitter implements AutoCloseable {
 
     /** Null while the stream waits for a checkpoint or a snapshot. */
     public @Nullable CompletableFuture<Void> available() {
-        return fetcher == null ? null : fetcher.available();
+        return fetcher == null || waitsForDocuments() ? null : fetcher.available();
+    }
+
+    private boolean waitsForDocuments() {
+        return documents != null && documents.isFull();
     }
 
     public CdcSplit snapshot(long checkpoint) {
@@ -110,7 +121,7 @@ public final class LogEmitter implements AutoCloseable {
         }
         LogState now = batch == null ? state : batch.stateAt(next);
         store.sync(checkpoint, now == null ? null : now.journal());
-        return new CdcSplit.LogSplit(now);
+        return new CdcSplit.LogSplit(now, documents == null ? null : documents.snapshot(checkpoint));
     }
 
     public void checkpointCompleted(long checkpoint) {
@@ -135,22 +146,38 @@ public final class LogEmitter implements AutoCloseable {
     private void finish(EventBatch finished) {
         LogState reached = finished.stateAt(next);
         state = reached;
-        emitted = reached.captured().isAllRead() ? reached.position() : null;
-        if (finished.oldestMillis() != Backlog.NO_TIME) {
-            status.backlog().emitted();
-        }
         batch = null;
         events = List.of();
         next = 0;
-        switch (finished.then()) {
-            case MORE -> {}
-            case CAUGHT_UP -> status.caughtUp();
-            case PAUSE -> pauseUntilCheckpoint(() -> goOn(reached));
-            case STOP ->
-                pauseUntilCheckpoint(() -> {
-                    throw requireNonNull(finished.failure());
-                });
-            case END -> pauseUntilCheckpoint(() -> context.sendSourceEventToCoordinator(new SnapshotEvents.Ended()));
+        EventBatch.Then then = finished.then();
+        boolean holdsChanges = finished.oldestMillis() != Backlog.NO_TIME;
+        LogPosition position = reached.position();
+        if (then == EventBatch.Then.PAUSE) {
+            pauseUntilCheckpoint(() -> goOn(reached));
+        } else if (then == EventBatch.Then.STOP) {
+            pauseUntilCheckpoint(() -> {
+                throw requireNonNull(finished.failure());
+            });
+        } else if (documents != null) {
+            documents.follows(position == null ? null : position.server());
+        }
+        LogPosition whole = reached.captured().isAllRead() ? position : null;
+        Runnable report = () -> {
+            emitted = whole;
+            if (holdsChanges) {
+                status.backlog().emitted();
+            }
+            if (then == EventBatch.Then.CAUGHT_UP) {
+                status.caughtUp();
+            } else if (then == EventBatch.Then.END) {
+                pauseUntilCheckpoint(() -> context.sendSourceEventToCoordinator(new SnapshotEvents.Ended()));
+            }
+        };
+        // A change is emitted only once its documents are.
+        if (documents == null) {
+            report.run();
+        } else {
+            documents.afterPresentWork(report);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.RowWatcher;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.CapturedTables;
 import rhumb.cdc.state.LogOffset;
@@ -42,6 +43,11 @@ public final class LogFollower implements AutoCloseable {
 
     private final Map<TableId, TableOutput> outputs = new HashMap<>();
 
+    /** The tables of documents, and what watches those that have been written since the last {@link #update}. */
+    private final Map<TableId, TableId> watched = new HashMap<>();
+
+    private final Map<TableId, RowWatcher> watchers = new HashMap<>();
+
     /** Runs ahead of the batcher's within a transaction. */
     private CapturedTables captured;
 
@@ -66,6 +72,7 @@ public final class LogFollower implements AutoCloseable {
         this.earliestStop = earliestStop;
         captured = batcher.state().captured();
         resyncs = new Resyncs(plan, batcher);
+        plan.watched().keySet().forEach(id -> watched.put(captured.fold(id), id));
         stale = new StaleTables(plan, resyncs, captured::fold);
         boundary = requireNonNull(batcher.state().position()).offset();
         snapshotAt = boundary;
@@ -157,6 +164,25 @@ public final class LogFollower implements AutoCloseable {
         return !reader.isInTransaction() && !reader.lacksKeptRows();
     }
 
+    /** The job's name for the table of that folded one, if its changes are sent or make documents dirty. */
+    public @Nullable TableId wanted(TableId folded) {
+        TableState table = followed.get(folded);
+        return table == null ? watched.get(folded) : table.id();
+    }
+
+    /** As {@link #outputOf}, for documents. */
+    public @Nullable RowWatcher watcherOf(TableId folded) {
+        TableId id = watched.get(folded);
+        return id == null
+                ? null
+                : watchers.computeIfAbsent(
+                        folded,
+                        name -> new RowWatcher(
+                                plan.documents().all(),
+                                plan.catalogTable(captured.schemaOf(id).orElseThrow()),
+                                batcher::noteChange));
+    }
+
     /** The table of that folded name, if its changes are sent. */
     public @Nullable TableState followed(TableId folded) {
         return followed.get(folded);
@@ -180,6 +206,8 @@ public final class LogFollower implements AutoCloseable {
             update(captured.withEach(TableState::withoutWatermarks));
         }
         if (stale.any()) {
+            watched.forEach((folded, id) ->
+                    stale.causeOf(folded).ifPresent(cause -> new TableEvents(plan, batcher, "").rewritten(id, cause)));
             CapturedTables settled = stale.settle(captured);
             if (!settled.equals(captured)) {
                 update(log.relinked(settled));
@@ -193,6 +221,7 @@ public final class LogFollower implements AutoCloseable {
         CapturedTables before = captured;
         Map<TableId, TableState> followedBefore = new HashMap<>(followed);
         captured = changed;
+        watchers.clear();
         noteNeeds();
         // The others stay, as one may be counting a transaction's rows.
         outputs.keySet()

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import rhumb.cdc.plan.CdcPlan;
@@ -31,6 +32,10 @@ public final class StaleTables {
 
     public void mark(TableId table, String cause) {
         causes.putIfAbsent(fold.apply(table), cause);
+    }
+
+    Optional<String> causeOf(TableId folded) {
+        return Optional.ofNullable(causes.get(folded));
     }
 
     boolean any() {

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import rhumb.cdc.document.dirty.DirtyMark;
+import rhumb.cdc.document.tree.Document;
 import rhumb.cdc.plan.CdcOptions.OnTruncate;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.LogOffset;
@@ -113,24 +116,57 @@ public record TableEvents(CdcPlan plan, EventBatcher batcher, String statement) 
     public TableState truncated(
             TableState table, Optional<? extends TableSchema> schema, String what, SnapshotProgress left)
             throws InterruptedException {
-        TableId id = table.id();
-        return switch (plan.onTruncate()) {
-            case FAIL ->
-                throw stop(
-                        id,
-                        what,
-                        "Set on_truncate = apply to have the target follow, or ignore to keep its rows,"
-                                + " and run the job again. A Kafka topic or a lookup takes only ignore.");
-            case IGNORE -> {
-                UserLog.warn("the target keeps its rows of " + id + ", though " + what + " at " + offset()
-                        + " (on_truncate = ignore).");
-                yield table.keepingLostRows();
+        if (!appliesTruncation(table.id(), what)) {
+            return table.keepingLostRows();
+        }
+        batcher.add(table.id(), new Truncation(plan.catalogTable(table.id(), schema)), EVENT_BYTES);
+        return table.truncated(plan.needsWatermarks(), left);
+    }
+
+    /** For the documents of a table whose rows may have changed. */
+    public void rewritten(TableId id, String what) {
+        forDocumentsOf(
+                id,
+                (document, isRoot) ->
+                        batcher.note(new DirtyMark.Stale(document, what + " (" + id + ")", DirtyMark.RootLoss.NONE)));
+    }
+
+    /** For the documents of a table whose rows are as they were. */
+    public void redefined(TableId id) {
+        forDocumentsOf(id, (document, isRoot) -> batcher.note(new DirtyMark.Altered(document)));
+    }
+
+    /** For the documents of a table that has lost rows. Only the loss of roots needs the job's consent. */
+    public void emptied(TableId id, String what) {
+        forDocumentsOf(id, (document, isRoot) -> {
+            DirtyMark.RootLoss loss = !isRoot
+                    ? DirtyMark.RootLoss.NONE
+                    : appliesTruncation(id, what) ? DirtyMark.RootLoss.APPLY : DirtyMark.RootLoss.IGNORE;
+            batcher.note(new DirtyMark.Stale(document, what + " (" + id + ")", loss));
+        });
+    }
+
+    private void forDocumentsOf(TableId id, BiConsumer<Integer, Boolean> action) {
+        List<Document> documents = plan.documents().all();
+        for (int index = 0; index < documents.size(); index++) {
+            if (documents.get(index).tables().contains(id)) {
+                action.accept(index, documents.get(index).root().table().equals(id));
             }
-            case APPLY -> {
-                batcher.add(id, new Truncation(plan.catalogTable(id, schema)), EVENT_BYTES);
-                yield table.truncated(plan.needsWatermarks(), left);
-            }
-        };
+        }
+    }
+
+    private boolean appliesTruncation(TableId id, String what) {
+        if (plan.onTruncate() == OnTruncate.FAIL) {
+            throw stop(
+                    id,
+                    what,
+                    "Set on_truncate = apply to have the target follow, or ignore to keep its rows,"
+                            + " and run the job again. A Kafka topic or a lookup takes only ignore.");
+        } else if (plan.onTruncate() == OnTruncate.IGNORE) {
+            UserLog.warn("the target keeps its rows of " + id + ", though " + what + " at " + offset()
+                    + " (on_truncate = ignore).");
+        }
+        return plan.onTruncate() == OnTruncate.APPLY;
     }
 
     private LogOffset offset() {

@@ -6,6 +6,9 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import rhumb.cdc.document.Documents;
+import rhumb.cdc.document.dirty.DocumentScheduler;
 import rhumb.cdc.plan.CdcOptions.OnTruncate;
 import rhumb.cdc.state.TableSchema;
 import rhumb.core.table.CatalogTable;
@@ -14,9 +17,16 @@ import rhumb.spi.Delivery;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.option.Options;
 
-/** All that the running source knows of its job, whatever the database. */
+/**
+ * All that the running source knows of its job, whatever the database.
+ *
+ * @param tables those whose rows are sent
+ * @param watched those that documents are made of
+ */
 public record CdcPlan(
         Map<TableId, PlannedTable> tables,
+        Documents documents,
+        Map<TableId, PlannedTable> watched,
         Bounds bounds,
         int splitRows,
         int fetchRows,
@@ -32,9 +42,16 @@ public record CdcPlan(
      */
     public record PlannedTable(CatalogTable table, TableMapper mapper, boolean cascades) implements Serializable {}
 
-    public static CdcPlan of(Map<TableId, PlannedTable> tables, Bounds bounds, Options options) {
+    public static CdcPlan of(
+            Map<TableId, PlannedTable> tables,
+            Documents documents,
+            Map<TableId, PlannedTable> watched,
+            Bounds bounds,
+            Options options) {
         return new CdcPlan(
                 tables,
+                documents,
+                watched,
                 bounds,
                 options.get(CdcOptions.SPLIT_SIZE),
                 options.get(CdcOptions.FETCH_SIZE),
@@ -51,6 +68,8 @@ public record CdcPlan(
                 .toList();
         return new CdcPlan(
                 tables,
+                documents,
+                watched,
                 bounds,
                 splitRows,
                 fetchRows,
@@ -90,7 +109,19 @@ public record CdcPlan(
     }
 
     public PlannedTable planned(TableId id) {
-        return requireNonNull(tables.get(id));
+        return requireNonNull(tables.getOrDefault(id, watched.get(id)));
+    }
+
+    /** All tables whose changes matter. */
+    public List<TableId> followed() {
+        return Stream.concat(tables.keySet().stream(), watched.keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    public DocumentScheduler.Rules documentRules() {
+        return new DocumentScheduler.Rules(
+                bounds.readsTables(), canResync(), resyncsAtStart(), resyncMendsAll(), followsSchemaChanges);
     }
 
     public CatalogTable catalogTable(TableSchema schema) {

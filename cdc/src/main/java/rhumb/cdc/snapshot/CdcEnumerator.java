@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.BuildMessage;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.CdcSplit;
 import rhumb.cdc.state.ChunkAssignment;
@@ -41,6 +43,7 @@ public final class CdcEnumerator implements SplitEnumerator<CdcSplit, Enumerator
     /** Empty until the log's reader has asked for the round in this run. */
     private final Map<TableId, SnapshotTable> tables = new HashMap<>();
 
+    private final List<BuildMessage> relayed = new ArrayList<>();
     private boolean logAssigned;
     private boolean ended;
     private int round;
@@ -79,11 +82,12 @@ public final class CdcEnumerator implements SplitEnumerator<CdcSplit, Enumerator
     public void addReader(int reader) {
         if (!logAssigned && reader == 0) {
             logAssigned = true;
-            context.assignSplit(new CdcSplit.LogSplit(null), reader);
+            context.assignSplit(new CdcSplit.LogSplit(null, null), reader);
         }
         if (ended) {
             context.signalNoMoreSplits(reader);
         }
+        relay();
     }
 
     @Override
@@ -95,6 +99,7 @@ public final class CdcEnumerator implements SplitEnumerator<CdcSplit, Enumerator
     @Override
     public void addSplitsBack(List<CdcSplit> splits, int reader) {
         outlivedCheckpoint = completedCheckpoint;
+        relayed.clear();
         requests.removeIf(asker -> asker == reader);
         emitted.values().removeIf(range -> range.reader() == reader);
         if (waitingReader == reader) {
@@ -114,7 +119,11 @@ public final class CdcEnumerator implements SplitEnumerator<CdcSplit, Enumerator
 
     @Override
     public void handleSourceEvent(int reader, SourceEvent event) {
-        if (event instanceof SnapshotEvents.RoundWanted wanted) {
+        if (event instanceof BuildMessage message) {
+            relayed.add(message);
+            relay();
+            return;
+        } else if (event instanceof SnapshotEvents.RoundWanted wanted) {
             begin(wanted.round());
             waitingReader = reader;
         } else if (event instanceof SnapshotEvents.ChunkEmitted range && range.round() == round) {
@@ -124,11 +133,25 @@ public final class CdcEnumerator implements SplitEnumerator<CdcSplit, Enumerator
             context.sendEventToSourceReader(reader, new SnapshotEvents.ChunkNoted(range.splitId()));
         } else if (event instanceof SnapshotEvents.StillRunning running) {
             outlivedCheckpoint = Math.max(outlivedCheckpoint, running.checkpoint());
+            relay();
         } else if (event instanceof SnapshotEvents.Ended) {
             ended = true;
             context.registeredReaders().keySet().forEach(context::signalNoMoreSplits);
         }
         dispatch();
+    }
+
+    /** In the order of their coming, to each reader that can take them. */
+    private void relay() {
+        if (outlivedCheckpoint >= completedCheckpoint) {
+            relayed.removeIf(message -> {
+                boolean present = context.registeredReaders().containsKey(message.to());
+                if (present) {
+                    context.sendEventToSourceReader(message.to(), message);
+                }
+                return present;
+            });
+        }
     }
 
     private void begin(SnapshotRound wanted) {

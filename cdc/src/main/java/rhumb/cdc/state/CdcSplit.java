@@ -1,12 +1,13 @@
 package rhumb.cdc.state;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.jspecify.annotations.Nullable;
 
 /** A reader's work: the log, which only one reader has, or a chunk of a table. */
 public sealed interface CdcSplit extends SourceSplit {
-    /** Its state is null until the start position is known. */
-    record LogSplit(@Nullable LogState state) implements CdcSplit {
+    /** Its state is null until the start position is known. Beside it are the dirty keys of any documents. */
+    record LogSplit(@Nullable LogState state, @Nullable JsonNode documents) implements CdcSplit {
         @Override
         public String splitId() {
             return "log";

@@ -26,9 +26,12 @@ public record SplitSerializer(StateCodec codec) implements SimpleVersionedSerial
             write(root.put("split", "range"), range);
         } else {
             root.put("split", "binlog");
-            LogState state = ((CdcSplit.LogSplit) split).state();
-            if (state != null) {
-                write(root, state);
+            CdcSplit.LogSplit log = (CdcSplit.LogSplit) split;
+            if (log.state() != null) {
+                write(root, log.state());
+            }
+            if (log.documents() != null) {
+                root.set("documents", log.documents());
             }
         }
         return StateJson.JSON.writeValueAsBytes(root);
@@ -39,7 +42,7 @@ public record SplitSerializer(StateCodec codec) implements SimpleVersionedSerial
         JsonNode root = StateJson.open(codec, version, bytes);
         return root.required("split").asText().equals("range")
                 ? range(root)
-                : new CdcSplit.LogSplit(root.has("schemas") ? stream(root) : null);
+                : new CdcSplit.LogSplit(root.has("schemas") ? stream(root) : null, root.get("documents"));
     }
 
     private static void write(ObjectNode root, CdcSplit.ChunkSplit range) {

@@ -38,6 +38,9 @@ public record Column(
     /** The option that names the collation by which the source compares a STRING column. */
     public static final String COLLATION = "collation";
 
+    /** The option that is {@code true} on a part of a document, in whose arrays each object is a row of its own. */
+    public static final String NESTED = "nested";
+
     public Column {
         options = Collections.unmodifiableMap(new TreeMap<>(options));
         options.forEach((key, value) -> {

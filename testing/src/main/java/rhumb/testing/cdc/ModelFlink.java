@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -71,7 +72,7 @@ public final class ModelFlink<S extends SourceSplit, E> implements AutoCloseable
     private final List<Subtask> subtasks = new ArrayList<>();
     private final Map<Integer, ReaderInfo> registered = new HashMap<>();
     private final Deque<Runnable> asyncCalls = new ArrayDeque<>();
-    private final Deque<Runnable> asyncResults = new ArrayDeque<>();
+    private final Deque<Runnable> asyncResults = new ConcurrentLinkedDeque<>();
     private final List<Assigned<S>> assigned = new ArrayList<>();
     private final SplitEnumerator<S, E> enumerator;
     private Checkpoint completed;
@@ -346,6 +347,11 @@ public final class ModelFlink<S extends SourceSplit, E> implements AutoCloseable
         }
 
         @Override
+        public int currentParallelism() {
+            return parallelism;
+        }
+
+        @Override
         public void sendSplitRequest() {
             outbox.add(() -> enumerator.handleSplitRequest(index, null));
         }
@@ -431,7 +437,7 @@ public final class ModelFlink<S extends SourceSplit, E> implements AutoCloseable
 
         @Override
         public void runInCoordinatorThread(Runnable action) {
-            throw new UnsupportedOperationException("the model has one thread");
+            asyncResults.add(action);
         }
     }
 

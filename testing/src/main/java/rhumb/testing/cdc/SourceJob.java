@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Source;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +96,26 @@ public final class SourceJob implements AutoCloseable {
 
     public TableSource plan() {
         Options parsed = StepSettings.of(
-                factory, ConfigFactory.parseString(options).root().unwrapped());
+                factory, inOrder(ConfigFactory.parseString(options).root()));
         return factory.createSource(new SourceTableFactoryContext(factory.name(), parsed, JobMode.STREAMING, "source"));
+    }
+
+    /** The library keeps no order, but it does keep each value's line. */
+    private Map<String, Object> inOrder(ConfigObject block) {
+        List<String> lines = options.lines().toList();
+        ToIntFunction<String> lineOf =
+                key -> requireNonNull(block.get(key)).origin().lineNumber();
+        Map<String, Object> entries = new LinkedHashMap<>();
+        block.keySet().stream()
+                .sorted(Comparator.comparingInt(lineOf)
+                        .thenComparingInt(
+                                key -> lines.get(lineOf.applyAsInt(key) - 1).indexOf(key)))
+                .forEach(key -> entries.put(
+                        key,
+                        block.get(key) instanceof ConfigObject inner
+                                ? inOrder(inner)
+                                : requireNonNull(block.get(key)).unwrapped()));
+        return entries;
     }
 
     /** Throws what would refuse a job, and reads nothing yet. */

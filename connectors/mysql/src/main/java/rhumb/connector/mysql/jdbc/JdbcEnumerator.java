@@ -94,7 +94,7 @@ final class JdbcEnumerator implements SplitEnumerator<JdbcSplit, JdbcProgress> {
         ready.forEach(split -> open.add(split.table()));
         status.unreadTables(source.scans().stream()
                 .filter(planned -> open.contains(planned.name()))
-                .collect(Collectors.toMap(planned -> planned.scan().table().id(), PlannedScan::estimatedRows)));
+                .collect(Collectors.toMap(planned -> planned.output().id(), PlannedScan::estimatedRows)));
     }
 
     private void advance() {

@@ -1,6 +1,7 @@
 package rhumb.connector.mysql.jdbc;
 
 import java.util.List;
+import rhumb.cdc.document.DocumentOptions;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
@@ -52,7 +53,7 @@ final class JdbcOptions {
 
     static final OptionSet ALL = ConnectionOptions.ALL
             .plus(TABLE)
-            .plus(OptionSet.of(TABLE_LIST, WHERE_CONDITION, SPLIT_SIZE, FETCH_SIZE, DRIVER))
+            .plus(OptionSet.of(TABLE_LIST, DocumentOptions.DOCUMENTS, WHERE_CONDITION, SPLIT_SIZE, FETCH_SIZE, DRIVER))
             .refusing("schema", "Types come from MySQL. To change one, CAST it in a query.")
             .refusing("handle_blob_as_string", "Convert the column in a query: CONVERT(column USING utf8mb4).")
             .refusing("compatible_mode", "Rhumb reads MySQL only. Remove the option.")

@@ -12,9 +12,11 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.query.DocumentViews;
 import rhumb.cdc.fetch.BackgroundFetcher;
 import rhumb.cdc.fetch.RowBatch;
 import rhumb.cdc.fetch.Worker;
+import rhumb.cdc.sql.SqlSession;
 import rhumb.cdc.value.Unreadable;
 import rhumb.connector.mysql.connection.Connections;
 import rhumb.connector.mysql.range.RangeReader;
@@ -31,6 +33,8 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
     private final JdbcSource source;
     private final SourceReaderContext context;
     private final Connections connections;
+    private final SqlSession session;
+    private final DocumentViews documents;
     /** Each range's batches, and then an empty item for its end. */
     private final BackgroundFetcher<Optional<RowBatch>> fetcher;
 
@@ -50,7 +54,9 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
     JdbcReader(JdbcSource source, SourceReaderContext context) {
         this.source = source;
         this.context = context;
-        this.table = source.scans().get(0).scan().table();
+        this.table = source.scans().get(0).output();
+        this.session = source.dialect().openSession();
+        this.documents = new DocumentViews(session);
         this.connections = new Connections(source.settings());
         this.fetcher =
                 new BackgroundFetcher<>(connections, Worker.thread("Jdbc reader " + context.getIndexOfSubtask()));
@@ -75,6 +81,16 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
             fetcher.submit("read " + split.table(), () -> {
                 Connection connection = connections.current();
                 planned.enterZone(connection, source.settings());
+                if (planned.document() != null) {
+                    DocumentRanges.read(
+                            planned,
+                            split.range(),
+                            connection,
+                            documents,
+                            rows -> fetcher.put(Optional.of(rows), rows.bytes()));
+                    fetcher.put(Optional.empty(), 0);
+                    return false;
+                }
                 new RangeReader(
                                 source.downstream().keyed() ? planned.scan() : planned.scanWithoutKeys(),
                                 source.batchRows())
@@ -141,7 +157,7 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
             }
             if (item.isPresent()) {
                 if (batch == null) {
-                    table = source.scan(splits.element().table()).scan().table();
+                    table = source.scan(splits.element().table()).output();
                     seen = counts(splits.element()) ? Tally.NONE : null;
                 }
                 batch = item.get();
@@ -201,5 +217,6 @@ final class JdbcReader implements SourceReader<Event, JdbcSplit> {
     @Override
     public void close() {
         fetcher.close();
+        session.close();
     }
 }

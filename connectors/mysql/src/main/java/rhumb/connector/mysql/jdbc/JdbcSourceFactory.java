@@ -4,11 +4,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
+import rhumb.cdc.document.DocumentPlanner;
+import rhumb.cdc.document.Documents;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.ConnectionSettings;
+import rhumb.connector.mysql.document.MySqlDialect;
 import rhumb.connector.mysql.range.ScanRows;
 import rhumb.connector.mysql.schema.MySqlCatalog;
+import rhumb.connector.mysql.schema.TableMapping;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
@@ -57,15 +62,28 @@ public final class JdbcSourceFactory implements TableSourceFactory {
         List<Options> entries = ScanPlanner.entries(options);
         try (MySqlCatalog catalog = Catalogs.open(context, MySqlCatalog.class)) {
             Faults faults = new Faults();
-            List<PlannedScan> scans = new ScanPlanner(context, settings, catalog).plan(entries, faults);
+            ScanPlanner planner = new ScanPlanner(context, settings, catalog);
+            Documents documents = DocumentPlanner.plan(
+                    options,
+                    new MySqlDialect(
+                            settings, new TableMapping(options.get(ConnectionOptions.INT_TYPE_NARROWING), List.of())),
+                    faults);
+            List<PlannedScan> scans = Stream.concat(
+                            planner.plan(entries, faults).stream(),
+                            documents.all().stream().map(planner::scanOf))
+                    .toList();
             int fetchSize = options.get(JdbcOptions.FETCH_SIZE);
             return faults.orThrow(
-                    new Planned(context, settings, scans, fetchSize == 0 ? Integer.MAX_VALUE : fetchSize));
+                    new Planned(context, settings, scans, documents, fetchSize == 0 ? Integer.MAX_VALUE : fetchSize));
         }
     }
 
     private record Planned(
-            SourceTableFactoryContext context, ConnectionSettings settings, List<PlannedScan> scans, int batchRows)
+            SourceTableFactoryContext context,
+            ConnectionSettings settings,
+            List<PlannedScan> scans,
+            Documents documents,
+            int batchRows)
             implements TableSource {
         @Override
         public Set<Ability> abilities() {
@@ -75,13 +93,25 @@ public final class JdbcSourceFactory implements TableSourceFactory {
         @Override
         public SourceRows openRows(TableId table) {
             PlannedScan planned = PlannedScan.named(table.toString(), scans);
-            return new ScanRows(
-                    settings, planned.scan(), planned.hasUserSql() ? ScanRows.Zone.USERS : ScanRows.Zone.UTC);
+            return documents
+                    .openRows(table)
+                    .orElseGet(() -> new ScanRows(
+                            settings, planned.scan(), planned.hasUserSql() ? ScanRows.Zone.USERS : ScanRows.Zone.UTC));
+        }
+
+        @Override
+        public List<String> explain(TableId table) {
+            return documents.explain(table);
+        }
+
+        @Override
+        public void advise() {
+            documents.advise();
         }
 
         @Override
         public List<CatalogTable> getProducedCatalogTables() {
-            return scans.stream().map(planned -> planned.scan().table()).toList();
+            return scans.stream().map(PlannedScan::output).toList();
         }
 
         @Override
@@ -99,12 +129,15 @@ public final class JdbcSourceFactory implements TableSourceFactory {
                         "the range key of " + planned.name(),
                         planned.scan().key().toString());
             }
+            documents
+                    .all()
+                    .forEach(document -> identity.put("the definition of " + document.name(), document.fingerprint()));
             return identity;
         }
 
         @Override
         public Source<Event, ?, ?> createFlinkSource(SourceDemands demands) {
-            return new JdbcSource(settings, scans, batchRows, demands.downstream());
+            return new JdbcSource(settings, scans, batchRows, demands.downstream(), documents.dialect());
         }
     }
 }

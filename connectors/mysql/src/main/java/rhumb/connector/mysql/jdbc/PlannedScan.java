@@ -4,6 +4,8 @@ import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.tree.Document;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.range.TableScan;
 import rhumb.connector.mysql.schema.TableMapping;
@@ -15,8 +17,15 @@ import rhumb.core.table.CatalogTable;
  * @param hasUserSql whether the user wrote any of its SQL, which then runs in the zone that they expect
  * @param ranges how many ranges to cut, or 0 to cut them by {@code rowsPerRange}
  * @param estimatedRows 0 when not known
+ * @param document what is sent for each key that the scan finds, if it is not the scan's own row
  */
-record PlannedScan(TableScan scan, boolean hasUserSql, int ranges, int rowsPerRange, long estimatedRows)
+record PlannedScan(
+        TableScan scan,
+        boolean hasUserSql,
+        int ranges,
+        int rowsPerRange,
+        long estimatedRows,
+        @Nullable Document document)
         implements Serializable {
     /** Sets the session's zone for this scan. Only in UTC is a TIMESTAMP key's literal never ambiguous. */
     void enterZone(Connection connection, ConnectionSettings settings) throws SQLException {
@@ -46,6 +55,10 @@ record PlannedScan(TableScan scan, boolean hasUserSql, int ranges, int rowsPerRa
     }
 
     String name() {
-        return scan.table().id().toString();
+        return output().id().toString();
+    }
+
+    CatalogTable output() {
+        return document == null ? scan.table() : document.table();
     }
 }

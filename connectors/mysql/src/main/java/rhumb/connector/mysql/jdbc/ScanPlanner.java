@@ -12,11 +12,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import rhumb.cdc.document.DocumentOptions;
+import rhumb.cdc.document.tree.Document;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.ConnectionSettings;
 import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.range.SplitKey;
 import rhumb.connector.mysql.range.TableScan;
+import rhumb.connector.mysql.range.UserQuery;
 import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlTable;
@@ -63,6 +67,20 @@ final class ScanPlanner {
                                 + "\" cannot stand beside table_list.\n  Move it into an entry of the list.");
             });
         }
+        if (options.has(DocumentOptions.DOCUMENTS)
+                && Stream.of(JdbcOptions.TABLE_LIST, JdbcOptions.TABLE_PATH, JdbcOptions.QUERY)
+                        .noneMatch(options::has)) {
+            Stream.concat(PER_TABLE.stream(), Stream.of(JdbcOptions.WHERE_CONDITION, JdbcOptions.PARTITION_NUM))
+                    .filter(options::has)
+                    .findFirst()
+                    .ifPresent(option -> {
+                        throw options.refusal(
+                                option,
+                                "\"" + option.name()
+                                        + "\" does not apply to documents.\n  Remove it, or use the document's where.");
+                    });
+            return List.of();
+        }
         List<Options> entries = options.find(JdbcOptions.TABLE_LIST).orElse(List.of(options));
         if (entries.isEmpty()) {
             throw options.refusal(JdbcOptions.TABLE_LIST, "table_list names no table.");
@@ -71,7 +89,7 @@ final class ScanPlanner {
             if (!entry.has(JdbcOptions.TABLE_PATH) && !entry.has(JdbcOptions.QUERY)) {
                 throw new JobException(
                         entry.location(),
-                        "Jdbc has nothing to read.\n  Set \"table_path\", \"query\" or \"table_list\".");
+                        "Jdbc has nothing to read.\n  Set \"table_path\", \"query\", \"table_list\" or \"documents\".");
             }
         }
         return entries;
@@ -168,7 +186,26 @@ final class ScanPlanner {
                 hasUserSql,
                 ranges,
                 options.get(JdbcOptions.SPLIT_SIZE),
-                hasUserSql ? 0 : estimate);
+                hasUserSql ? 0 : estimate,
+                null);
+    }
+
+    /** Its ranges are those of the root's keys. */
+    PlannedScan scanOf(Document document) {
+        MySqlTable root = catalog.table(document.root().table());
+        MySqlTable keys = MySqlTable.of(
+                root.id(),
+                document.rootKey().stream()
+                        .map(name -> root.column(name).orElseThrow())
+                        .toList(),
+                List.of(root.identifyingIndex().orElseThrow()));
+        return new PlannedScan(
+                TableScan.of(keys, new TableMapping(options.get(ConnectionOptions.INT_TYPE_NARROWING), List.of())),
+                false,
+                0,
+                options.get(JdbcOptions.SPLIT_SIZE),
+                document.estimatedRoots(),
+                document);
     }
 
     private static MySqlColumn column(Options entry, MySqlTable table, String name) {

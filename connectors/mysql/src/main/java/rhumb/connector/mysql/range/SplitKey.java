@@ -90,13 +90,23 @@ public final class SplitKey implements Serializable {
     }
 
     String orderBy() {
+        return " ORDER BY " + order("");
+    }
+
+    /** The items of an ORDER BY, each after the qualifier. */
+    public String order(String qualifier) {
         return parts.stream()
-                .map(part -> part.name() + (part.descending() ? " DESC" : ""))
-                .collect(Collectors.joining(", ", " ORDER BY ", ""));
+                .map(part -> qualifier + part.name() + (part.descending() ? " DESC" : ""))
+                .collect(Collectors.joining(", "));
+    }
+
+    /** A converted value, as SQL that compares with its column. */
+    public static String literal(MySqlColumn column, Object value) {
+        return new KeyPart(column, 0, false).literalOfValue(value);
     }
 
     /** The conditions that hold for just the rows of a range. Nulls belong to the first range. */
-    List<String> conditions(KeyRange range) {
+    public List<String> conditions(KeyRange range) {
         List<String> conditions = new ArrayList<>();
         if (!range.after().isEmpty()) {
             conditions.add(compare(0, ">", ">", range.after()));

@@ -26,9 +26,13 @@ public final class ResultRowDecoder {
 
     /** The expressions that the SELECT must start with. They name each column, since {@code *} leaves invisible ones out. */
     public List<String> selectList() {
+        return selectList(table.columnNames().stream().map(Identifiers::quote).toList());
+    }
+
+    /** The same, where each column is given by an expression. */
+    public List<String> selectList(List<String> sources) {
         return IntStream.range(0, converters.length)
-                .mapToObj(i -> converters[i].select(
-                        Identifiers.quote(table.columns().get(i).name())))
+                .mapToObj(i -> converters[i].select(sources.get(i)))
                 .toList();
     }
 
@@ -56,6 +60,15 @@ public final class ResultRowDecoder {
         }
         position = at;
         return row;
+    }
+
+    /** As {@link #readExtra}, for an integer. */
+    public long readExtraNumber(byte[] packet) {
+        int start = position + 1;
+        position = start + packet[position];
+        return packet[start] == '-'
+                ? -Bytes.digits(packet, start + 1, position)
+                : Bytes.digits(packet, start, position);
     }
 
     /** The next of the ASCII values, never null, that follow the table's own in the packet just read. */

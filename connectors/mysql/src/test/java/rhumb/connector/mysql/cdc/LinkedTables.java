@@ -1,5 +1,9 @@
 package rhumb.connector.mysql.cdc;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -72,6 +76,18 @@ final class LinkedTables {
     /** MySQL refuses some, such as SET NULL on a key's column, and the schema goes without those. */
     List<String> definition() {
         return definition;
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    static void attempt(Statement session, String sql) {
+        try {
+            session.execute(sql);
+        } catch (SQLException refused) {
+            assertThat(refused.getMessage()).as(sql).doesNotContain("SQL syntax");
+        }
     }
 
     List<String> copied() {

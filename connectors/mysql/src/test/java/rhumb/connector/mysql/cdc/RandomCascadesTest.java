@@ -3,7 +3,6 @@ package rhumb.connector.mysql.cdc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,16 +43,16 @@ class RandomCascadesTest {
                 Connection connection = scene.db.connect();
                 Statement session = connection.createStatement()) {
             for (LinkedTables schema : schemas) {
-                schema.definition().forEach(sql -> attempt(session, sql));
-                schema.filling(random).forEach(sql -> attempt(session, sql));
+                schema.definition().forEach(sql -> LinkedTables.attempt(session, sql));
+                schema.filling(random).forEach(sql -> LinkedTables.attempt(session, sql));
             }
             List<String> tables = schemas.stream()
                     .flatMap(schema -> Stream.concat(schema.copied().stream(), schema.keyless().stream()))
                     .toList();
             SourceJob job = scene.keyedAndAppending("snapshot.split.size = 7, table-names = " + tables, appended)
                     .withParallelism(2);
-            Runnable change =
-                    () -> attempt(session, schemas.get(random.nextInt(SCHEMAS)).change(random));
+            Runnable change = () -> LinkedTables.attempt(
+                    session, schemas.get(random.nextInt(SCHEMAS)).change(random));
 
             AtomicBoolean writing = new AtomicBoolean(true);
             CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
@@ -96,13 +95,5 @@ class RandomCascadesTest {
             }
         }
         return rows;
-    }
-
-    private static void attempt(Statement session, String sql) {
-        try {
-            session.execute(sql);
-        } catch (SQLException refused) {
-            assertThat(refused.getMessage()).as(sql).doesNotContain("SQL syntax");
-        }
     }
 }

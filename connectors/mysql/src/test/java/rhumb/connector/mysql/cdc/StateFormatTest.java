@@ -70,7 +70,7 @@ class StateFormatTest {
 
     @Test
     void opensTheBinlogsSplitFromBeforeItsStartIsKnown() throws IOException {
-        assertThat(open(splits, "unstarted-split-1.json")).isEqualTo(new CdcSplit.LogSplit(null));
+        assertThat(open(splits, "unstarted-split-1.json")).isEqualTo(new CdcSplit.LogSplit(null, null));
     }
 
     @Test

@@ -62,7 +62,7 @@ public final class LinkPlanner {
         this.mysql = mysql;
         this.store = store;
         values = new KeyValues(connection, mysql.connection());
-        plan.tables().keySet().forEach(id -> capturedNames.put(fold(id), id));
+        plan.followed().forEach(id -> capturedNames.put(fold(id), id));
     }
 
     /**
@@ -173,8 +173,11 @@ public final class LinkPlanner {
         Set<String> keyColumns = referencedIn(keys, schema);
         keyColumns.addAll(identity);
         links.forEach(keyColumns::addAll);
+        plan.documents().linkingColumnsOf(schema.id()).stream()
+                .filter(schema.columnNames()::contains)
+                .forEach(keyColumns::add);
         CatalogTable mapped = catalogTable(schema);
-        boolean copied = capturedNames.containsKey(fold(schema.id()));
+        boolean copied = plan.captures(schema.id());
         Set<String> wanted = new HashSet<>(keyColumns);
         mapped.columnNames().stream()
                 .filter(name -> copied
@@ -277,7 +280,7 @@ public final class LinkPlanner {
     }
 
     private CatalogTable catalogTable(MySqlTable schema) {
-        return plan.captures(schema.id()) ? plan.catalogTable(schema) : UNCAPTURED.map(schema);
+        return capturedNames.containsKey(fold(schema.id())) ? plan.catalogTable(schema) : UNCAPTURED.map(schema);
     }
 
     private Set<String> referencedIn(CascadingKeys keys, MySqlTable parent) {

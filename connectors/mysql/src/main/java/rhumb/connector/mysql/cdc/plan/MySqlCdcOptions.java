@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rhumb.cdc.document.DocumentOptions;
 import rhumb.cdc.plan.CdcOptions;
 import rhumb.connector.mysql.cdc.binlog.GtidSet;
 import rhumb.connector.mysql.connection.ConnectionOptions;
@@ -128,6 +129,7 @@ public final class MySqlCdcOptions {
                     TABLE_NAMES,
                     TABLE_PATTERN,
                     TABLE_CONFIGS,
+                    DocumentOptions.DOCUMENTS,
                     STARTUP_MODE,
                     STARTUP_FILE,
                     STARTUP_POSITION,

@@ -1,16 +1,22 @@
 package rhumb.connector.mysql.cdc.plan;
 
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import rhumb.cdc.CdcSource;
 import rhumb.cdc.Database;
+import rhumb.cdc.document.DocumentPlanner;
+import rhumb.cdc.document.Documents;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.ConnectionSettings;
+import rhumb.connector.mysql.document.MySqlDialect;
 import rhumb.connector.mysql.schema.MySqlCatalog;
+import rhumb.connector.mysql.schema.TableMapping;
 import rhumb.core.table.TableId;
 import rhumb.spi.Catalogs;
 import rhumb.spi.SourceTableFactoryContext;
@@ -31,8 +37,13 @@ public final class MySqlPlanner {
         BinlogBounds bounds = faults.attempt(() -> BinlogBounds.from(options)).orElse(BinlogBounds.DEFAULT);
         ConnectionSettings connection = ConnectionSettings.from(options);
         try (MySqlCatalog catalog = openCatalog(context, connection, faults)) {
-            Map<TableId, CdcPlan.PlannedTable> tables =
-                    new TableSelection(options, catalog, connection.database(), faults).tables();
+            TableSelection selection = new TableSelection(options, catalog, connection.database(), faults);
+            Map<TableId, CdcPlan.PlannedTable> tables = selection.tables();
+            TableMapping mapping = new TableMapping(options.get(ConnectionOptions.INT_TYPE_NARROWING), List.of());
+            Documents documents = DocumentPlanner.plan(options, new MySqlDialect(connection, mapping), faults);
+            Map<TableId, CdcPlan.PlannedTable> watched = selection.watched(documents.tables(), mapping);
+            Map<TableId, CdcPlan.PlannedTable> followed = new LinkedHashMap<>(watched);
+            followed.putAll(tables);
             MySqlPlan mysql = new MySqlPlan(
                     connection,
                     catalog.traits(),
@@ -40,7 +51,8 @@ public final class MySqlPlanner {
                     options.find(MySqlCdcOptions.SERVER_ID)
                             .orElseGet(() -> ThreadLocalRandom.current().nextLong(1 << 20, Integer.MAX_VALUE)),
                     options.get(MySqlCdcOptions.ON_LOGGED_STATEMENT) == MySqlCdcOptions.OnLoggedStatement.IGNORE,
-                    bounds.general().readsLog() && new ServerChecks(connection, catalog, faults).check(tables, bounds));
+                    bounds.general().readsLog()
+                            && new ServerChecks(connection, catalog, faults).check(followed, bounds));
             // Not the URL: the state knows its server by UUID, and may move to a replica.
             Map<String, String> identity = Map.of(
                     MySqlCdcOptions.STARTUP_MODE.name(),
@@ -48,7 +60,10 @@ public final class MySqlPlanner {
                     ConnectionOptions.INT_TYPE_NARROWING.name(),
                     options.get(ConnectionOptions.INT_TYPE_NARROWING).toString());
             return faults.orThrow(new CdcSource(
-                    context, CdcPlan.of(tables, bounds.general(), options), database.apply(mysql), identity));
+                    context,
+                    CdcPlan.of(tables, documents, watched, bounds.general(), options),
+                    database.apply(mysql),
+                    identity));
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rhumb.cdc.document.DocumentOptions;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.connector.mysql.connection.ConnectionOptions;
 import rhumb.connector.mysql.connection.Identifiers;
@@ -43,7 +44,13 @@ final class TableSelection {
         defaultDatabase = databases.size() == 1 ? databases.get(0) : urlDatabase;
     }
 
+    /** With documents, only an option that names tables adds any. */
     Map<TableId, CdcPlan.PlannedTable> tables() {
+        if (options.has(DocumentOptions.DOCUMENTS)
+                && !options.has(MySqlCdcOptions.TABLE_NAMES)
+                && !options.has(MySqlCdcOptions.TABLE_PATTERN)) {
+            return Map.of();
+        }
         List<MySqlTable> tables = faults.attempt(
                         () -> options.has(MySqlCdcOptions.TABLE_NAMES) ? named() : catalog.tables(matching()))
                 .orElse(List.of());
@@ -58,14 +65,20 @@ final class TableSelection {
             TableMapping mapping = new TableMapping(
                     options.get(ConnectionOptions.INT_TYPE_NARROWING),
                     keys.getOrDefault(catalog.traits().fold(table.id()), List.of()));
-            faults.run(() -> planned.put(
-                    table.id(),
-                    new CdcPlan.PlannedTable(
-                            mapping.map(table),
-                            mapping,
-                            table.foreignKeys().stream().anyMatch(ForeignKey::cascades))));
+            faults.run(() -> planned.put(table.id(), plan(table, mapping)));
         }
         return planned;
+    }
+
+    Map<TableId, CdcPlan.PlannedTable> watched(List<TableId> ids, TableMapping mapping) {
+        Map<TableId, CdcPlan.PlannedTable> planned = new LinkedHashMap<>();
+        catalog.tables(ids).forEach(table -> planned.put(table.id(), plan(table, mapping)));
+        return planned;
+    }
+
+    private static CdcPlan.PlannedTable plan(MySqlTable table, TableMapping mapping) {
+        return new CdcPlan.PlannedTable(
+                mapping.map(table), mapping, table.foreignKeys().stream().anyMatch(ForeignKey::cascades));
     }
 
     private List<MySqlTable> named() {
@@ -113,10 +126,11 @@ final class TableSelection {
                         MySqlCdcOptions.TABLE_PATTERN, MySqlCdcOptions.DATABASE_PATTERN, MySqlCdcOptions.DATABASE_NAMES)
                 .filter(options::has)
                 .findFirst()
-                .orElseThrow(() -> options.refusal(
-                        MySqlCdcOptions.TABLE_NAMES,
-                        "MySQL-CDC does not know which tables to read.\n"
-                                + "  Set table-names = [\"database.table\"], table-pattern or database-names."));
+                .orElseThrow(
+                        () -> options.refusal(
+                                MySqlCdcOptions.TABLE_NAMES,
+                                "MySQL-CDC does not know which tables to read.\n"
+                                        + "  Set table-names = [\"database.table\"], table-pattern, database-names or documents."));
         List<TableId> all = catalog.listTables();
         Set<String> known =
                 all.stream().map(id -> catalog.traits().fold(id.database())).collect(Collectors.toSet());

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.dirty.RowWatcher;
 import rhumb.cdc.links.Cascades;
 import rhumb.cdc.links.LinkedTable;
 import rhumb.cdc.links.ViewWindow;
@@ -16,7 +17,7 @@ import rhumb.connector.mysql.cdc.binlog.RowsDecoder;
 import rhumb.connector.mysql.cdc.binlog.TableMap;
 import rhumb.connector.mysql.cdc.links.LinkGraph;
 import rhumb.connector.mysql.ddl.MySqlSchemas;
-import rhumb.connector.mysql.schema.MySqlTable;
+import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 
 /** Takes each rows event to where it is wanted, until the tables change: to the sinks, to the kept rows, and down its cascades. */
@@ -49,6 +50,7 @@ final class ChangeRouter implements Cascades.Listener<InterruptedException> {
     final class TablePath implements RowsDecoder.Receiver {
         private final TableId id;
         private final @Nullable TableOutput output;
+        private final @Nullable RowWatcher watcher;
         private final @Nullable LinkedTable linked;
         private final @Nullable LoggedRows rows;
         private final boolean isParent;
@@ -58,13 +60,18 @@ final class ChangeRouter implements Cascades.Listener<InterruptedException> {
             this.id = id;
             LinkGraph.Member member = graph.members().get(id);
             output = follower.outputOf(id);
+            watcher = follower.watcherOf(id);
             linked = member == null ? null : member.linked();
             isParent = graph.keys().parents().contains(id);
-            if (output != null) {
-                MySqlTable schema = MySqlSchemas.in(follower.captured())
-                        .schemaOf(output.table().id())
-                        .orElseThrow();
-                rows = new LoggedRows(context, schema, output.table(), column -> true);
+            CatalogTable table = output != null ? output.table() : watcher != null ? watcher.table() : null;
+            if (table != null) {
+                rows = new LoggedRows(
+                        context,
+                        MySqlSchemas.in(follower.captured())
+                                .schemaOf(table.id())
+                                .orElseThrow(),
+                        table,
+                        column -> true);
             } else {
                 rows = member == null ? null : new LoggedRows(context, member);
             }
@@ -81,7 +88,11 @@ final class ChangeRouter implements Cascades.Listener<InterruptedException> {
                         .toList());
             }
             // A parent that is neither sent nor kept matters only for its cascades.
-            if (rows != null && (output != null || hidesCascades || (linked != null && linked.rows() != null))) {
+            if (rows != null
+                    && (output != null
+                            || watcher != null
+                            || hidesCascades
+                            || (linked != null && linked.rows() != null))) {
                 rows.read(map, event, this);
             }
             return unseen;
@@ -104,6 +115,9 @@ final class ChangeRouter implements Cascades.Listener<InterruptedException> {
                     throw context.store().failure(e);
                 }
             }
+            if (watcher != null) {
+                watcher.changed(before, after);
+            }
             if (output != null) {
                 output.logged(follower.boundary(), before, after, imageBytes);
             }
@@ -118,6 +132,10 @@ final class ChangeRouter implements Cascades.Listener<InterruptedException> {
     @Override
     public void changed(LinkedTable table, @Nullable Object[] before, @Nullable Object @Nullable [] after)
             throws InterruptedException {
+        RowWatcher watcher = follower.watcherOf(table.id());
+        if (watcher != null) {
+            watcher.changed(before, after);
+        }
         TableOutput output = follower.outputOf(table.id());
         try {
             if (output != null) {

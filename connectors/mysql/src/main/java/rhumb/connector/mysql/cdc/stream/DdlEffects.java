@@ -46,6 +46,11 @@ final class DdlEffects {
         if (applied.changes().isEmpty()) {
             return captured;
         }
+        for (TableId id : plan.watched().keySet()) {
+            applied.changes().stream()
+                    .filter(change -> change.tables().stream().map(traits::fold).anyMatch(traits.fold(id)::equals))
+                    .forEach(change -> tellDocuments(id, change));
+        }
         for (TableState table : before.tables().values()) {
             List<TableChange> changes = applied.changes().stream()
                     .filter(change -> change.tables().stream().anyMatch(id -> names(id, table)))
@@ -55,6 +60,22 @@ final class DdlEffects {
             }
         }
         return captured;
+    }
+
+    private void tellDocuments(TableId id, TableChange change) {
+        if (change instanceof TableChange.Truncated) {
+            events.emptied(id, "a table was truncated");
+        } else if (change instanceof TableChange.RowsMoved moved) {
+            events.emptied(id, moved.operation() + " changed rows without logging them");
+        } else if (change instanceof TableChange.Altered altered) {
+            List<String> rewrites =
+                    altered.renamedColumns().isEmpty() ? altered.rewrites() : List.of("a column was renamed");
+            rewrites.stream()
+                    .findFirst()
+                    .ifPresentOrElse(cause -> events.rewritten(id, cause), () -> events.redefined(id));
+        } else {
+            events.rewritten(id, "a table was replaced");
+        }
     }
 
     private CapturedTables follow(

@@ -18,7 +18,7 @@ record LoggedStatement(BinlogContext context, StatementWrites writes, LogFollowe
     void markWhatItChanged(LinkGraph graph) {
         CapturedTables captured = follower.captured();
         Set<TableId> changed = graph.keys()
-                .descendantsOf(Stream.concat(captured.tables().keySet().stream(), graph.keys().parents().stream())
+                .descendantsOf(Stream.concat(context.plan().followed().stream(), graph.keys().parents().stream())
                         .filter(writes::mayWrite)
                         .map(captured::fold)
                         .toList());

@@ -9,7 +9,6 @@ import rhumb.cdc.log.LogFollower;
 import rhumb.cdc.log.LogReader;
 import rhumb.cdc.state.CapturedTables;
 import rhumb.cdc.state.LinkState;
-import rhumb.cdc.state.TableState;
 import rhumb.connector.mysql.cdc.binlog.BinlogAccess;
 import rhumb.connector.mysql.cdc.binlog.BinlogEvent;
 import rhumb.connector.mysql.cdc.binlog.BinlogOffset;
@@ -125,7 +124,7 @@ public final class MySqlLogReader implements LogReader, TransactionListener {
             return true;
         }
         TableId id = mysql.traits().fold(table.id());
-        return follower.followed(id) != null || loader.graph().watches(id);
+        return follower.wanted(id) != null || loader.graph().watches(id);
     }
 
     @Override
@@ -153,14 +152,14 @@ public final class MySqlLogReader implements LogReader, TransactionListener {
     }
 
     private ChangeRouter.TablePath pathOf(TableId folded) throws SQLException, InterruptedException {
-        TableState table = follower.followed(folded);
+        TableId table = follower.wanted(folded);
         CapturedTables captured = follower.captured();
         if (table != null && captured.schemaOf(folded).isEmpty()) {
             MySqlTable found = new LiveCatalog(context)
                     .schemaAfter(
                             BinlogPosition.of(follower.batcher().state()),
                             captured,
-                            table.id(),
+                            table,
                             "the binlog that this job has read does not define it");
             loader.relink(captured.with(MySqlSchemas.in(captured).with(found)), List.of());
         }

@@ -1,4 +1,4 @@
-package rhumb.connector.mysql.jdbc;
+package rhumb.connector.mysql.range;
 
 import static com.mysql.cj.MysqlType.FIELD_TYPE_BIT;
 import static com.mysql.cj.MysqlType.FIELD_TYPE_DATE;
@@ -45,17 +45,17 @@ import rhumb.core.table.TableId;
 import rhumb.core.type.DecimalType;
 
 /** A job's query. It is read as a derived table, so that its columns go through the same converters as a table's. */
-record UserQuery(String sql) {
+public record UserQuery(String sql) {
     private static final int BINARY_COLLATION = 63;
     private static final int MAX_FRACTION = 6;
     /** Lengths of text are given in bytes of the results' character set, which is utf8mb4. */
     private static final int BYTES_OF_A_CHARACTER = 4;
 
-    UserQuery {
+    public UserQuery {
         sql = trimmed(sql);
     }
 
-    static String trimmed(String sql) {
+    public static String trimmed(String sql) {
         int end = sql.length();
         while (end > 0 && (sql.charAt(end - 1) == ';' || Character.isWhitespace(sql.charAt(end - 1)))) {
             end--;
@@ -63,7 +63,7 @@ record UserQuery(String sql) {
         return sql.substring(0, end).strip();
     }
 
-    String asTable() {
+    public String asTable() {
         return "(" + sql + "\n) AS query";
     }
 
@@ -72,7 +72,7 @@ record UserQuery(String sql) {
      *
      * @param named the table that the job names beside the query; the result takes each of its keys that it holds
      */
-    MySqlTable describe(Connection connection, MySqlCatalog catalog, TableId id, Optional<MySqlTable> named)
+    public MySqlTable describe(Connection connection, MySqlCatalog catalog, TableId id, Optional<MySqlTable> named)
             throws SQLException {
         List<MySqlColumn> columns = new ArrayList<>();
         String empty = "SELECT * FROM " + asTable() + " LIMIT 0";
@@ -152,14 +152,12 @@ record UserQuery(String sql) {
             case FIELD_TYPE_INT24 -> integer(MySqlType.MEDIUMINT, field);
             case FIELD_TYPE_LONG -> integer(MySqlType.INT, field);
             case FIELD_TYPE_LONGLONG -> integer(MySqlType.BIGINT, field);
-            case FIELD_TYPE_DECIMAL, FIELD_TYPE_NEWDECIMAL -> {
-                int scale = field.getDecimals();
-                int digits = length - (scale > 0 ? 1 : 0) - (field.isUnsigned() ? 0 : 1);
-                yield ColumnType.of(
+            // The driver has taken the point and the sign off the length.
+            case FIELD_TYPE_DECIMAL, FIELD_TYPE_NEWDECIMAL ->
+                ColumnType.of(
                         MySqlType.DECIMAL,
-                        Math.min(DecimalType.MAX_PRECISION, Math.max(Math.max(1, scale), digits)),
-                        scale);
-            }
+                        Math.min(DecimalType.MAX_PRECISION, Math.max(Math.max(1, field.getDecimals()), length)),
+                        field.getDecimals());
             case FIELD_TYPE_FLOAT -> ColumnType.of(MySqlType.FLOAT, 0, 0);
             case FIELD_TYPE_DOUBLE -> ColumnType.of(MySqlType.DOUBLE, 0, 0);
             case FIELD_TYPE_BIT -> ColumnType.of(MySqlType.BIT, length, 0);

@@ -1,0 +1,150 @@
+package rhumb.cdc.document.query;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.document.tree.Join;
+import rhumb.cdc.document.tree.Node;
+import rhumb.cdc.document.tree.Tuple;
+import rhumb.cdc.sql.Selection;
+import rhumb.cdc.sql.SqlSession;
+import rhumb.cdc.sql.SqlTable;
+
+/**
+ * The SELECT of one node's rows, for many linking values at once. Each row comes with a tag that tells which value the
+ * database has matched it with: the value itself where it is one integer, and otherwise its place among them.
+ */
+final class NodeSql {
+    private static final String VALUES = "rhumb$values";
+    private static final String THROUGH = "rhumb$through";
+
+    private final SqlSession session;
+    private final SqlTable searched;
+    private final List<String> searchedColumns;
+    private final List<String> links;
+    private final boolean byInteger;
+    private final String head;
+    private final String from;
+    private final String tail;
+
+    /** The root's rows are found by its key, and all others by their first join. */
+    NodeSql(Node node, List<String> rootKey, Selection selection, SqlSession session) throws SQLException {
+        this.session = session;
+        SqlTable table = session.table(node.table());
+        Join first = node.joins().isEmpty()
+                ? new Join(node.table(), rootKey, node.table(), rootKey)
+                : node.joins().get(0);
+        searched = session.table(first.inner());
+        searchedColumns = first.innerColumns();
+        searchedColumns.forEach(searched::requireSearchable);
+        byInteger =
+                isInteger(searched, searchedColumns) && isInteger(session.table(first.outer()), first.outerColumns());
+        List<String> conditions = new ArrayList<>();
+        String own = session.quote(node.table());
+        if (node.joins().size() == 2) {
+            // Under names of its own, so that none of them hides a column from the user's SQL.
+            Join second = node.joins().get(1);
+            second.innerColumns().forEach(table::requireSearchable);
+            List<String> both = Stream.concat(searchedColumns.stream(), second.outerColumns().stream())
+                    .toList();
+            from = IntStream.range(0, both.size())
+                            .mapToObj(i -> session.quote(both.get(i)) + " AS " + session.quote(THROUGH + i))
+                            .collect(Collectors.joining(
+                                    ", ",
+                                    "(SELECT ",
+                                    " FROM " + session.quote(first.inner()) + ") " + session.quote(THROUGH)))
+                    + ", " + own;
+            links = IntStream.range(0, searchedColumns.size())
+                    .mapToObj(i -> session.quote(THROUGH + i))
+                    .toList();
+            for (int i = 0; i < second.innerColumns().size(); i++) {
+                conditions.add(own + "." + session.quote(second.innerColumns().get(i)) + " = "
+                        + session.quote(THROUGH + (links.size() + i)));
+            }
+        } else {
+            from = own;
+            links = searchedColumns.stream()
+                    .map(name -> own + "." + session.quote(name))
+                    .toList();
+        }
+        if (node.where() != null) {
+            conditions.add("(" + node.where() + "\n)");
+        }
+        String tag = byInteger ? links.get(0) : session.quote(VALUES);
+        head = "SELECT " + selection.sql() + ", " + tag + " FROM ";
+        tail = conditions.stream().map(condition -> " AND " + condition).collect(Collectors.joining())
+                + switch (node.shape()) {
+                    case ROOT, ONE -> "";
+                    case SUMMARY -> " GROUP BY " + tag;
+                    case MANY -> " ORDER BY " + tag + ", " + order(node, table, selection);
+                };
+    }
+
+    /** Rows without a key are put in order by all that is read of them. */
+    private String order(Node node, SqlTable table, Selection selection) {
+        List<String> key = table.table().primaryKeyColumns();
+        return Stream.concat(
+                        node.orderBy().stream().map(item -> item + "\n"),
+                        key.isEmpty()
+                                ? IntStream.rangeClosed(1, selection.columns().size())
+                                        .mapToObj(Integer::toString)
+                                : key.stream().map(name -> session.quote(node.table()) + "." + session.quote(name)))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static boolean isInteger(SqlTable table, List<String> columns) {
+        return columns.size() == 1
+                && table.column(columns.get(0))
+                        .map(column -> Tuple.INTEGERS.contains(column.type().sqlType()))
+                        .orElse(false);
+    }
+
+    boolean isByInteger() {
+        return byInteger;
+    }
+
+    String select(List<Tuple> values) {
+        StringJoiner list = new StringJoiner(byInteger ? "," : " UNION ALL ");
+        for (int place = 0; place < values.size(); place++) {
+            list.add(
+                    byInteger
+                            ? values.get(place).parts().get(0).toString()
+                            : rowOf(place, values.get(place).values()));
+        }
+        return select(list.toString());
+    }
+
+    /** With any text in place of the values. */
+    String select(String values) {
+        return byInteger
+                ? head + from + " WHERE " + links.get(0) + " IN (" + values + ")" + tail
+                : head + "(" + values + ") " + session.quote(VALUES) + ", " + from + " WHERE "
+                        + IntStream.range(0, links.size())
+                                .mapToObj(i -> links.get(i) + " = " + session.quote(VALUES + i))
+                                .collect(Collectors.joining(" AND "))
+                        + tail;
+    }
+
+    /** A query that finds no row, and that the database refuses for whatever it would refuse the real one for. */
+    String trial() {
+        return select(byInteger ? "NULL" : rowOf(0, Collections.nCopies(links.size(), null)));
+    }
+
+    private String rowOf(int place, List<? extends @Nullable Object> value) {
+        StringBuilder row = new StringBuilder("SELECT " + place + " AS " + session.quote(VALUES));
+        for (int i = 0; i < value.size(); i++) {
+            Object part = value.get(i);
+            row.append(", ")
+                    .append(part == null ? "NULL" : searched.literal(searchedColumns.get(i), part))
+                    .append(" AS ")
+                    .append(session.quote(VALUES + i));
+        }
+        return row.toString();
+    }
+}

@@ -1,0 +1,54 @@
+package rhumb.cdc.document.tree;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rhumb.cdc.sql.Field;
+import rhumb.core.table.TableId;
+
+/**
+ * The root of a document, or one of its parts.
+ *
+ * @param fields none for every column, later ones too
+ * @param bare whether the one field stands for itself, with no object around it
+ * @param joins from the enclosing table: none for the root, and two through a link table
+ */
+public record Node(
+        String name,
+        Shape shape,
+        TableId table,
+        List<Field> fields,
+        boolean bare,
+        @Nullable String where,
+        List<String> orderBy,
+        int limit,
+        List<Join> joins,
+        List<Node> children)
+        implements Serializable {
+    public static final int NO_LIMIT = Integer.MAX_VALUE;
+
+    public enum Shape {
+        ROOT,
+        ONE,
+        MANY,
+        SUMMARY;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** All of the user's SQL in this node. */
+    public List<String> sql() {
+        return Stream.of(
+                        fields.stream().filter(field -> !field.isColumn()).map(Field::source),
+                        Stream.ofNullable(where),
+                        orderBy.stream())
+                .flatMap(Function.identity())
+                .toList();
+    }
+}

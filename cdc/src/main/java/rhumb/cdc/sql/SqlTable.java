@@ -1,0 +1,48 @@
+package rhumb.cdc.sql;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
+import rhumb.core.table.TableId;
+import rhumb.spi.error.JobException;
+
+/** One table, and the SQL that differs between databases. */
+public interface SqlTable {
+    /** A foreign key of this table. */
+    record Reference(String name, List<String> columns, TableId parent, List<String> parentColumns) {}
+
+    /** With the types that a job reads. */
+    CatalogTable table();
+
+    List<Reference> references();
+
+    /** By the database's statistics. */
+    long estimatedRows();
+
+    /** The column that the database takes the name for. */
+    Optional<Column> column(String name);
+
+    /** Whether an index can find the rows that have given values in these columns. */
+    boolean isIndexed(List<String> columns) throws SQLException;
+
+    /** Throws a {@link JobException} if the column's values have no exact {@link #literal}. */
+    void requireSearchable(String column);
+
+    /** A value as SQL that compares with the column in its collation. */
+    String literal(String column, Object value);
+
+    /** The items of an ORDER BY that goes through the primary key's index. */
+    String keyOrder();
+
+    /**
+     * The condition that holds for the rows after a key, in that order.
+     *
+     * @throws JobException if the primary key cannot be read in order
+     */
+    String after(List<Object> key);
+
+    /** The key names those fields whose values must tell rows apart. */
+    Selection select(List<Field> fields, List<String> key) throws SQLException;
+}
