@@ -44,7 +44,13 @@ class FlussOutageTest {
             // The test's own client may give the server up.
             fluss.disconnect();
             try (SinkDriver sink = SinkJob.of(new FlussSinkFactory(), folder).start(options, BEFORE)) {
-                sink.write(row(BEFORE, 1, "a")).checkpoint().write(tail);
+                // A new table may take longer than the short time-out to get its leaders.
+                Await.eventually(
+                        "the first row to be acknowledged",
+                        () -> sink.crash()
+                                .write(row(BEFORE, 1, "a"))
+                                .checkpoint()
+                                .write(tail));
                 cluster.tabletServer().stop();
                 assertThatThrownBy(() -> sink.write(row(AFTER, 4, "d", null)).checkpoint())
                         .isInstanceOf(OutageException.class)
