@@ -91,8 +91,8 @@ final class DirtyDocument {
 
     boolean hasIntegerKey() {
         return table.primaryKeyColumns().stream()
-                .allMatch(name -> Tuple.INTEGERS.contains(
-                        table.column(name).orElseThrow().type().sqlType()));
+                .allMatch(
+                        name -> Tuple.isInteger(table.column(name).orElseThrow().type()));
     }
 
     /** Whether a sweep of all roots is due, and no builder has been given any of them. */

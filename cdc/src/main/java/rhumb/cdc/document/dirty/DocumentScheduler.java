@@ -182,7 +182,7 @@ public final class DocumentScheduler implements AutoCloseable {
         if (path.isEmpty()
                 || (path.size() == 1
                         && path.get(0).outerColumns().equals(dirty.document.rootKey())
-                        && change.values().parts().stream().allMatch(Long.class::isInstance)
+                        && change.values().holdsOnlyIntegers()
                         && dirty.hasIntegerKey())) {
             dirty.add(dirty.changed, change.values(), epochs.hold());
         } else {

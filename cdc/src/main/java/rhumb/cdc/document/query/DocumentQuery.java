@@ -2,6 +2,7 @@ package rhumb.cdc.document.query;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,8 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.Key;
 import rhumb.core.table.TableId;
+import rhumb.core.type.DataType;
+import rhumb.core.type.SqlType;
 import rhumb.spi.error.JobException;
 
 /** A document's queries, for its tables as they were defined when this was made. */
@@ -122,26 +125,36 @@ public final class DocumentQuery {
         return values;
     }
 
-    /** A row with nothing but the key. Null for a key from before its type changed, whose document a resync removes. */
+    /** A row with nothing but the key. Null for one that no root can have now: a link's wider number, or a key from before its type changed. */
     public @Nullable Object @Nullable [] onlyKey(Tuple key) {
         @Nullable Object[] row = new Object[table.columns().size()];
         List<Object> values = key.values();
         for (int part = 0; part < keyIndexes.length; part++) {
-            Object value = values.get(part);
-            row[keyIndexes[part]] =
-                    switch (table.columns().get(keyIndexes[part]).type().sqlType()) {
-                        case TINYINT -> value instanceof Long number ? (Object) number.byteValue() : null;
-                        case SMALLINT -> value instanceof Long number ? (Object) number.shortValue() : null;
-                        case INT -> value instanceof Long number ? (Object) number.intValue() : null;
-                        case BIGINT -> value instanceof Long ? value : null;
-                        case STRING -> value instanceof String ? value : null;
-                        default -> value instanceof Long || value instanceof String ? null : value;
-                    };
+            row[keyIndexes[part]] = typed(
+                    values.get(part), table.columns().get(keyIndexes[part]).type());
             if (row[keyIndexes[part]] == null) {
                 return null;
             }
         }
         return row;
+    }
+
+    private static @Nullable Object typed(Object value, DataType type) {
+        if (!(value instanceof Long number)) {
+            return type.sqlType() == SqlType.DECIMAL
+                    ? (value instanceof BigDecimal ? value : null)
+                    : Tuple.isInteger(type) || (type.sqlType() == SqlType.STRING) != (value instanceof String)
+                            ? null
+                            : value;
+        }
+        Number narrowed = switch (type.sqlType()) {
+            case TINYINT -> Byte.valueOf(number.byteValue());
+            case SMALLINT -> Short.valueOf(number.shortValue());
+            case INT -> Integer.valueOf(number.intValue());
+            case BIGINT -> number;
+            default -> Tuple.isInteger(type) ? BigDecimal.valueOf(number) : null;
+        };
+        return narrowed != null && narrowed.longValue() == number ? narrowed : null;
     }
 
     public int[] keyIndexes() {

@@ -52,7 +52,8 @@ final class NodeQuery {
     private final Node node;
     private final int fields;
     private final Selection selection;
-    private final NodeSql sql;
+    private final NodeSql usual;
+    private final NodeSql general;
     private final List<NodeQuery> children = new ArrayList<>();
 
     /** For each child, where its linking values are in a row that was read. */
@@ -80,8 +81,9 @@ final class NodeQuery {
         selection = table.select(selected, key);
         columns.addAll(selection.columns().subList(0, fields));
         children.forEach(child -> columns.add(child.column()));
-        sql = new NodeSql(node, rootKey, selection, session);
-        selection.read(sql.trial(), (row, tag, bytes) -> {
+        usual = new NodeSql(node, rootKey, selection, session, NodeSql.Values.INTEGERS);
+        general = new NodeSql(node, rootKey, selection, session, NodeSql.Values.ANY);
+        selection.read(usual.trial(), (row, tag, bytes) -> {
             throw misplacedAggregate();
         });
         none = switch (node.shape()) {
@@ -177,6 +179,7 @@ final class NodeQuery {
         Map<Tuple, List<@Nullable Object[]>> found = new HashMap<>(2 * values.size());
         for (int first = 0; first < values.size() && budget.bytes >= 0; first += VALUES_PER_SELECT) {
             List<Tuple> some = values.subList(first, Math.min(values.size(), first + VALUES_PER_SELECT));
+            NodeSql sql = some.stream().allMatch(Tuple::holdsOnlyIntegers) ? usual : general;
             selection.read(sql.select(some), new Selection.Receiver() {
                 private @Nullable List<@Nullable Object[]> group;
                 private long groupTag;
@@ -283,7 +286,7 @@ final class NodeQuery {
                         ? node.table()
                         : node.joins().stream().map(Join::toString).collect(Collectors.joining(", then ")))
                 + (node.limit() == Node.NO_LIMIT ? "" : ", the first " + node.limit()));
-        lines.add(indent + "  " + sql.select("...").replace("\n", ""));
+        lines.add(indent + "  " + usual.select("...").replace("\n", ""));
         children.forEach(child -> child.explain(indent + "  ", lines));
     }
 }

@@ -24,6 +24,12 @@ final class NodeSql {
     private static final String VALUES = "rhumb$values";
     private static final String THROUGH = "rhumb$through";
 
+    /** What the linking values are known to be. */
+    enum Values {
+        INTEGERS,
+        ANY
+    }
+
     private final SqlSession session;
     private final SqlTable searched;
     private final List<String> searchedColumns;
@@ -34,7 +40,7 @@ final class NodeSql {
     private final String tail;
 
     /** The root's rows are found by its key, and all others by their first join. */
-    NodeSql(Node node, List<String> rootKey, Selection selection, SqlSession session) throws SQLException {
+    NodeSql(Node node, List<String> rootKey, Selection selection, SqlSession session, Values kind) throws SQLException {
         this.session = session;
         SqlTable table = session.table(node.table());
         Join first = node.joins().isEmpty()
@@ -43,8 +49,11 @@ final class NodeSql {
         searched = session.table(first.inner());
         searchedColumns = first.innerColumns();
         searchedColumns.forEach(searched::requireSearchable);
-        byInteger =
-                isInteger(searched, searchedColumns) && isInteger(session.table(first.outer()), first.outerColumns());
+        byInteger = kind == Values.INTEGERS
+                && searchedColumns.size() == 1
+                && searched.column(searchedColumns.get(0))
+                        .filter(column -> Tuple.isInteger(column.type()))
+                        .isPresent();
         List<String> conditions = new ArrayList<>();
         String own = session.quote(node.table());
         if (node.joins().size() == 2) {
@@ -96,13 +105,6 @@ final class NodeSql {
                                         .mapToObj(Integer::toString)
                                 : key.stream().map(name -> session.quote(node.table()) + "." + session.quote(name)))
                 .collect(Collectors.joining(", "));
-    }
-
-    private static boolean isInteger(SqlTable table, List<String> columns) {
-        return columns.size() == 1
-                && table.column(columns.get(0))
-                        .map(column -> Tuple.INTEGERS.contains(column.type().sqlType()))
-                        .orElse(false);
     }
 
     boolean isByInteger() {

@@ -125,8 +125,7 @@ final class RootFinder {
     }
 
     private String anyOf(SqlTable holder, List<String> columns, List<Tuple> values) {
-        if (columns.size() == 1
-                && values.stream().allMatch(value -> value.parts().get(0) instanceof Long)) {
+        if (columns.size() == 1 && values.stream().allMatch(Tuple::holdsOnlyIntegers)) {
             return values.stream()
                     .map(value -> value.parts().get(0).toString())
                     .collect(Collectors.joining(",", session.quote(columns.get(0)) + " IN (", ")"));

@@ -16,6 +16,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.value.Unreadable;
+import rhumb.core.type.DataType;
+import rhumb.core.type.DecimalType;
 import rhumb.core.type.SqlType;
 
 /**
@@ -33,9 +35,6 @@ public record Tuple(List<Object> parts) implements Serializable {
     /** How a part of one class is stored: as a letter, and then its text. */
     private record Form(char letter, Class<?> type, Function<String, Object> parser) {}
 
-    /** The types whose values are all held as {@code Long}. */
-    public static final Set<SqlType> INTEGERS = Set.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INT, SqlType.BIGINT);
-
     private static final List<Form> FORMS = List.of(
             new Form('L', Long.class, Long::valueOf),
             new Form('S', String.class, text -> text),
@@ -49,6 +48,23 @@ public record Tuple(List<Object> parts) implements Serializable {
             new Form('F', Float.class, Float::valueOf),
             new Form('R', Double.class, Double::valueOf));
 
+    /** Whether the type's values are held as {@code Long}, as far as they fit. */
+    public static boolean isInteger(DataType type) {
+        return type instanceof DecimalType decimal
+                ? decimal.scale() == 0
+                : Set.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INT, SqlType.BIGINT)
+                        .contains(type.sqlType());
+    }
+
+    public boolean holdsOnlyIntegers() {
+        for (Object part : parts) {
+            if (!(part instanceof Long)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Null where one of the values is null or cannot be read, since no row is then linked by them. */
     public static @Nullable Tuple of(@Nullable Object[] row, int[] columns) {
         Object[] parts = new Object[columns.length];
@@ -56,7 +72,12 @@ public record Tuple(List<Object> parts) implements Serializable {
             Object value = row[columns[i]];
             if (value == null || value instanceof Unreadable) {
                 return null;
-            } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+            } else if (value instanceof Integer
+                    || value instanceof Short
+                    || value instanceof Byte
+                    || (value instanceof BigDecimal whole
+                            && whole.scale() == 0
+                            && whole.unscaledValue().bitLength() < Long.SIZE)) {
                 parts[i] = ((Number) value).longValue();
             } else {
                 parts[i] = value instanceof byte[] bytes
@@ -67,7 +88,7 @@ public record Tuple(List<Object> parts) implements Serializable {
         return new Tuple(List.of(parts));
     }
 
-    /** Integers are all {@code Long}. */
+    /** With the integers as {@code Long}. */
     public List<Object> values() {
         return parts.stream()
                 .map(part -> part instanceof Binary binary ? HexFormat.of().parseHex(binary.hex) : part)

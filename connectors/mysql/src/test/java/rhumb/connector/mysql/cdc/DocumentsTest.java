@@ -219,6 +219,26 @@ class DocumentsTest {
     }
 
     @Test
+    void numbersLinkAcrossTheirWidthsAndOneThatNoRootCanHaveDeletesNone() {
+        scene.db.execute(
+                "CREATE TABLE lots (id BIGINT UNSIGNED PRIMARY KEY, product BIGINT, next BIGINT UNSIGNED)",
+                "INSERT INTO lots VALUES (1, 1, ~0), (~0, 2, 1)");
+        SourceJob job = scene.keyed("""
+                documents {
+                  products { table = products, fields = [id], many { lots { table = lots, on { id = product }, value = id } } }
+                  lots { table = lots, fields = [id], one { next { table = lots, on { next = id }, value = product } } }
+                }
+                """).runUntilCaughtUp();
+
+        after(job, "INSERT INTO lots VALUES (5, (1 << 32) + 1, 1), (6, 0, 0); DELETE FROM lots WHERE id = 6");
+
+        assertThat(documents()).containsExactly("[1, [1]]", "[2, [18446744073709551615]]");
+        assertThat(scene.got.table("lots").values())
+                .map(row -> row.values().toString())
+                .containsExactlyInAnyOrder("[1, 2]", "[5, 1]", "[18446744073709551615, 1]");
+    }
+
+    @Test
     void aLargeFanOutResumesWhereItWasAndLetsOtherChangesPass() {
         scene.db.execute("INSERT INTO products (id, name, price_cents, brand_id) SELECT n + 10, 'many', 1, 1 FROM "
                 + Scene.numbers(12_000));
