@@ -1,7 +1,5 @@
 package rhumb.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +21,16 @@ public record Bench(int rounds, Path folder) {
             Path.of(System.getProperty("java.home")),
             List.of("-Xmx512m", "-XX:+UseParallelGC", "--add-opens=java.base/java.nio=ALL-UNNAMED"));
 
+    /** Whether Debezium, Flink CDC and SeaTunnel run. Two builds of Rhumb are compared sooner without them. */
+    public static final boolean WITH_CDC_PEERS = !"off".equals(System.getenv("RHUMB_BENCH_CDC_PEERS"));
+
     /** Prints the contestants' figures, set against the first one's, and gives their rates. */
     public Map<String, Spread> race(String title, Contestant... contestants) throws Exception {
+        return report(title, runAll(title, contestants));
+    }
+
+    /** A race whose figures are printed later. */
+    public Map<String, List<Measurement>> runAll(String title, Contestant... contestants) throws Exception {
         Map<String, Callable<Measurement>> runs = new LinkedHashMap<>();
         for (Contestant contestant : contestants) {
             runs.put(contestant.name(), () -> {
@@ -34,9 +40,12 @@ public record Bench(int rounds, Path folder) {
                 return measurement;
             });
         }
-        Map<String, List<Measurement>> results = takeTurns(runs);
+        return takeTurns(runs);
+    }
+
+    public static Map<String, Spread> report(String title, Map<String, List<Measurement>> results) {
         Map<String, Spread> rates = new LinkedHashMap<>();
-        Report.heading(title, "Rows/s", "The first's rate ÷ this", "CPU ns/row", "Process CPU s", "Peak MiB");
+        Report.heading(title, "Rows/s", "Times slower than the first", "CPU ns/row", "Process CPU s", "Peak MiB");
         results.forEach((name, own) -> {
             Spread rate = Spread.of(own, Measurement::rowsPerSecond);
             rates.put(name, rate);
@@ -89,8 +98,7 @@ public record Bench(int rounds, Path folder) {
             if (process.awaitExit(Duration.ofMinutes(10)) != 0) {
                 throw process.failure("failed");
             }
-            return Measurement.in(new String(Files.readAllBytes(log), UTF_8))
-                    .orElseThrow(() -> process.failure("measured nothing"));
+            return Measurement.in(log).stream().findFirst().orElseThrow(() -> process.failure("measured nothing"));
         }
     }
 

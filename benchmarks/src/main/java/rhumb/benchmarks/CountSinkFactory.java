@@ -11,6 +11,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
+import rhumb.core.event.RowKind;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.type.SqlType;
 import rhumb.spi.Changes;
@@ -30,8 +31,8 @@ public final class CountSinkFactory implements TableSinkFactory {
     private static final Option<List<String>> SUM = Option.of(
                     "sum",
                     OptionType.TEXTS,
-                    "The integer columns of the checksum. A row that comes adds them, and a row that goes takes them away.")
-            .required();
+                    "The integer columns of the checksum. A row that comes adds them, and a row that goes takes them away. With none, each row adds its checksum as a document.")
+            .withDefault(List.of());
     private static final Option<Boolean> UNTIL_ACKNOWLEDGED = Option.of(
                     "until_acknowledged",
                     OptionType.BOOLEAN,
@@ -121,6 +122,10 @@ public final class CountSinkFactory implements TableSinkFactory {
         @Override
         public void write(Event event, Context context) {
             Row row = (Row) event;
+            if (summed.length == 0) {
+                meter.count(row.kind() == RowKind.DELETE ? 0 : DocumentChecksum.of(row.values()));
+                return;
+            }
             meter.count(
                     switch (row.kind()) {
                         case INSERT -> sum(row);

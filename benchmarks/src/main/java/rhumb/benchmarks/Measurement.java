@@ -1,7 +1,12 @@
 package rhumb.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.List;
 
 /**
  * One run. Its time and CPU start at its first row, so that start-up is not in them.
@@ -14,15 +19,19 @@ public record Measurement(
         long rows, long checksum, long nanos, long cpuNanos, long processCpuNanos, long peakKilobytes) {
     private static final String MARK = "measurement:";
 
-    /** Finds the line that a {@link Meter} printed. */
-    static Optional<Measurement> in(String output) {
-        return output.lines().filter(line -> line.startsWith(MARK)).findFirst().map(line -> {
-            long[] numbers = Arrays.stream(line.split(" ", -1))
-                    .skip(1)
-                    .mapToLong(Long::parseLong)
-                    .toArray();
-            return new Measurement(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5]);
-        });
+    /** Finds the lines that a {@link Meter} printed. */
+    public static List<Measurement> in(Path log) throws IOException {
+        return new String(Files.readAllBytes(log), UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(MARK))
+                .map(line -> {
+                    long[] numbers = Arrays.stream(line.split(" ", -1))
+                            .skip(1)
+                            .mapToLong(Long::parseLong)
+                            .toArray();
+                    return new Measurement(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], numbers[5]);
+                })
+                .toList();
     }
 
     String line() {

@@ -32,6 +32,12 @@ public final class Meter {
         return rows == expectedRows;
     }
 
+    /** For a contestant that adds up its own result, and starts and stops the clock itself. */
+    public synchronized void countUntimed(long moreRows, long checksumPart) {
+        rows += moreRows;
+        checksum += checksumPart;
+    }
+
     /** Moves the start to now, unless the clock runs, for work that comes before the first row. */
     public synchronized void startClock() {
         if (firstNanos == 0) {

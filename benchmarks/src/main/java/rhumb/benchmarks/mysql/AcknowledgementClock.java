@@ -20,9 +20,9 @@ import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Stands between a job and its server, and notes when the server first answered a bulk that held each value of {@code visits}. */
+/** Stands between a job and its server, and notes when the server first answered a bulk that held each value of an integer field. */
 final class AcknowledgementClock implements AutoCloseable {
-    private static final Pattern VISITS = Pattern.compile("\"visits\":(\\d+)");
+    private final Pattern values;
 
     private final String target;
     private final HttpClient client =
@@ -31,7 +31,8 @@ final class AcknowledgementClock implements AutoCloseable {
     private final Map<Integer, Long> answeredAt = new ConcurrentHashMap<>();
     private final HttpServer server;
 
-    AcknowledgementClock(String target) throws IOException {
+    AcknowledgementClock(String target, String field) throws IOException {
+        values = Pattern.compile("\"" + field + "\":(\\d+)");
         this.target = target;
         // Or each answer would wait 40 ms for the acknowledgement of its headers.
         System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -68,7 +69,7 @@ final class AcknowledgementClock implements AutoCloseable {
         }
         long now = System.nanoTime();
         if (reply.statusCode() == 200 && !new String(reply.body(), UTF_8).contains("\"error\"")) {
-            for (Matcher found = VISITS.matcher(new String(body, UTF_8)); found.find(); ) {
+            for (Matcher found = values.matcher(new String(body, UTF_8)); found.find(); ) {
                 answeredAt.putIfAbsent(Integer.valueOf(found.group(1)), now);
             }
         }

@@ -1,14 +1,11 @@
 package rhumb.benchmarks.mysql;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rhumb.benchmarks.Bench;
 import rhumb.benchmarks.Contestant;
-import rhumb.benchmarks.Launcher;
 import rhumb.benchmarks.Report;
 import rhumb.benchmarks.Scenario;
 import rhumb.servers.MySqlServer;
@@ -22,8 +19,6 @@ public final class CascadeScenario implements Scenario {
     private static final int DELETED_DISTRICTS = 10_000;
     /** Linked rows are read before the first is sent, and opened again before a resumed job sends any. */
     private static final String FROM_START = "from_start = true";
-
-    private static final Pattern HEAP_AFTER_COLLECTION = Pattern.compile("M->(\\d+)M");
 
     @Override
     public String name() {
@@ -77,24 +72,10 @@ public final class CascadeScenario implements Scenario {
         String name = Report.count(workload.rows()) + " rows";
         String table = workload.table();
         long before = database.checksum(table);
-        Path stopped = bench.newFolder();
-        Path collections = stopped.resolve("gc.log");
-        ProcessBuilder first = Launcher.run(
-                database.job(table, "", Database.countSink(workload.rows(), "")), stopped, "--until-caught-up");
-        first.environment().put("RHUMB_JAVA_OPTS", "-Xlog:gc:file=" + collections);
-        bench.measure(first).checked(workload.rows(), before);
-        int heap = HEAP_AFTER_COLLECTION
-                .matcher(Files.readString(collections))
-                .results()
-                .mapToInt(found -> Integer.parseInt(found.group(1)))
-                .max()
-                .orElseThrow();
-        try (Stream<Path> files = Files.walk(stopped.resolve("state"))) {
-            Report.row(
-                    name,
-                    Integer.toString(heap),
-                    Report.count(files.mapToLong(file -> file.toFile().length()).sum() >> 20));
-        }
+        WatchedRun first = WatchedRun.of(bench, database.job(table, "", Database.countSink(workload.rows(), "")));
+        first.measurement().checked(workload.rows(), before);
+        Report.row(name, Integer.toString(first.heapMebibytes()), Report.count(first.stateBytes() >> 20));
+        Path stopped = first.home();
 
         int children = database.mysql()
                 .value(Long.class, "SELECT COUNT(*) FROM bench." + table + " WHERE district <= " + DELETED_DISTRICTS)

@@ -60,7 +60,9 @@ final class CdcRaces {
         Path rhumbs = bench.newFolder();
         bench.rhumb(job, rhumbs);
         Reading idle = reading(0, database.binlogEnd());
-        bench.measure(debezium(idle));
+        if (Bench.WITH_CDC_PEERS) {
+            bench.measure(debezium(idle));
+        }
         Backlog backlog = makeBacklog();
         return race(
                 "Binlog of " + Report.count(workload.changes()) + " changes",
@@ -99,10 +101,13 @@ final class CdcRaces {
                         .checked(workload.changes(), backlog.checksum()));
     }
 
+    /** Rhumb and the bare driver are the first two. */
     private Map<String, Spread> race(String title, Contestant[] others, Contestant... usual) throws Exception {
         return bench.race(
                 title + " (" + workload.table() + ")",
-                Stream.concat(Stream.of(usual), Stream.of(others)).toArray(Contestant[]::new));
+                Stream.concat(Stream.of(usual), Stream.of(others))
+                        .limit(Bench.WITH_CDC_PEERS ? Long.MAX_VALUE : 2)
+                        .toArray(Contestant[]::new));
     }
 
     private Reading reading(int due, Database.Position start) throws IOException {
@@ -131,6 +136,11 @@ final class CdcRaces {
     }
 
     private static ProcessBuilder flinkCdc(Reading reading) {
+        return Bench.JVM.command(flinkCdcClassPath(""), "rhumb.benchmarks.peers.FlinkCdc", reading.arguments());
+    }
+
+    /** With more of Flink's modules, whose cached jars the label tells apart. */
+    static List<Path> flinkCdcClassPath(String label, String... more) {
         String group = "org.apache.flink:";
         // Its own jars replace classes of Debezium's, so they come first. It and Flink each need their own Guava.
         List<Path> classPath = new ArrayList<>(PeerJars.alone(
@@ -138,14 +148,14 @@ final class CdcRaces {
                 group + "flink-connector-mysql-cdc:" + FLINK_CDC,
                 group + "flink-connector-debezium:" + FLINK_CDC,
                 group + "flink-shaded-guava:33.4.0-jre-20.0"));
+        Stream<String> flink = Stream.concat(
+                        Stream.of("table-common", "clients", "streaming-java", "connector-base"), Stream.of(more))
+                .map(module -> group + "flink-" + module + ":2.2.1");
         classPath.addAll(PeerJars.withDependencies(
-                "peer-flink-cdc-" + FLINK_CDC,
-                group + "flink-connector-mysql-cdc:" + FLINK_CDC,
-                group + "flink-table-common:2.2.1",
-                group + "flink-clients:2.2.1",
-                group + "flink-streaming-java:2.2.1",
-                group + "flink-connector-base:2.2.1"));
-        return Bench.JVM.command(classPath, "rhumb.benchmarks.peers.FlinkCdc", reading.arguments());
+                "peer-flink-cdc-" + label + FLINK_CDC,
+                Stream.concat(Stream.of(group + "flink-connector-mysql-cdc:" + FLINK_CDC), flink)
+                        .toArray(String[]::new)));
+        return classPath;
     }
 
     static Path copy(Path from, Path to) throws IOException {

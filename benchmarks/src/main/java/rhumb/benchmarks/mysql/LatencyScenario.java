@@ -15,9 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import rhumb.benchmarks.Bench;
 import rhumb.benchmarks.Launcher;
-import rhumb.benchmarks.Report;
 import rhumb.benchmarks.Scenario;
-import rhumb.benchmarks.Spread;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.Jvm;
 import rhumb.servers.MySqlServer;
@@ -30,13 +28,6 @@ public final class LatencyScenario implements Scenario {
     private static final int WARM_UP = 5_000;
     private static final int COUNTED = 20_000;
     private static final int ROWS = 1_000;
-
-    /** The milliseconds are in rising order. */
-    private record Round(List<Double> millis, double changesPerSecond) {
-        double percentile(double share) {
-            return millis.get((int) Math.ceil(share * millis.size()) - 1);
-        }
-    }
 
     @Override
     public String name() {
@@ -54,24 +45,19 @@ public final class LatencyScenario implements Scenario {
                             "INSERT INTO bench.busy SELECT * FROM bench.places WHERE id <= " + ROWS);
             // This round warms the server up.
             round(bench, database, search);
-            List<Round> rounds = new ArrayList<>();
+            List<Delays> rounds = new ArrayList<>();
             while (rounds.size() < bench.rounds()) {
                 rounds.add(round(bench, database, search));
             }
-            Report.heading("From a commit to its acknowledgement", "Changes/s", "Median, ms", "p99, ms", "Longest, ms");
-            Report.row(
-                    "Rhumb",
-                    Spread.of(rounds, Round::changesPerSecond).text(0),
-                    Spread.of(rounds, round -> round.percentile(0.5)).text(1),
-                    Spread.of(rounds, round -> round.percentile(0.99)).text(1),
-                    Spread.of(rounds, round -> round.percentile(1)).text(1));
+            Delays.printHeading();
+            Delays.print("Rhumb", rounds);
         }
     }
 
-    private static Round round(Bench bench, Database database, SearchClient search) throws IOException, SQLException {
+    private static Delays round(Bench bench, Database database, SearchClient search) throws IOException, SQLException {
         database.mysql().execute("UPDATE bench.busy SET visits = 0");
         Path home = bench.newFolder();
-        try (AcknowledgementClock clock = new AcknowledgementClock(search.url());
+        try (AcknowledgementClock clock = new AcknowledgementClock(search.url(), "visits");
                 ChildProcess rhumb = ChildProcess.start(
                         "Rhumb",
                         Launcher.run(
@@ -86,7 +72,7 @@ public final class LatencyScenario implements Scenario {
             rhumb.awaitUntil("its snapshot", Duration.ofMinutes(1), () -> answeredAt.containsKey(0));
             long[] sentAt = write(database);
             rhumb.awaitUntil("every change", Duration.ofMinutes(1), () -> answeredAt.size() == sentAt.length);
-            return new Round(
+            return new Delays(
                     IntStream.range(WARM_UP + 1, sentAt.length)
                             .mapToObj(change -> (requireNonNull(answeredAt.get(change)) - sentAt[change]) / 1e6)
                             .sorted()

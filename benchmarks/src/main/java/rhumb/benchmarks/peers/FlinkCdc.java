@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -38,17 +37,8 @@ public final class FlinkCdc {
         Configuration settings = Configuration.fromMap(Map.of(
                 "pipeline.object-reuse", "true",
                 "execution.checkpointing.interval", "10 s",
-                "restart-strategy.type", "none",
-                "io.tmp.dirs", reading.folder().toString(),
-                "web.tmpdir", reading.folder().toString()));
-        Stream.of(
-                        "rest.address",
-                        "rest.bind-address",
-                        "jobmanager.bind-host",
-                        "taskmanager.host",
-                        "taskmanager.bind-host")
-                .forEach(name -> settings.setString(name, "127.0.0.1"));
-        return settings;
+                "restart-strategy.type", "none"));
+        return LocalFlink.settings(settings, reading.folder());
     }
 
     private static MySqlSource<Long> source(Reading reading) {

@@ -1,0 +1,137 @@
+package rhumb.benchmarks.mysql;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import rhumb.benchmarks.Bench;
+import rhumb.benchmarks.Contestant;
+import rhumb.benchmarks.Measurement;
+import rhumb.benchmarks.Report;
+import rhumb.benchmarks.Scenario;
+import rhumb.benchmarks.peers.JsonQuery;
+import rhumb.servers.ChildProcess;
+import rhumb.servers.MySqlServer;
+
+/** The documents of a {@link Shop}, beside MySQL's own query and Flink SQL: the first load, a backlog, state and heap. */
+public final class DocumentsScenario implements Scenario {
+    private static final String FLINK_SQL = "Flink SQL, 4 GiB heap, one round";
+    private static final String CASCADING = "Rhumb, keys that cascade, one round";
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    private record FlinkSqlRun(Measurement load, Measurement backlog, long stateBytes) {}
+
+    @Override
+    public String name() {
+        return "documents";
+    }
+
+    @Override
+    public void run(Bench bench) throws Exception {
+        int size = Shop.size();
+        try (Database database = new Database(MySqlServer.V8_4)) {
+            Shop shop = Shop.load(database, "shop", size);
+            long checksum = shop.checksum();
+            List<WatchedRun> loaded = new ArrayList<>();
+            String loadTitle = "First load of " + Report.count(size) + " documents";
+            Map<String, List<Measurement>> loads = bench.runAll(
+                    loadTitle,
+                    new Contestant("Rhumb", () -> {
+                        loaded.add(0, load(bench, shop, checksum));
+                        return loaded.get(0).measurement();
+                    }),
+                    new Contestant(
+                            "MySQL's JSON_ARRAYAGG",
+                            () -> bench.java(JsonQuery.class, "" + database.port(), shop.name(), "" + size)
+                                    .checked(size, checksum)));
+
+            List<FlinkSqlRun> flinkSql = new ArrayList<>();
+            if (Bench.WITH_CDC_PEERS) {
+                flinkSql.add(flinkSqlAroundTheChanges(bench, shop, checksum));
+            } else {
+                shop.changeEveryProduct(1);
+            }
+            long changed = shop.checksum();
+            String backlogTitle = "Backlog of " + Report.count(size) + " changes to children";
+            Map<String, List<Measurement>> backlogs = bench.runAll(
+                    backlogTitle, new Contestant("Rhumb", () -> resume(bench, shop, loaded.get(0), changed)));
+            for (FlinkSqlRun run : flinkSql) {
+                loads.put(FLINK_SQL, List.of(run.load));
+                backlogs.put(FLINK_SQL, List.of(run.backlog));
+            }
+
+            shop.makeKeysCascade();
+            WatchedRun cascading = load(bench, shop, changed);
+            loads.put(CASCADING, List.of(cascading.measurement()));
+            shop.changeEveryProduct(2);
+            backlogs.put(CASCADING, List.of(resume(bench, shop, cascading, shop.checksum())));
+            Bench.report(loadTitle, loads);
+            Bench.report(backlogTitle, backlogs);
+
+            Shop tenth = Shop.load(database, "tenth", size / 10);
+            Map<String, WatchedRun> watched = new LinkedHashMap<>();
+            watched.put("Rhumb, a tenth of the documents", load(bench, tenth, tenth.checksum()));
+            watched.put("Rhumb", loaded.get(0));
+            watched.put("Rhumb, keys that cascade", cascading);
+            Report.heading("One first load of each", "Most heap after a collection, MiB", "State, KiB");
+            for (Map.Entry<String, WatchedRun> run : watched.entrySet()) {
+                Report.row(
+                        run.getKey(),
+                        "" + run.getValue().heapMebibytes(),
+                        Report.count(run.getValue().stateBytes() >> 10));
+            }
+            flinkSql.forEach(run -> Report.row("Flink SQL", "", Report.count(run.stateBytes >> 10)));
+        }
+    }
+
+    /** Documents are read before the first is sent, so the clock starts with the job's tasks. */
+    private static String job(Shop shop) {
+        return shop.job("Count { rows = " + shop.products() + ", from_start = true }");
+    }
+
+    private static WatchedRun load(Bench bench, Shop shop, long checksum) throws IOException {
+        WatchedRun run = WatchedRun.of(bench, job(shop));
+        run.measurement().checked(shop.products(), checksum);
+        return run;
+    }
+
+    /** The backlog changes every document once, so its checksum is that of them all. */
+    private static Measurement resume(Bench bench, Shop shop, WatchedRun stopped, long checksum) throws IOException {
+        return bench.rhumb(job(shop), CdcRaces.copy(stopped.home(), bench.newFolder()))
+                .checked(shop.products(), checksum);
+    }
+
+    /** One process does both, which spares it a restore and leaves it warm for the backlog. */
+    private static FlinkSqlRun flinkSqlAroundTheChanges(Bench bench, Shop shop, long checksum) throws IOException {
+        Path folder = bench.newFolder();
+        ProcessBuilder command = Bench.JVM
+                .with("-Xms4g", "-Xmx4g")
+                .command(
+                        CdcRaces.flinkCdcClassPath(
+                                "sql-", "table-api-java-bridge", "table-planner-loader", "table-runtime"),
+                        "rhumb.benchmarks.peers.FlinkSqlDocuments",
+                        "" + shop.database().port(),
+                        shop.name(),
+                        "" + shop.products(),
+                        "" + checksum,
+                        folder.toString());
+        try (ChildProcess flink = ChildProcess.start("Flink SQL", command, folder.resolve("log"))) {
+            flink.awaitUntil("load", PATIENCE, () -> Files.exists(folder.resolve("loaded")));
+            Measurement load = Measurement.in(flink.log()).get(0).checked(shop.products(), checksum);
+            shop.changeEveryProduct(1);
+            long changed = shop.checksum();
+            Files.move(Files.writeString(folder.resolve("changing"), "" + changed), folder.resolve("changed"));
+            if (flink.awaitExit(PATIENCE) != 0) {
+                throw flink.failure("failed");
+            }
+            return new FlinkSqlRun(
+                    load,
+                    Measurement.in(flink.log()).get(1).checked(shop.products(), changed),
+                    WatchedRun.bytesIn(folder.resolve("state")));
+        }
+    }
+}
