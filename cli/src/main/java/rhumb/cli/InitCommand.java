@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rhumb.cli.init.FirstJob;
 import rhumb.cli.init.InitRequest;
-import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 
 @Command(
@@ -45,8 +44,15 @@ final class InitCommand implements Subcommand {
     @Option(
             names = "--table",
             paramLabel = "NAME",
-            description = "A table to take; give it once for each. Default: all")
+            description = "A table to take; give it once for each. Default: all, or none with --document")
     private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--document",
+            paramLabel = "TABLE",
+            description =
+                    "Index each row of this table together with what the foreign keys link to it. May be repeated.")
+    private List<String> documents = new ArrayList<>();
 
     @Option(
             names = "--hosts",
@@ -88,7 +94,8 @@ final class InitCommand implements Subcommand {
             new OutputFile(output).requireAbsent();
         }
         FirstJob job = FirstJob.of(
-                new InitRequest(url, username, tables, hosts, Optional.ofNullable(searchUsername), indexPrefix),
+                new InitRequest(
+                        url, username, tables, documents, hosts, Optional.ofNullable(searchUsername), indexPrefix),
                 terminal.environment());
         if (printsJob) {
             terminal.out().print(job.text());
@@ -100,7 +107,7 @@ final class InitCommand implements Subcommand {
         } else {
             file.create(job.text());
         }
-        messages.print("Wrote " + file.path() + ", for " + Figures.count(job.tables(), "table") + ".");
+        messages.print("Wrote " + file.path() + ", for " + job.contents() + ".");
         if (!job.decisions().isEmpty()) {
             messages.print("\nLook over these decisions, which are in its comments too:\n  "
                     + String.join("\n  ", job.decisions()));

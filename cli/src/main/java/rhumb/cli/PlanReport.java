@@ -10,12 +10,16 @@ import rhumb.core.table.CatalogTable;
 import rhumb.core.table.CatalogTableJson;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.DataType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RowType;
 import rhumb.engine.plan.Edge;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedLookup;
 import rhumb.engine.plan.PlannedSink;
+import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
 import rhumb.spi.Delivery;
@@ -36,7 +40,14 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
             if (producer instanceof PlannedLookup) {
                 lines.add("  its gate holds " + producer.origin().step().name());
             }
-            producer.tables().forEach(table -> lines.addAll(lines(table)));
+            for (CatalogTable table : producer.tables()) {
+                lines.addAll(lines(table));
+                List<String> queries = queries(producer, table);
+                if (!queries.isEmpty()) {
+                    lines.add("  " + table.id() + " is made by these queries, each for many documents at once");
+                    queries.forEach(line -> lines.add("    " + line));
+                }
+            }
         }
         for (PlannedSink sink : plan.sinks()) {
             lines.add(heading(sink.step())
@@ -68,7 +79,9 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
             ArrayNode kinds = step.putArray("rowKinds");
             producer.changes().rowKinds().stream().sorted().forEach(kind -> kinds.add(kind.name()));
             step.putArray("tables")
-                    .addAll(producer.tables().stream().map(PlanReport::json).toList());
+                    .addAll(producer.tables().stream()
+                            .map(table -> json(producer, table))
+                            .toList());
         }
         for (PlannedSink sink : plan.sinks()) {
             ArrayNode targets = add(sink.step(), steps)
@@ -94,10 +107,18 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
         return "  reads " + edge.from().step().name() + ", exchange " + edge.exchange() + ", port " + edge.port();
     }
 
-    private static ObjectNode json(CatalogTable table) {
+    private static List<String> queries(Producer producer, CatalogTable table) {
+        return producer instanceof PlannedSource source
+                ? source.step().call(() -> source.source().explain(table.id()))
+                : List.of();
+    }
+
+    private static ObjectNode json(Producer producer, CatalogTable table) {
         ObjectNode json =
                 JsonNodeFactory.instance.objectNode().put("id", table.id().toString());
         table.primaryKeyColumns().forEach(json.putArray("primaryKey")::add);
+        queries(producer, table)
+                .forEach(line -> json.withArrayProperty("explanation").add(line));
         return json.setAll(CatalogTableJson.toTree(table));
     }
 
@@ -119,15 +140,39 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
                 + table.primaryKey()
                         .map(key -> ", key (" + String.join(", ", key.columns()) + ")")
                         .orElse(", no key"));
-        int width = table.columnNames().stream().mapToInt(String::length).max().orElse(0);
-        for (Column column : table.columns()) {
+        addColumns(table.columns(), "    ", lines);
+        return lines;
+    }
+
+    /** A document's parts are laid out as a tree, since the type of one would fill many lines. */
+    private static void addColumns(List<Column> columns, String indent, List<String> lines) {
+        int width = columns.stream()
+                .mapToInt(column -> column.name().length())
+                .max()
+                .orElse(0);
+        for (Column column : columns) {
+            String name = indent
+                    + column.name()
+                    + " ".repeat(width + 2 - column.name().length());
+            DataType element = column.type() instanceof ArrayType array ? array.element() : column.type();
+            if (element instanceof RowType row && column.options().containsKey(Column.NESTED)) {
+                lines.add(name + (column.type() instanceof ArrayType ? "ARRAY<ROW>" : "ROW"));
+                addColumns(
+                        row.fields().stream()
+                                .map(field ->
+                                        Column.of(field.name(), field.type()).withOption(Column.NESTED, true))
+                                .toList(),
+                        indent + "  ",
+                        lines);
+                continue;
+            }
+            // A field of a ROW declares no SRID.
+            String type =
+                    column.options().containsKey(Column.NESTED) ? column.type().toString() : column.sqlSpelling();
             String kind = column.type() instanceof GeometryType geometry && geometry.kind() != GeometryKind.GEOMETRY
                     ? " " + geometry.kind()
                     : "";
-            lines.add("    " + column.name()
-                    + " ".repeat(width + 2 - column.name().length()) + column.sqlSpelling() + kind
-                    + (column.isJson() ? " JSON" : "") + (column.nullable() ? "" : " NOT NULL"));
+            lines.add(name + type + kind + (column.isJson() ? " JSON" : "") + (column.nullable() ? "" : " NOT NULL"));
         }
-        return lines;
     }
 }

@@ -22,6 +22,11 @@ record StatusReport(RunStatus status, Instant now) {
             lines.add("  lag " + Figures.time(status.lagMillis())
                     + (status.phase().isLive() ? "" : " at that time"));
         }
+        RunStatus.Snapshot snapshot = status.snapshot();
+        if (snapshot != null && status.phase().isLive()) {
+            lines.add("  snapshot: " + Figures.number(snapshot.rowsDone()) + " of about "
+                    + Figures.rows(snapshot.rowsEstimated()) + " done");
+        }
         RunStatus.Checkpoint last = status.lastCheckpoint();
         lines.add("  last checkpoint " + (last == null ? "none" : ago(last.completed())));
         status.deadLetters()

@@ -66,7 +66,10 @@ public final class Job {
         return call(JobService::tables);
     }
 
-    /** Lists all that would stop the job, and throws none of it. It reads no row and writes nothing. */
+    /**
+     * Lists all that would stop the job, and throws none of it. It judges no row and writes nothing. What would only
+     * make the job slow, such as an index that a document lacks, comes as a {@link #withListener message}.
+     */
     public CheckResult check() {
         return check(JobCheck.Depth.JOB);
     }

@@ -15,6 +15,7 @@ import rhumb.spi.profile.DatabaseProfile;
 
 /** Decides what a job does about each table and column that an index would not take as it is. */
 final class Choices {
+    final List<Part> documents;
     final List<TableId> tables = new ArrayList<>();
     final Map<TableId, List<String>> keys = new LinkedHashMap<>();
     final Map<TableId, String> queries = new LinkedHashMap<>();
@@ -28,8 +29,15 @@ final class Choices {
 
     private final SinkRules sink;
 
-    Choices(DatabaseProfile database, SinkRules sink, String indexPrefix) {
+    /** The tables are those to copy beside the documents. */
+    Choices(DatabaseProfile database, List<Part> documents, SinkRules sink, String indexPrefix) {
         this.sink = sink;
+        this.documents = documents;
+        documents.stream()
+                .flatMap(Part::all)
+                .map(part -> part.profile)
+                .distinct()
+                .forEach(this::chooseNumbers);
         database.unreadable().forEach((id, reason) -> {
             Stream<String> sentences = ("it is left out.\n" + reason).lines().map(String::strip);
             aboutSource.addAll(decision(id, sentences.toArray(String[]::new)));
@@ -45,7 +53,12 @@ final class Choices {
     }
 
     List<String> all() {
-        return Stream.of(aboutSource, aboutColumns, aboutIndexes)
+        List<String> aboutDocuments = documents.stream()
+                .flatMap(Part::all)
+                .flatMap(part -> part.notes.stream()
+                        .map(note -> Quoting.oneLine(note.startsWith(" ") ? note : part.path() + ": " + note)))
+                .toList();
+        return Stream.of(aboutSource, aboutDocuments, aboutColumns, aboutIndexes)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -55,7 +68,7 @@ final class Choices {
         CatalogTable table = profile.table();
         TableId id = table.id();
         if (table.primaryKey().isEmpty() && profile.keyCandidate().isEmpty()) {
-            String added = unused("row_id", table.columnNames());
+            String added = Names.unused("row_id", table.columnNames());
             aboutSource.addAll(decision(
                     id,
                     "it has no key by which a change could find its document, so it is left out.",
@@ -97,7 +110,8 @@ final class Choices {
             String own = Quoting.sql(column.name());
             Optional<String> expression = Optional.of(own);
             if (column.type().sqlType().isSpatial()) {
-                SpatialChoice choice = SpatialChoice.of(column, profile.shapes().get(column.name()));
+                SpatialChoice choice =
+                        SpatialChoice.of(column, profile.shapes().get(column.name()), new ShapeSql.Transform());
                 expression = choice.expression();
                 if (!choice.sentences().isEmpty()) {
                     aboutColumns.addAll(decision(
@@ -132,8 +146,7 @@ final class Choices {
         if (sink.takesColumn(column)) {
             return column;
         }
-        String name = unused(plain(column, "column"), taken);
-        taken.add(name);
+        String name = Names.take(Names.plain(column, "column"), taken);
         aboutColumns.addAll(decision(
                 table + ", column " + column, "that name is not safe for a field, so it becomes " + name + "."));
         return name;
@@ -142,6 +155,7 @@ final class Choices {
     /** A table whose own name serves keeps it, so those come first. */
     private void chooseIndexes(String prefix) {
         List<String> taken = new ArrayList<>();
+        documents.forEach(document -> taken.add((prefix + document.name).toLowerCase(Locale.ROOT)));
         List<TableId> others = new ArrayList<>();
         for (TableId id : tables) {
             String name = (prefix + id.table()).toLowerCase(Locale.ROOT);
@@ -153,7 +167,7 @@ final class Choices {
         }
         for (TableId id : others) {
             String own = (prefix + id.table()).toLowerCase(Locale.ROOT);
-            String name = unused((prefix + plain(id.table(), "table")).toLowerCase(Locale.ROOT), taken);
+            String name = Names.unused((prefix + Names.plain(id.table(), "table")).toLowerCase(Locale.ROOT), taken);
             aboutIndexes.addAll(decision(
                     id,
                     (sink.takesIndex(own) ? "another table has the index " : "no index should be named ")
@@ -164,21 +178,9 @@ final class Choices {
     }
 
     /** The lines of a comment. The sentences say what was found and done, and then how to do otherwise. */
-    private static List<String> decision(Object subject, String... sentences) {
+    static List<String> decision(Object subject, String... sentences) {
         return IntStream.range(0, sentences.length)
                 .mapToObj(i -> Quoting.oneLine((i == 0 ? subject + ": " : "  ") + sentences[i]))
                 .toList();
-    }
-
-    private static String plain(String name, String fallback) {
-        String words = name.replaceAll("[^\\p{L}\\p{N}]+", "_").replaceAll("^_|_$", "");
-        return words.isEmpty() ? fallback : words;
-    }
-
-    private static String unused(String name, List<String> taken) {
-        return Stream.concat(Stream.of(name), IntStream.iterate(2, n -> n + 1).mapToObj(n -> name + "_" + n))
-                .filter(candidate -> taken.stream().noneMatch(candidate::equalsIgnoreCase))
-                .findFirst()
-                .orElseThrow();
     }
 }

@@ -8,12 +8,14 @@ import rhumb.spi.error.JobException;
 /**
  * What the user asks of {@code rhumb init}. It holds no password.
  *
- * @param tables none for all of the database
+ * @param tables none for all of the database, unless there are documents
+ * @param documents the tables that are each the root of a document
  */
 public record InitRequest(
         String url,
         String username,
         List<String> tables,
+        List<String> documents,
         List<String> hosts,
         Optional<String> searchUsername,
         String indexPrefix) {

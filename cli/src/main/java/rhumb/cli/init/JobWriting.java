@@ -5,7 +5,6 @@ import java.util.List;
 
 /** Lays out the job file, with each decision above the settings that carry it out. */
 final class JobWriting {
-    private static final int LONGEST_LIST = 90;
 
     private final InitRequest request;
     private final Choices choices;
@@ -19,7 +18,8 @@ final class JobWriting {
     /** The password is a reference to a variable. */
     String text(String database, String password) {
         add(
-                "# Keeps a search index for each table of " + Quoting.oneLine(database) + " in step with MySQL.",
+                "# Keeps a search index for each " + (choices.documents.isEmpty() ? "table" : "kind of document")
+                        + " of " + Quoting.oneLine(database) + " in step with MySQL.",
                 "",
                 "env {",
                 "  job.mode = STREAMING",
@@ -39,24 +39,29 @@ final class JobWriting {
                 "    username = " + Quoting.value(request.username()),
                 "    password = " + password + "  # from the environment");
         comment(4, choices.aboutSource);
-        List<String> names = choices.tables.stream().map(Quoting::table).toList();
-        if (Quoting.values(names).length() <= LONGEST_LIST) {
-            add("    table-names = " + Quoting.values(names));
-        } else {
-            add("    table-names = [");
-            names.forEach(name -> add("      " + Quoting.value(name)));
-            add("    ]");
+        if (!choices.tables.isEmpty()) {
+            tables();
         }
+        if (!choices.documents.isEmpty()) {
+            add("    documents {");
+            choices.documents.forEach(document -> document.lines().forEach(line -> add("      " + line)));
+            add("    }");
+        }
+        if (choices.keepsNumbers) {
+            add("    int_type_narrowing = false");
+        }
+        add("    schema-changes.enabled = true", "  }", "}");
+    }
+
+    private void tables() {
+        List<String> names = choices.tables.stream().map(Quoting::table).toList();
+        Quoting.list("table-names", names).forEach(line -> add("    " + line));
         if (!choices.keys.isEmpty()) {
             add("    table-names-config = [");
             choices.keys.forEach((id, key) -> add("      { table = " + Quoting.value(Quoting.table(id))
                     + ", primaryKeys = " + Quoting.values(key) + " }"));
             add("    ]");
         }
-        if (choices.keepsNumbers) {
-            add("    int_type_narrowing = false");
-        }
-        add("    schema-changes.enabled = true", "  }", "}");
     }
 
     private void transform() {

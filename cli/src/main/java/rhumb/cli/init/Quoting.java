@@ -9,7 +9,9 @@ import rhumb.core.table.TableId;
 
 /** Names as a job file holds them, whatever characters they have. */
 final class Quoting {
+    private static final int LONGEST_LIST = 90;
     private static final Pattern BARE = Pattern.compile("\\w+");
+    private static final Pattern PLAIN_KEY = Pattern.compile("(?!include$)[A-Za-z]\\w*");
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     private Quoting() {}
@@ -17,6 +19,16 @@ final class Quoting {
     /** A key in HOCON, where no variable is filled. */
     static String key(String text) {
         return JsonNodeFactory.instance.textNode(text).toString();
+    }
+
+    /** A key, in quotes only where it needs them. */
+    static String name(String text) {
+        return PLAIN_KEY.matcher(text).matches() ? text : key(text);
+    }
+
+    /** A column as {@code fields} takes it. */
+    static String column(String name) {
+        return BARE.matcher(name).matches() ? name : sql(name);
     }
 
     static String value(String text) {
@@ -27,6 +39,19 @@ final class Quoting {
         return texts.stream().map(Quoting::value).collect(Collectors.joining(", ", "[", "]"));
     }
 
+    /** The lines of a setting: one, or one for each text. */
+    static List<String> list(String key, List<String> texts) {
+        return values(texts).length() <= LONGEST_LIST
+                ? List.of(key + " = " + values(texts))
+                : block(key + " = [", texts.stream().map(Quoting::value).toList(), "]");
+    }
+
+    static List<String> block(String start, List<String> body, String end) {
+        return Stream.of(Stream.of(start), body.stream().map(line -> "  " + line), Stream.of(end))
+                .flatMap(lines -> lines)
+                .toList();
+    }
+
     /** A name in SQL. Each is quoted, since any may be a keyword. */
     static String sql(String name) {
         return '`' + name.replace("`", "``") + '`';
@@ -34,9 +59,7 @@ final class Quoting {
 
     /** As {@code table-names} takes it. */
     static String table(TableId id) {
-        return Stream.of(id.database(), id.table())
-                .map(name -> BARE.matcher(name).matches() ? name : sql(name))
-                .collect(Collectors.joining("."));
+        return Stream.of(id.database(), id.table()).map(Quoting::column).collect(Collectors.joining("."));
     }
 
     /** Text that stays on its line, of a comment or a terminal. */

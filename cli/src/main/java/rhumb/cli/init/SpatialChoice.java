@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.Column;
-import rhumb.core.type.GeometryKind;
-import rhumb.core.type.GeometryType;
 import rhumb.spi.profile.DatabaseProfile;
 
 /**
@@ -25,7 +23,7 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
     private static final long WGS84 = SpatialReferences.WGS84;
 
     /** The values are known for a column that declares SRID 0 or none. */
-    static SpatialChoice of(Column column, DatabaseProfile.@Nullable Shapes values) {
+    static SpatialChoice of(Column column, DatabaseProfile.@Nullable Shapes values, ShapeSql sql) {
         String name = Quoting.sql(column.name());
         Set<Long> srids = column.srid().isPresent()
                 ? Set.of(column.srid().getAsLong())
@@ -36,7 +34,7 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
                         + (srids.isEmpty() ? "holds no value" : "its values have SRID " + listed(srids));
         String converted = "ST_Transform(" + name + ", " + WGS84 + ")";
         Optional<Long> unknown =
-                srids.stream().filter(srid -> !SpatialReferences.isKnown(srid)).findFirst();
+                srids.stream().filter(srid -> !sql.converts(srid)).findFirst();
         if (column.srid().equals(OptionalLong.of(WGS84))) {
             return new SpatialChoice(Optional.of(name), List.of());
         } else if (Set.of(WGS84).containsAll(srids)) {
@@ -45,28 +43,34 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
                     found + ", so it is sent as it is.",
                     "A later value of another SRID than " + WGS84 + " will be refused.");
         } else if (unknown.isPresent()) {
-            return leftOut(name, found + ", and Rhumb does not know " + unknown.get() + ", so it is left out.");
+            return leftOut(
+                    sql,
+                    name,
+                    found + ", and " + sql.name() + " does not know " + unknown.get() + ", so it is left out.");
         } else if (!srids.contains(0L)) {
-            return kept(converted, found + ", so it is converted to " + WGS84 + ".");
+            return kept(sql.ofKind(column, converted), found + ", so it is converted to " + WGS84 + ".");
         }
         Optional<Box> extent = requireNonNull(values).unlabelled();
-        boolean latitudeFirst = column.type().equals(new GeometryType(GeometryKind.POINT))
+        boolean latitudeFirst = ShapeSql.isPoint(column)
                 && extent.filter(box -> !fitsTheGlobe(box)
                                 && fitsTheGlobe(new Box(box.ymin(), box.xmin(), box.ymax(), box.xmax())))
                         .isPresent();
         if (extent.isPresent() && !fitsTheGlobe(extent.get()) && !latitudeFirst) {
             Box box = extent.get();
             return leftOut(
+                    sql,
                     name,
                     found + ". With x from " + box.xmin() + " to " + box.xmax() + " and y from " + box.ymin() + " to "
                             + box.ymax() + ", SRID 0 is not longitude and latitude here, so it is left out.");
         }
-        String labelled = (latitudeFirst ? "ST_Point(ST_Y(" + name + "), ST_X(" + name + ")" : "ST_SetSRID(" + name)
-                + ", " + WGS84 + ")";
+        String labelled = latitudeFirst ? sql.swapped(name) : sql.labelled(name, WGS84);
         return kept(
-                column.srid().isPresent()
-                        ? labelled
-                        : "CASE WHEN ST_SRID(" + name + ") = 0 THEN " + labelled + " ELSE " + converted + " END",
+                sql.ofKind(
+                        column,
+                        column.srid().isPresent()
+                                ? labelled
+                                : "CASE WHEN ST_SRID(" + name + ") = 0 THEN " + labelled + " ELSE " + converted
+                                        + " END"),
                 found + ". SRID 0 names no system, and is taken as "
                         + (latitudeFirst
                                 ? "latitude (x) and longitude (y), since y goes past 90."
@@ -78,13 +82,13 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
         return new SpatialChoice(Optional.of(expression), List.of(sentences));
     }
 
-    private static SpatialChoice leftOut(String name, String reason) {
+    private static SpatialChoice leftOut(ShapeSql sql, String name, String reason) {
         return new SpatialChoice(
                 Optional.empty(),
                 List.of(
                         reason,
-                        "If it is in the EPSG system N, add to the query: ST_Transform(ST_SetSRID(" + name + ", N), "
-                                + WGS84 + ") AS " + name));
+                        "If it is in the EPSG system N, add to " + sql.place() + ": ST_Transform("
+                                + sql.labelled(name, "N") + ", " + WGS84 + ") AS " + name));
     }
 
     private static boolean fitsTheGlobe(Box box) {

@@ -3,9 +3,14 @@ package rhumb.cli.preview;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
@@ -16,30 +21,37 @@ import rhumb.core.geometry.WkbReader;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.DataType;
 import rhumb.core.type.RefusedValueException;
+import rhumb.core.type.RowType;
 import rhumb.engine.check.DryRun;
 import rhumb.engine.direct.TableFlow;
 
 /** One table's rows, as the page holds them. */
 final class SampleRows implements DryRun.Receiver {
     private static final int LONGEST_TEXT = 300;
+    private static final int LONGEST_PART = 3000;
+    private static final int MOST_SHAPES = 50_000;
     private static final double STEPS_IN_A_DEGREE = 1e6;
 
     private final ObjectNode json = JsonNodeFactory.instance.objectNode();
     private final ArrayNode rows = json.putArray("rows");
     private final List<Column> columns;
-    private final List<Function<Object, String>> texts;
+    private final Map<DataType, Function<Object, String>> texts = new HashMap<>();
+    private int shapes;
     private int refused;
 
     SampleRows(TableFlow flow) {
         CatalogTable table = flow.table();
         columns = table.columns();
-        texts = columns.stream().map(column -> JsonValues.textOf(column.type())).toList();
+
         json.put("name", table.id().toString()).put("sink", flow.sink().step().name());
         ArrayNode headings = json.putArray("columns");
         columns.forEach(column -> headings.addObject()
                 .put("name", column.name())
-                .put("type", column.sqlSpelling())
+                .put("type", holdsObjects(column) ? column.type().sqlType().name() : column.sqlSpelling())
+                .put("nested", holdsObjects(column))
                 .put("key", table.primaryKeyColumns().contains(column.name())));
     }
 
@@ -52,13 +64,17 @@ final class SampleRows implements DryRun.Receiver {
             if (value == null) {
                 cells.addNull();
             } else {
-                cells.add(value instanceof Geometry geometry ? shape(geometry, i, entry) : text(value, i));
+                cells.add(cut(text(value, columns.get(i).type(), columns.get(i).name(), entry), LONGEST_PART));
             }
         }
         if (refusal.isPresent()) {
             entry.put("refusal", refusal.get());
             refused++;
         }
+    }
+
+    private static boolean holdsObjects(Column column) {
+        return (column.type() instanceof ArrayType array ? array.element() : column.type()) instanceof RowType;
     }
 
     ObjectNode json() {
@@ -73,20 +89,45 @@ final class SampleRows implements DryRun.Receiver {
         return refused;
     }
 
-    private String text(Object value, int column) {
-        String text;
-        try {
-            text = texts.get(column).apply(value);
-        } catch (RefusedValueException noJsonForm) {
-            text = Values.describe(value);
+    /** The path names the value for the map, without the places in arrays. */
+    private String text(@Nullable Object value, DataType type, String path, ObjectNode row) {
+        if (value == null) {
+            return "null";
+        } else if (value instanceof Geometry geometry) {
+            return shape(geometry, path, row);
+        } else if (value instanceof List<?> items && type instanceof ArrayType array) {
+            List<String> parts = items.stream()
+                    .map(item -> text(item, array.element(), path, row))
+                    .toList();
+            return array.element() instanceof RowType && !parts.isEmpty()
+                    ? parts.stream()
+                            .map(part -> "- " + part.replace("\n", "\n  "))
+                            .collect(Collectors.joining("\n"))
+                    : parts.toString();
+        } else if (value instanceof List<?> values && type instanceof RowType object) {
+            StringJoiner lines = new StringJoiner("\n");
+            for (int i = 0; i < values.size(); i++) {
+                RowType.Field field = object.fields().get(i);
+                String text = text(values.get(i), field.type(), path + "." + field.name(), row);
+                lines.add(field.name() + (text.contains("\n") ? ":\n  " + text.replace("\n", "\n  ") : ": " + text));
+            }
+            return lines.toString();
         }
-        return text.codePointCount(0, text.length()) <= LONGEST_TEXT
+        try {
+            return cut(texts.computeIfAbsent(type, JsonValues::textOf).apply(value), LONGEST_TEXT);
+        } catch (RefusedValueException noJsonForm) {
+            return cut(Values.describe(value), LONGEST_TEXT);
+        }
+    }
+
+    private static String cut(String text, int longest) {
+        return text.codePointCount(0, text.length()) <= longest
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, LONGEST_TEXT)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, longest)) + "…";
     }
 
     /** Adds the shape to the row's where a map of degrees can hold it, and gives the text of its cell. */
-    private static String shape(Geometry geometry, int column, ObjectNode row) {
+    private String shape(Geometry geometry, String path, ObjectNode row) {
         Shape shape;
         try {
             shape = WkbReader.read(geometry);
@@ -95,9 +136,10 @@ final class SampleRows implements DryRun.Receiver {
         }
         Drawing drawing = new Drawing(shape, STEPS_IN_A_DEGREE);
         boolean inDegrees = geometry.srid() == 0 || SpatialReferences.isGeographic(geometry.srid());
-        boolean drawn = inDegrees && drawing.isDrawable();
+        boolean drawn = inDegrees && drawing.isDrawable() && shapes < MOST_SHAPES;
         if (drawn) {
-            row.withArrayProperty("shapes").add(drawing.json().put("column", column));
+            shapes++;
+            row.withArrayProperty("shapes").add(drawing.json().put("column", path));
         }
         String text = shape instanceof Shape.Point point
                 ? (inDegrees ? "lon " : "x ") + point.x() + (inDegrees ? ", lat " : ", y ") + point.y()

@@ -4,6 +4,7 @@ const data = JSON.parse(byId('data').textContent);
 const MARKS = ['refused', 'swapped', 'fine'];
 const number = count => count.toLocaleString('en');
 const rowCount = count => `${number(count)} ${count === 1 ? 'row' : 'rows'}`;
+const gistOf = lines => [...lines.replace(/^- /, '').replace(/:\n */g, ': ').replace(/\n */g, ', ')].slice(0, 80).join('');
 
 function add(parent, name, text = '', className = '') {
   const element = parent.appendChild(document.createElement(name));
@@ -19,16 +20,16 @@ function judge(table, isLand) {
   table.rows.forEach(row => { row.shapes ??= []; });
   const shapes = table.rows.flatMap(row => row.shapes);
   shapes.forEach(shape => { shape.anchor = anchorOf(shape); });
-  table.doubts = table.columns.flatMap((column, index) => {
-    const doubt = markSwaps(shapes.filter(shape => shape.column === index), isLand);
-    return doubt ? [[`Column ${column.name} looks swapped. `, doubt]] : [];
+  table.doubts = [...new Set(shapes.map(shape => shape.column))].flatMap(column => {
+    const doubt = markSwaps(shapes.filter(shape => shape.column === column), isLand);
+    return doubt ? [[`Column ${column} looks swapped. `, doubt]] : [];
   });
   const nameColumn = table.columns.findIndex(column => column.type === 'STRING');
   const keyColumn = Math.max(0, table.columns.findIndex(column => column.key));
   for (const row of table.rows) {
     row.mark = row.refusal ? 'refused' : row.shapes.some(shape => shape.swapped) ? 'swapped' : 'fine';
     row.caption = [...row.cells[nameColumn] ?? row.cells[keyColumn] ?? ''].slice(0, 28).join('');
-    const cells = row.cells.slice(0, 6).map((cell, index) => `${table.columns[index].name}: ${cell ?? 'null'}`);
+    const cells = row.cells.slice(0, 6).map((cell, index) => `${table.columns[index].name}: ${table.columns[index].nested && cell ? gistOf(cell) : cell ?? 'null'}`);
     row.summary = [...cells, ...verdictsOf(row).map(words => words.join(''))].join('\n');
   }
   table.rows.sort((a, b) => MARKS.indexOf(a.mark) - MARKS.indexOf(b.mark));
@@ -56,9 +57,15 @@ function addLine(body, row) {
     add(line, 'strong', heading);
     line.append(text);
   }
-  for (const cell of row.cells) {
-    add(row.line, 'td', cell ?? 'null', cell === null ? 'null' : '').title = cell?.length > 40 ? cell : '';
-  }
+  row.cells.forEach((cell, index) => {
+    if (shown.columns[index].nested && cell?.includes('\n')) {
+      const details = add(add(row.line, 'td'), 'details');
+      add(details, 'summary', gistOf(cell));
+      add(details, 'pre', cell);
+    } else {
+      add(row.line, 'td', cell ?? 'null', cell === null ? 'null' : '').title = cell?.length > 40 ? cell : '';
+    }
+  });
   row.line.addEventListener('click', () => {
     choose(row);
     if (row.shapes.length) map.fit(row.shapes.map(shape => shape.extent));

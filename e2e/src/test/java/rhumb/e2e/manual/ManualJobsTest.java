@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
+import rhumb.e2e.onboard.ExampleShop;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.Variables;
 import rhumb.engine.plan.Plan;
@@ -69,8 +70,13 @@ class ManualJobsTest {
     @BeforeAll
     static void makeWhatTheJobsRead() {
         TestServers.mysql().run(Datasets.world());
-        MySqlClient database = TestServers.mysql().newDatabase();
-        for (String table : List.of("stores", "depots", "zones", "orders", "staff", "customers", "customers_eu")) {
+        MySqlClient database = ExampleShop.create();
+        database.execute(
+                "ALTER TABLE stores ADD (region TEXT, country TEXT, founded DATE, is_open BOOLEAN,"
+                        + " password_hash TEXT, details JSON, site POINT SRID 4326)",
+                "ALTER TABLE customers ADD (region TEXT, country TEXT, founded DATE, is_open BOOLEAN,"
+                        + " details JSON, site POINT SRID 4326, location POINT SRID 4326)");
+        for (String table : List.of("depots", "zones", "orders", "staff", "customers_eu")) {
             database.execute("CREATE TABLE " + table + " (id BIGINT PRIMARY KEY, name TEXT, region TEXT, country TEXT,"
                     + " founded DATE, is_open BOOLEAN, password_hash TEXT, details JSON, site POINT SRID 4326,"
                     + " location POINT SRID 4326)");

@@ -192,7 +192,7 @@ class InitTest {
         return "`" + name.replace("`", "``") + "`";
     }
 
-    private static Result init(MySqlClient user, String... flags) {
+    static Result init(MySqlClient user, String... flags) {
         return command(
                 Map.of("MYSQL_PASSWORD", user.password()),
                 Stream.concat(Stream.of("init", "--url", user.url(), "--username", user.user()), Stream.of(flags))

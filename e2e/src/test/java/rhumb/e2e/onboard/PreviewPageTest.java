@@ -166,6 +166,27 @@ class PreviewPageTest {
     }
 
     @Test
+    void drawsTheShapesInsideADocumentAndUnfoldsItsParts() throws IOException {
+        MySqlClient shop = ExampleShop.create();
+        String text = """
+                source { Jdbc { %s
+                  documents { products { table = products, fields = [id, name]
+                    many { stock { table = stock, fields = [quantity], one { store { table = stores } } } } } } } }
+                sink { Console {} }""".formatted(Rhumb.connection(shop));
+        Path other = folder.resolve("documents.html");
+        preview(Rhumb.job(folder, text), other).assertDone();
+
+        browser.open(other);
+        assertThat(browser.texts(".marker")).hasSize(shop.value(Integer.class, "SELECT COUNT(*) FROM stock"));
+        browser.click("summary");
+        assertThat(browser.texts("details[open] pre"))
+                .singleElement()
+                .asString()
+                .startsWith(
+                        "- quantity: 5\n  store:\n    id: 1\n    name: Oslo\n    location: lon 10.75, lat 59.91\n- quantity: 0");
+    }
+
+    @Test
     void replacesAnEarlierPreviewAndNoOtherFile() throws IOException {
         Rhumb job = job("Console {}");
         Path mine = Files.writeString(folder.resolve("mine.html"), "mine");

@@ -54,6 +54,7 @@ public final class JobCheck {
             try (survey) {
                 checkJob(survey, startOf(survey, from), cluster);
                 reportFaults();
+                survey.plan().sources().forEach(JobCheck::advise);
                 if (depth == Depth.DATA) {
                     checkRows(new DryRun(survey.plan()));
                 }
@@ -97,6 +98,16 @@ public final class JobCheck {
         plan.sources().forEach(source -> faults.run(() -> checkStart(plan, source, start)));
         survey.serverChecks().forEach(faults::run);
         faults.run(() -> start.checkTargets(plan));
+    }
+
+    /** Advice stops no job, so neither does the lack of it. */
+    private static void advise(PlannedSource source) {
+        try {
+            source.step().run(source.source()::advise);
+        } catch (JobException e) {
+            UserLog.warn(e.getMessage() + "\n  So it is not known what would make "
+                    + source.step().id() + " slow.");
+        }
     }
 
     private void checkRows(DryRun dryRun) {

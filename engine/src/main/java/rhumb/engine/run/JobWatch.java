@@ -104,6 +104,7 @@ final class JobWatch {
         if (keeper.isDue()) {
             noteSources(report);
             keeper.noteLag(progress.lagMillis());
+            keeper.noteSnapshot(progress.snapshotRowsDone(), progress.snapshotRowsEstimated());
             keeper.publish(phase(status, progress));
         }
     }

@@ -18,6 +18,7 @@ import rhumb.engine.endpoint.ProcessId;
  * @param lagMillis the age of the oldest change that a target has not acknowledged; null when no source has a log
  * @param restarts how many outages the run has met
  * @param errors the latest few, oldest first
+ * @param snapshot null when none is under way
  */
 @JsonPropertyOrder({"job", "phase", "started", "updated", "rows"})
 public record RunStatus(
@@ -31,7 +32,8 @@ public record RunStatus(
         @Nullable Checkpoint lastCheckpoint,
         ProcessId process,
         List<SourceReport> sources,
-        List<Fault> errors) {
+        List<Fault> errors,
+        @Nullable Snapshot snapshot) {
     /** A run reports twice a second. */
     private static final Duration LATE = Duration.ofSeconds(2);
 
@@ -53,6 +55,9 @@ public record RunStatus(
 
     /** The number rises with every checkpoint, across runs too. For a stop's savepoint it is null. */
     public record Checkpoint(@Nullable Long number, Instant completed) {}
+
+    /** How far the sources are with a first load, a resync, or a change that rewrites many documents. */
+    public record Snapshot(long rowsDone, long rowsEstimated) {}
 
     public record Fault(Instant time, String message) {}
 
@@ -91,7 +96,18 @@ public record RunStatus(
         Phase shown = phase != Phase.STARTING && age.compareTo(SILENT) > 0 ? Phase.UNRESPONSIVE : phase;
         Long lag = lagMillis == null ? null : lagMillis + age.toMillis();
         return new RunStatus(
-                job, shown, started, updated, lag, restarts, deadLetterFile, lastCheckpoint, process, sources, errors);
+                job,
+                shown,
+                started,
+                updated,
+                lag,
+                restarts,
+                deadLetterFile,
+                lastCheckpoint,
+                process,
+                sources,
+                errors,
+                snapshot);
     }
 
     RunStatus in(Phase other, @Nullable Checkpoint checkpoint) {
@@ -106,6 +122,7 @@ public record RunStatus(
                 checkpoint,
                 process,
                 sources,
-                errors);
+                errors,
+                snapshot);
     }
 }

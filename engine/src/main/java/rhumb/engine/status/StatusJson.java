@@ -38,6 +38,10 @@ public final class StatusJson {
 
     /** @throws IllegalArgumentException where it is no status */
     static RunStatus read(JsonNode json) {
-        return JSON.convertValue(json, RunStatus.class);
+        // A run of an earlier release did not write this key.
+        JsonNode whole = json instanceof ObjectNode object && !json.has("snapshot")
+                ? object.deepCopy().putNull("snapshot")
+                : json;
+        return JSON.convertValue(whole, RunStatus.class);
     }
 }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.endpoint.ProcessId;
@@ -43,6 +44,7 @@ public final class StatusKeeper {
     private Optional<RunStatus.Checkpoint> checkpoint = Optional.empty();
     private long lagMillis = -1;
     private Instant lastOutage = Instant.MIN;
+    private RunStatus.@Nullable Snapshot snapshot;
     private long restarts;
     private long lastWritten;
     private final Instant behindSince;
@@ -90,6 +92,10 @@ public final class StatusKeeper {
         lagMillis = millis;
     }
 
+    public void noteSnapshot(long rowsDone, long rowsEstimated) {
+        snapshot = rowsEstimated > 0 ? new RunStatus.Snapshot(rowsDone, rowsEstimated) : null;
+    }
+
     public void noteOutage(String message) {
         restarts++;
         lastOutage = Instant.now();
@@ -128,7 +134,8 @@ public final class StatusKeeper {
                 checkpoint.orElse(null),
                 owner,
                 plan.sources().stream().map(source -> report(source, phase)).toList(),
-                List.copyOf(errors));
+                List.copyOf(errors),
+                allRead(phase) ? null : snapshot);
         listener.accept(status);
         try {
             // Not forced to the disk: it is written twice a second, and a resume does not rest on it.

@@ -58,6 +58,7 @@ class HealthTest {
                 ProcessId.of(ProcessHandle.current()),
                 List.of(new RunStatus.SourceReport(
                         "s", null, List.of(new RunStatus.TableReport("t", rows, false, null)))),
-                List.of());
+                List.of(),
+                null);
     }
 }

@@ -72,6 +72,7 @@ class MetricsServerTest {
                 null,
                 new ProcessId(1, 0),
                 List.of(),
-                List.of());
+                List.of(),
+                null);
     }
 }

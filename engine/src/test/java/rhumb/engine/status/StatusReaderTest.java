@@ -54,6 +54,17 @@ class StatusReaderTest {
 
     private static RunStatus streaming(ProcessId process, Instant updated) {
         return new RunStatus(
-                "parks", Phase.STREAMING, Instant.EPOCH, updated, 0L, 0, null, null, process, List.of(), List.of());
+                "parks",
+                Phase.STREAMING,
+                Instant.EPOCH,
+                updated,
+                0L,
+                0,
+                null,
+                null,
+                process,
+                List.of(),
+                List.of(),
+                null);
     }
 }

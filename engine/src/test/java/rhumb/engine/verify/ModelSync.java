@@ -285,7 +285,8 @@ final class ModelSync implements Ticker {
                 new RunStatus.Checkpoint(checkpoints, Instant.EPOCH),
                 new ProcessId(1, 0),
                 List.of(new RunStatus.SourceReport(STEP, "" + emitted, List.of())),
-                List.of());
+                List.of(),
+                null);
     }
 
     private final class Source implements SourceRows {

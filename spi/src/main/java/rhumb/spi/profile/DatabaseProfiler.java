@@ -12,4 +12,7 @@ public interface DatabaseProfiler {
      * @param tables the tables to look at; none for all
      */
     DatabaseProfile profile(Setting.Block source, List<String> tables);
+
+    /** Of the tables in that profile. It too changes nothing, and leaves no connection open. */
+    DatabaseLinks links(Setting.Block source, DatabaseProfile database);
 }

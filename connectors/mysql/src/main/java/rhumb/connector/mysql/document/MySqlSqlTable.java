@@ -6,6 +6,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import rhumb.connector.mysql.connection.Identifiers;
 import rhumb.connector.mysql.connection.ResultPackets;
 import rhumb.connector.mysql.range.SplitKey;
 import rhumb.connector.mysql.range.UserQuery;
+import rhumb.connector.mysql.schema.ColumnType;
 import rhumb.connector.mysql.schema.MySqlColumn;
 import rhumb.connector.mysql.schema.MySqlTable;
 import rhumb.connector.mysql.schema.MySqlType;
@@ -29,6 +31,10 @@ import rhumb.spi.error.JobException;
 /** One table of a document. Its values go through the converters of any other table. */
 final class MySqlSqlTable implements SqlTable {
     private static final int OVERHEAD_OF_A_VALUE = 40;
+
+    /** The protocol calls every computed shape GEOMETRY, so a point is known by its SQL. */
+    private static final Pattern POINT = Pattern.compile(
+            "(?is)\\(\\s*(CAST\\s*\\(.*\\sAS\\s+POINT\\s*\\)\\s*\\)|(ST_SRID\\s*\\(\\s*)?POINT\\s*\\(.*)");
 
     private final MySqlSession session;
     private final MySqlTable definition;
@@ -171,9 +177,13 @@ final class MySqlSqlTable implements SqlTable {
     }
 
     private MySqlColumn describe(String expression) throws SQLException {
-        return new UserQuery("SELECT " + expression + " AS field FROM " + Identifiers.quote(table.id()))
+        MySqlColumn column = new UserQuery("SELECT " + expression + " AS field FROM " + Identifiers.quote(table.id()))
                 .describe(session.connection(), session.catalog(), table.id(), Optional.empty())
                 .columns()
                 .get(0);
+        return column.type().kind() == MySqlType.GEOMETRY
+                        && POINT.matcher(expression).matches()
+                ? MySqlColumn.of(column.name(), ColumnType.of(MySqlType.POINT, 0, 0), null, column.nullable(), null)
+                : column;
     }
 }

@@ -17,6 +17,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.profile.DatabaseLinks;
 import rhumb.spi.profile.DatabaseProfile;
 import rhumb.spi.profile.DatabaseProfiler;
 
@@ -24,7 +25,7 @@ import rhumb.spi.profile.DatabaseProfiler;
 public final class MySqlProfiler implements DatabaseProfiler {
     @Override
     public DatabaseProfile profile(Setting.Block source, List<String> names) {
-        ConnectionSettings settings = ConnectionSettings.from(Options.of("MySQL", source, ConnectionOptions.ALL));
+        ConnectionSettings settings = settingsOf(source);
         try (MySqlCatalog catalog = new MySqlCatalog(settings)) {
             List<TableId> ids = chosen(catalog, settings, names);
             List<DatabaseProfile.Table> tables = new ArrayList<>();
@@ -41,6 +42,20 @@ public final class MySqlProfiler implements DatabaseProfiler {
             }
             return new DatabaseProfile(ids.get(0).database(), tables, unreadable);
         }
+    }
+
+    @Override
+    public DatabaseLinks links(Setting.Block source, DatabaseProfile database) {
+        ConnectionSettings settings = settingsOf(source);
+        try (MySqlCatalog catalog = new MySqlCatalog(settings)) {
+            return new LinkScan(catalog).read(database);
+        } catch (SQLException e) {
+            throw settings.failure("look at the foreign keys of " + database.name(), e);
+        }
+    }
+
+    private static ConnectionSettings settingsOf(Setting.Block source) {
+        return ConnectionSettings.from(Options.of("MySQL", source, ConnectionOptions.ALL));
     }
 
     private static List<TableId> chosen(MySqlCatalog catalog, ConnectionSettings settings, List<String> names) {

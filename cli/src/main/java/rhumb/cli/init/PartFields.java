@@ -1,0 +1,98 @@
+package rhumb.cli.init;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rhumb.core.table.Column;
+import rhumb.core.type.SqlType;
+import rhumb.spi.profile.DatabaseProfile;
+
+/** Chooses what a part of a document takes from its table. */
+record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
+    private static final Pattern SECRET =
+            Pattern.compile("(?i).*(password|passwd|secret|api_?key|private_?key).*|(.*_)?(token|salt|pwd)");
+    private static final Pattern RATING = Pattern.compile("(?i)(.*_)?(rating|stars|score)");
+
+    /** A mean of floats would depend on the order of the rows. */
+    private static final Set<SqlType> EXACT_NUMBERS =
+            Set.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INT, SqlType.BIGINT, SqlType.DECIMAL);
+
+    /** Lists the fields only where one differs from its column, so that elsewhere a later column passes too. */
+    void columns(Part part) {
+        List<String> names = part.table().columnNames();
+        part.taken.addAll(names);
+        List<String> fields = part.table().columns().stream()
+                .flatMap(column -> field(part, column).stream())
+                .toList();
+        if (!fields.equals(names.stream().map(Quoting::column).toList())) {
+            part.settings.addAll(Quoting.list("fields", fields.isEmpty() ? List.of("1 AS present") : fields));
+        }
+    }
+
+    private Optional<String> field(Part part, Column column) {
+        String subject = "column " + column.name();
+        String own = Quoting.sql(column.name());
+        Optional<String> expression = Optional.of(own);
+        if (isSecret(column)
+                && !(part.shape == Part.Shape.ROOT
+                        && part.table().primaryKeyColumns().contains(column.name()))) {
+            part.notes.addAll(Choices.decision(subject, "it is named like a secret, so it is left out."));
+            return Optional.empty();
+        } else if (column.type().sqlType().isSpatial()) {
+            SpatialChoice choice =
+                    SpatialChoice.of(column, part.profile.shapes().get(column.name()), shapes);
+            part.notes.addAll(Choices.decision(subject, choice.sentences().toArray(String[]::new)));
+            expression = choice.expression();
+        }
+        return expression.map(sql -> {
+            // A name after AS can hold no backtick.
+            if (!sink.takesColumn(column.name())
+                    || (!sql.equals(own) && column.name().contains("`"))) {
+                String name = Names.take(Names.plain(column.name(), "column"), part.taken);
+                part.notes.addAll(
+                        Choices.decision(subject, "that name is not safe for a field, so it becomes " + name + "."));
+                return sql + " AS " + Quoting.column(name);
+            }
+            return (sql.equals(own) ? "" : sql + " AS ") + Quoting.column(column.name());
+        });
+    }
+
+    /** The one text of a table that holds nothing else, as a table of tags does. */
+    Optional<String> label(DatabaseProfile.Table profile) {
+        List<Column> own = relations.ownColumns(profile.table()).toList();
+        return own.size() == 1 && relations.toParentsOf(profile.table().id()).isEmpty()
+                ? Optional.of(own.get(0))
+                        .filter(column -> column.type().sqlType() == SqlType.STRING && !isSecret(column))
+                        .map(Column::name)
+                : Optional.empty();
+    }
+
+    boolean hasRating(DatabaseProfile.Table profile) {
+        return numbers(profile).anyMatch(name -> RATING.matcher(name).matches());
+    }
+
+    void aggregates(Part part) {
+        List<String> fields = new ArrayList<>(List.of("COUNT(*) AS count"));
+        numbers(part.profile)
+                .forEach(name -> fields.add("AVG(" + Quoting.sql(name) + ") AS "
+                        + Quoting.column(Names.take("mean_" + Names.plain(name, "column"), part.taken))));
+        part.settings.addAll(Quoting.list("fields", fields));
+    }
+
+    private Stream<String> numbers(DatabaseProfile.Table profile) {
+        return relations
+                .ownColumns(profile.table())
+                .filter(column -> EXACT_NUMBERS.contains(column.type().sqlType())
+                        || profile.numbers().contains(column.name()))
+                .filter(column -> !isSecret(column))
+                .map(Column::name)
+                .filter(name -> !name.matches(".*(_id|_ID|Id)"));
+    }
+
+    private static boolean isSecret(Column column) {
+        return SECRET.matcher(column.name()).matches();
+    }
+}

@@ -1,0 +1,95 @@
+package rhumb.cli.init;
+
+import java.util.Set;
+import rhumb.core.geometry.SpatialReferences;
+import rhumb.core.table.Column;
+import rhumb.core.type.GeometryKind;
+import rhumb.core.type.GeometryType;
+
+/** The SQL in which a shape is converted: Rhumb's in a transform, and the database's in a document. */
+sealed interface ShapeSql {
+    String name();
+
+    /** Where the user would add an expression. */
+    String place();
+
+    boolean converts(long srid);
+
+    /** The same coordinates under that SRID. */
+    String labelled(String shape, Object srid);
+
+    /** The point in SRID 4326, with its x as the latitude. */
+    String swapped(String point);
+
+    /** The expression, of the kind that the column declares. */
+    String ofKind(Column column, String expression);
+
+    static boolean isPoint(Column column) {
+        return column.type().equals(new GeometryType(GeometryKind.POINT));
+    }
+
+    record Transform() implements ShapeSql {
+        @Override
+        public String name() {
+            return "Rhumb";
+        }
+
+        @Override
+        public String place() {
+            return "the query";
+        }
+
+        @Override
+        public boolean converts(long srid) {
+            return SpatialReferences.isKnown(srid);
+        }
+
+        @Override
+        public String labelled(String shape, Object srid) {
+            return "ST_SetSRID(" + shape + ", " + srid + ")";
+        }
+
+        @Override
+        public String swapped(String point) {
+            return "ST_Point(ST_Y(" + point + "), ST_X(" + point + "), 4326)";
+        }
+
+        @Override
+        public String ofKind(Column column, String expression) {
+            return expression;
+        }
+    }
+
+    record MySql(Set<Long> convertible) implements ShapeSql {
+        @Override
+        public String name() {
+            return "MySQL";
+        }
+
+        @Override
+        public String place() {
+            return "fields";
+        }
+
+        @Override
+        public boolean converts(long srid) {
+            return srid == 0 || convertible.contains(srid);
+        }
+
+        @Override
+        public String labelled(String shape, Object srid) {
+            return "ST_SRID(" + shape + ", " + srid + ")";
+        }
+
+        @Override
+        public String swapped(String point) {
+            return "ST_SRID(ST_SwapXY(" + point + "), 4326)";
+        }
+
+        /** Only a point is mapped so that a search can sort by its distance. */
+        @Override
+        public String ofKind(Column column, String expression) {
+            return isPoint(column) ? "CAST(" + expression + " AS POINT)" : expression;
+        }
+    }
+}
