@@ -98,7 +98,7 @@ public final class ShelfFactory implements TableSinkFactory {
         public void check(Row row) {
             for (int i = 0; i < row.size(); i++) {
                 if (row.get(i) instanceof String text && text.length() > 10_000) {
-                    throw new RefusedValueException("a shelf takes at most 10,000 characters.")
+                    throw new RefusedValueException("a shelf takes at most 10,000 characters")
                             .inColumn(table.columnNames().get(i));
                 }
             }

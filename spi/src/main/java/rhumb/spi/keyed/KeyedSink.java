@@ -13,6 +13,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.Delivery;
 import rhumb.spi.SinkTableFactoryContext;
+import rhumb.spi.StepFolder;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
@@ -40,7 +41,7 @@ public final class KeyedSink implements TableSink {
         this.opener = opener;
         Map<String, CatalogTable> byStore = new HashMap<>();
         for (CatalogTable table : context.tables()) {
-            StoreTarget target = new StoreTarget(opener, context.options(), table);
+            StoreTarget target = new StoreTarget(opener, context.options(), table, context.folder());
             targets.add(target);
             CatalogTable rival = byStore.put(target.describe(), table);
             String cannot = "cannot write " + table.id() + " to " + target.describe() + "\n  ";
@@ -59,7 +60,7 @@ public final class KeyedSink implements TableSink {
 
     @Override
     public Set<Ability> abilities() {
-        return Set.of(Ability.READ_BACK, Ability.CHECK_ROWS, Ability.DEAD_LETTERS);
+        return Set.of(Ability.READ_BACK, Ability.CHECK_ROWS, Ability.DEAD_LETTERS, Ability.RESYNC);
     }
 
     @Override
@@ -81,9 +82,10 @@ public final class KeyedSink implements TableSink {
         Options options = context.options();
         List<CatalogTable> tables = context.tables();
         DeadLetters letters = context.deadLetters();
+        StepFolder folder = context.folder();
         return task -> new StoreWriter(
                 tables.stream()
-                        .map(table -> new StoreTarget(stores, options, table))
+                        .map(table -> new StoreTarget(stores, options, table, folder))
                         .toList(),
                 letters.open());
     }

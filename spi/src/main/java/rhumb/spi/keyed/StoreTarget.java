@@ -1,15 +1,18 @@
 package rhumb.spi.keyed;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.util.function.SupplierWithException;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.core.type.RefusedValueException;
+import rhumb.spi.StepFolder;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -25,9 +28,11 @@ final class StoreTarget implements Target, KeyedWriter, KeyedTable {
     private final KeyedSink.Opener opener;
     private final Options options;
     private final CatalogTable table;
+    private final StepFolder folder;
     private final KeyedStore store;
 
-    StoreTarget(KeyedSink.Opener opener, Options options, CatalogTable table) {
+    StoreTarget(KeyedSink.Opener opener, Options options, CatalogTable table, StepFolder folder) {
+        this.folder = folder;
         this.opener = opener;
         this.options = options;
         this.table = table;
@@ -76,8 +81,29 @@ final class StoreTarget implements Target, KeyedWriter, KeyedTable {
     }
 
     @Override
+    public void claim(boolean filledBefore) {
+        if (!filledBefore && holdsRows()) {
+            folder.write(earlierRows(), "");
+        }
+    }
+
+    /** Every row comes again. A first reading keeps the rows that the job found there, as APPEND_DATA says. */
+    void begin(Resync resync) {
+        if (!resync.cause().isEmpty() || folder.read(earlierRows()).isEmpty()) {
+            flush();
+            if (holdsRows()) {
+                clear();
+            }
+        }
+    }
+
+    private String earlierRows() {
+        return "rows from before the job in " + describe();
+    }
+
+    @Override
     public TargetRows openRows() {
-        return new KeyedTableRows(new StoreTarget(opener, options, table));
+        return new KeyedTableRows(new StoreTarget(opener, options, table, folder));
     }
 
     void check(Row row) {
@@ -102,7 +128,7 @@ final class StoreTarget implements Target, KeyedWriter, KeyedTable {
     @Override
     public JobException refusal(Row row, RefusedValueException reason) {
         return new RowException(
-                "cannot write " + row.describe() + " to " + describe() + "\n  " + reason.getMessage(), reason);
+                "cannot write " + row.describe() + " to " + describe() + "\n  " + reason.getMessage() + ".", reason);
     }
 
     @Override
@@ -157,6 +183,23 @@ final class StoreTarget implements Target, KeyedWriter, KeyedTable {
             return question.get();
         } catch (IOException e) {
             throw new OutageException("cannot use " + describe() + ": " + e, e);
+        } catch (JobException | OutageException | RefusedValueException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw unexpected(e);
         }
+    }
+
+    private JobException unexpected(RuntimeException fault) {
+        String place = Arrays.stream(fault.getStackTrace())
+                .filter(frame ->
+                        frame.getClassName().startsWith(store.getClass().getPackageName()))
+                .findFirst()
+                .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
+                .orElse("");
+        return new JobException(
+                "cannot use " + describe() + ": its connector failed" + place + " with " + fault
+                        + "\n  If a stored row is damaged, remove it and run rhumb verify --repair.",
+                fault);
     }
 }

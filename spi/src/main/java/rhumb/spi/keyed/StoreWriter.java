@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import rhumb.core.event.Event;
+import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.Truncation;
 import rhumb.core.table.CatalogTable;
@@ -29,6 +30,8 @@ final class StoreWriter implements SinkWriter<Event> {
             store.write(row, letters);
         } else if (event instanceof Truncation) {
             store.clear();
+        } else if (event instanceof Resync resync && resync.phase() == Resync.Phase.BEGIN) {
+            store.begin(resync);
         }
     }
 

@@ -20,6 +20,7 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -103,6 +104,27 @@ class ShelfTest extends SinkContract {
             assertThatThrownBy(() -> sink.write(Row.insert(table("a", "id"), 0, new Object[] {1})))
                     .isInstanceOf(OutageException.class);
         }
+    }
+
+    @Test
+    void aFirstReadingKeepsTheRowsThatTheJobFoundAndALaterOneDoesNot() throws IOException {
+        CatalogTable table = table("a", "id");
+        Files.writeString(Files.createDirectory(folder().resolve("a")).resolve("earlier.row"), "id=1");
+        try (SinkDriver sink = SinkJob.of(shelf, folder()).start(options("a"), table)) {
+            sink.write(new Resync(table, 1, Resync.Phase.BEGIN, "")).checkpoint();
+            assertThat(read("a")).containsExactly(Map.of("id", "1"));
+            sink.write(new Resync(table, 2, Resync.Phase.BEGIN, "it was swapped"))
+                    .checkpoint();
+            assertThat(read("a")).isEmpty();
+        }
+    }
+
+    @Test
+    void aFaultOfTheStoreNamesItAndTheLineOfItsCode() throws IOException {
+        Files.writeString(Files.createDirectory(folder().resolve("a")).resolve("damaged.row"), "id=ten");
+
+        assertThatThrownBy(() -> SinkJob.of(shelf, folder()).start(options("a"), table("a", "id")))
+                .hasMessageContainingAll("cannot use shelf ", "at ShelfFactory.java:", "\"ten\"", "verify --repair");
     }
 
     private static CatalogTable table(String name, String key) {
