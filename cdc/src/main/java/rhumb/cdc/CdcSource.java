@@ -50,6 +50,9 @@ public record CdcSource(
         }
         Changes changes =
                 plan.followsSchemaChanges() ? Changes.CHANGELOG.with(Changes.Control.SCHEMA_CHANGE) : Changes.CHANGELOG;
+        for (Document document : plan.documents().all()) {
+            changes = changes.withKeyOnly(document.table().id(), "Nobody knows a document's earlier state.");
+        }
         return plan.onTruncate() == CdcOptions.OnTruncate.APPLY ? changes.with(Changes.Control.TRUNCATION) : changes;
     }
 

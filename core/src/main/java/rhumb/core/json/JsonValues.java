@@ -60,11 +60,21 @@ public final class JsonValues {
             case TIME -> (value, json) -> TimeText.writeDuration((Duration) value, json);
             case TIMESTAMP -> (value, json) -> TimeText.writeWallClock((LocalDateTime) value, json);
             case TIMESTAMP_TZ -> (value, json) -> TimeText.writeInstant((Instant) value, json);
-            case ARRAY -> arrayOf(writerOf(((ArrayType) type).element()));
-            case MAP -> mapOf(((MapType) type).key(), writerOf(((MapType) type).value()));
-            case ROW -> rowOf((RowType) type, field -> writerOf(field.type()));
+            case ARRAY, MAP, ROW -> writerOf(type, JsonValues::shape);
             case GEOMETRY, GEOGRAPHY -> shape(type);
         };
+    }
+
+    /** With another writer for each shape, at any depth. */
+    public static ValueWriter writerOf(DataType type, Function<DataType, ValueWriter> shapes) {
+        if (type instanceof ArrayType array) {
+            return arrayOf(writerOf(array.element(), shapes));
+        } else if (type instanceof MapType map) {
+            return mapOf(map.key(), writerOf(map.value(), shapes));
+        } else if (type instanceof RowType row) {
+            return rowOf(row, field -> writerOf(field.type(), shapes));
+        }
+        return type.sqlType().isSpatial() ? shapes.apply(type) : writerOf(type);
     }
 
     /** Writes a string that holds JSON as that JSON, on one line and with each number's own digits. */
@@ -135,8 +145,14 @@ public final class JsonValues {
     public static ValueWriter arrayOf(ValueWriter element) {
         return (value, json) -> {
             json.writeStartArray();
-            for (Object item : (List<?>) value) {
-                writeOrNull(element, item, json);
+            int index = 0;
+            try {
+                for (Object item : (List<?>) value) {
+                    writeOrNull(element, item, json);
+                    index++;
+                }
+            } catch (RefusedValueException e) {
+                throw e.inElement(index);
             }
             json.writeEndArray();
         };
@@ -168,7 +184,11 @@ public final class JsonValues {
             json.writeStartObject();
             for (int i = 0; i < names.size(); i++) {
                 json.writeFieldName(names.get(i));
-                writeOrNull(writers.get(i), ((List<?>) value).get(i), json);
+                try {
+                    writeOrNull(writers.get(i), ((List<?>) value).get(i), json);
+                } catch (RefusedValueException e) {
+                    throw e.inField(names.get(i).getValue());
+                }
             }
             json.writeEndObject();
         };

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.Internal;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
@@ -91,17 +93,43 @@ public final class CatalogTableJson {
     }
 
     private static Column readColumn(JsonNode node) {
-        Map<String, Object> options = new HashMap<>();
-        node.path("options").forEachEntry((key, value) -> options.put(key, readOption(value)));
         return new Column(
                 text(node, "name"),
                 readType(node),
                 node.required("nullable").booleanValue(),
-                node.hasNonNull("length") ? node.get("length").longValue() : null,
-                node.hasNonNull("columnScale") ? node.get("columnScale").intValue() : null,
+                readLength(node),
+                readScale(node),
                 node.path("default").textValue(),
                 node.path("comment").textValue(),
-                options);
+                readOptions(node));
+    }
+
+    private static void writeField(RowType.Field field, ObjectNode node) {
+        writeType(field.type(), node.put("name", field.name()));
+        if (field.hasFacts()) {
+            node.put("length", field.length())
+                    .put("columnScale", field.scale())
+                    .set("options", MAPPER.valueToTree(new TreeMap<>(field.options())));
+        }
+    }
+
+    private static RowType.Field readField(JsonNode node) {
+        return new RowType.Field(
+                text(node, "name"), readType(node), readLength(node), readScale(node), readOptions(node));
+    }
+
+    private static @Nullable Long readLength(JsonNode node) {
+        return node.hasNonNull("length") ? node.get("length").longValue() : null;
+    }
+
+    private static @Nullable Integer readScale(JsonNode node) {
+        return node.hasNonNull("columnScale") ? node.get("columnScale").intValue() : null;
+    }
+
+    private static Map<String, Object> readOptions(JsonNode node) {
+        Map<String, Object> options = new HashMap<>();
+        node.path("options").forEachEntry((key, value) -> options.put(key, readOption(value)));
+        return options;
     }
 
     private static Object readOption(JsonNode value) {
@@ -121,8 +149,7 @@ public final class CatalogTableJson {
             writeType(map.value(), node.putObject("value"));
         } else if (type instanceof RowType row) {
             ArrayNode fields = node.putArray("fields");
-            row.fields()
-                    .forEach(field -> writeType(field.type(), fields.addObject().put("name", field.name())));
+            row.fields().forEach(field -> writeField(field, fields.addObject()));
         }
     }
 
@@ -139,7 +166,7 @@ public final class CatalogTableJson {
             case ROW ->
                 new RowType(node.required("fields")
                         .valueStream()
-                        .map(field -> new RowType.Field(text(field, "name"), readType(field)))
+                        .map(CatalogTableJson::readField)
                         .toList());
             default -> BasicType.valueOf(name);
         };

@@ -3,12 +3,18 @@ package rhumb.core.table;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.Internal;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
+import rhumb.core.type.MapType;
+import rhumb.core.type.RowType;
 
 /**
  * One column of a table.
@@ -70,6 +76,56 @@ public record Column(
         return new Column(name, part, nullable, null, scale, defaultValue, comment, options);
     }
 
+    /** The column as a field of a ROW, with its facts. */
+    @Internal
+    public RowType.Field asField() {
+        return new RowType.Field(name, type, length, scale, options);
+    }
+
+    /** A field of the ROW that this column holds, named by its path. One with no facts of its own has this column's. */
+    @Internal
+    public Column field(RowType.Field field) {
+        String path = name + "." + field.name();
+        return field.hasFacts() || isNested()
+                ? new Column(path, field.type(), true, field.length(), field.scale(), null, null, field.options())
+                : new Column(path, field.type(), true, null, scale, null, null, options);
+    }
+
+    /** The fields of the ROW that this column holds, itself or in arrays. */
+    @Internal
+    public List<Column> fields() {
+        if (type instanceof ArrayType array) {
+            return withType(array.element()).fields();
+        }
+        return type instanceof RowType row
+                ? row.fields().stream().map(this::field).toList()
+                : List.of();
+    }
+
+    /** This column, and its {@link #fields} at every depth. */
+    @Internal
+    public Stream<Column> andFields() {
+        return Stream.concat(Stream.of(this), fields().stream().flatMap(Column::andFields));
+    }
+
+    /** The shapes that it holds at any depth, or itself if it is one. */
+    @Internal
+    public Stream<Column> shapes() {
+        if (type instanceof ArrayType array) {
+            return withType(array.element()).shapes();
+        } else if (type instanceof MapType map) {
+            return Stream.of(map.key(), map.value())
+                    .flatMap(part -> withType(part).shapes());
+        }
+        return type.sqlType().isSpatial() ? Stream.of(this) : fields().stream().flatMap(Column::shapes);
+    }
+
+    /** See {@link #NESTED}. */
+    @Internal
+    public boolean isNested() {
+        return Boolean.TRUE.equals(options.get(NESTED));
+    }
+
     public Column withOption(String key, Object value) {
         Map<String, Object> more = new HashMap<>(options);
         more.put(key, value);
@@ -81,7 +137,7 @@ public record Column(
     }
 
     public boolean isJson() {
-        return Boolean.TRUE.equals(options.get(JSON));
+        return type == BasicType.STRING && Boolean.TRUE.equals(options.get(JSON));
     }
 
     /** The type as SQL spells it, with the SRID of a spatial one: {@code GEOMETRY(4326)}, {@code GEOMETRY(ANY)}. */

@@ -2,6 +2,7 @@ package rhumb.core.type;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.Internal;
 
 /**
  * A value does not fit its type, its format or its target. The fault is the row's own, so a step that catches this may
@@ -11,6 +12,7 @@ public class RefusedValueException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private @Nullable String column;
+    private String path = "";
 
     public RefusedValueException(@Nullable String reason) {
         super(reason);
@@ -20,9 +22,24 @@ public class RefusedValueException extends RuntimeException {
         super(reason, cause);
     }
 
-    /** The same refusal, as {@code column "name": reason}. */
+    /** Notes that the value is that field of a ROW. */
+    @Internal
+    public RefusedValueException inField(String name) {
+        path = "." + name + path;
+        return this;
+    }
+
+    /** Notes that the value is that element of an ARRAY. */
+    @Internal
+    public RefusedValueException inElement(int index) {
+        path = "[" + index + "]" + path;
+        return this;
+    }
+
+    /** The same refusal, as {@code column "name": reason}, or with a path: {@code column "stock[3].store"}. */
     public RefusedValueException inColumn(String name) {
-        RefusedValueException named = new RefusedValueException("column \"" + name + "\": " + getMessage(), this);
+        RefusedValueException named =
+                new RefusedValueException("column \"" + name + path + "\": " + getMessage(), this);
         named.column = name;
         return named;
     }

@@ -2,11 +2,36 @@ package rhumb.core.type;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rhumb.core.Internal;
 
 /** Named fields in a fixed order. */
 public record RowType(List<Field> fields) implements DataType {
-    public record Field(String name, DataType type) implements Serializable {}
+
+    /** A field of a document's part keeps what was known of its column; any other has only a name and a type. */
+    public record Field(
+            String name,
+            DataType type,
+            @Internal @Nullable Long length,
+            @Internal @Nullable Integer scale,
+            @Internal Map<String, Object> options)
+            implements Serializable {
+        @Internal
+        public Field {
+            options = Map.copyOf(options);
+        }
+
+        public Field(String name, DataType type) {
+            this(name, type, null, null, Map.of());
+        }
+
+        @Internal
+        public boolean hasFacts() {
+            return length != null || scale != null || !options.isEmpty();
+        }
+    }
 
     public RowType {
         fields = List.copyOf(fields);

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Forked;
 import rhumb.e2e.Rhumb;
 import rhumb.e2e.Running;
+import rhumb.e2e.documents.Products;
 import rhumb.e2e.lookup.Shop;
 import rhumb.servers.Loopback;
 import rhumb.servers.ServerException;
@@ -184,6 +185,36 @@ class ClusterTest {
                 .singleElement()
                 .asString()
                 .contains("zero");
+    }
+
+    @Test
+    void eachSubtaskBuildsSomeOfTheDocuments() {
+        Products products = new Products();
+        SearchClient search = TestServers.openSearch();
+        String index = search.newIndexName();
+        // With one writer the source is a task of its own, and Flink counts what each of its subtasks sends.
+        Rhumb job = Rhumb.job(folder, """
+            env { job.name = documents, job.mode = STREAMING, parallelism = 2, checkpoint.interval = 500 }
+            source { %s }
+            sink { OpenSearch { hosts = ["%s"], index = %s, parallelism = 1 } }
+            """.formatted(products.source("MySQL-CDC", ""), search.url(), index));
+        try (Running client = job.start("--cluster", cluster.address())) {
+            client.await("the first load", () -> search.exists(index) && search.count(index) == Products.COUNT);
+            products.change();
+            client.await(
+                    "the changes",
+                    () -> Products.shown(search.documents(index).values()).equals(products.expected()));
+            client.stop().assertDone();
+        }
+        String path = "/jobs/" + cluster.job("documents");
+        String source =
+                path + "/vertices/" + cluster.get(path).at("/vertices/0/id").asText();
+        Await.eventually(
+                "Flink has the last counts",
+                () -> assertThat(cluster.get(source).path("subtasks"))
+                        .hasSize(2)
+                        .allMatch(
+                                subtask -> subtask.at("/metrics/write-records").asInt() >= Products.COUNT / 4));
     }
 
     @Test

@@ -105,17 +105,21 @@ public final class ExactJson {
         JsonGenerator json = buffer.json();
         if (value == null) {
             json.writeNull();
-        } else if (value instanceof Geometry shape) {
-            json.writeString("SRID=" + shape.srid() + ";" + HexFormat.of().formatHex(shape.wkb()));
         } else {
             try {
-                JsonValues.writerOf(column.type()).write(value, json);
+                JsonValues.writerOf(column.type(), shape -> ExactJson::writeShape)
+                        .write(value, json);
             } catch (RefusedValueException e) {
                 // JSON cannot hold it, which may be the very reason for the letter.
                 buffer.clear();
                 buffer.json().writeString(Values.describe(value));
             }
         }
+    }
+
+    private static void writeShape(Object value, JsonGenerator json) throws IOException {
+        Geometry shape = (Geometry) value;
+        json.writeString("SRID=" + shape.srid() + ";" + HexFormat.of().formatHex(shape.wkb()));
     }
 
     private static Object readValue(Column column, JsonParser json) throws IOException {

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -65,11 +64,11 @@ public final class Conversion {
             return ofArray(parts.apply(array.element(), other.element()));
         } else if (source instanceof MapType map && target instanceof MapType other) {
             return ofMap(parts.apply(map.key(), other.key()), parts.apply(map.value(), other.value()));
-        } else if (source instanceof RowType row && target instanceof RowType other) {
+        } else if (source instanceof RowType && target instanceof RowType other) {
             return ofRow(
-                    row,
+                    from,
                     names(other),
-                    (part, i) -> parts.apply(part, other.fields().get(i).type()));
+                    (part, i) -> between(part, to.field(other.fields().get(i))));
         } else if (source.sqlType().isSpatial()) {
             return source.sqlType() == target.sqlType() ? ofShapes(from, to) : NONE;
         }
@@ -81,7 +80,11 @@ public final class Conversion {
                 ? elements
                 : of(elements.fitAsPart(), value -> {
                     List<@Nullable Object> converted = new ArrayList<>(((List<?>) value).size());
-                    ((List<?>) value).forEach(element -> converted.add(elements.apply(element)));
+                    try {
+                        ((List<?>) value).forEach(element -> converted.add(elements.apply(element)));
+                    } catch (RefusedValueException e) {
+                        throw e.inElement(converted.size());
+                    }
                     return converted;
                 });
     }
@@ -98,27 +101,39 @@ public final class Conversion {
     }
 
     /**
-     * Fields are matched by name, and none is dropped or padded.
+     * Fields are matched by name, and none is dropped. Only a part of a document, whose fields may go, is padded with null.
      *
-     * @param fields gives the conversion from a type to the target's field at a position
+     * @param from a ROW
+     * @param fields gives the conversion from one of its fields to the target's field at a position
      */
-    public static Conversion ofRow(RowType from, List<String> to, BiFunction<DataType, Integer, Conversion> fields) {
-        List<String> names = names(from);
-        if (!Set.copyOf(names).equals(Set.copyOf(to))) {
+    public static Conversion ofRow(Column from, List<String> to, BiFunction<Column, Integer, Conversion> fields) {
+        List<String> names = names((RowType) from.type());
+        if (!to.containsAll(names) || !(from.isNested() || names.containsAll(to))) {
             return NONE;
         }
+        List<Column> own = from.fields();
         int[] sources = to.stream().mapToInt(names::indexOf).toArray();
         List<Conversion> parts = IntStream.range(0, sources.length)
-                .mapToObj(i -> fields.apply(from.fields().get(sources[i]).type(), i))
+                .mapToObj(i -> sources[i] >= 0
+                        ? fields.apply(own.get(sources[i]), i)
+                        : padding(fields.apply(Column.of("", BasicType.NULL), i)))
                 .toList();
         Fit order = names.equals(to) ? Fit.SAME : Fit.WIDER;
         return of(parts.stream().map(Conversion::fitAsPart).reduce(order, Fit::worst), value -> {
             @Nullable Object[] converted = new Object[sources.length];
             for (int i = 0; i < converted.length; i++) {
-                converted[i] = parts.get(i).apply(((List<?>) value).get(sources[i]));
+                try {
+                    converted[i] = sources[i] < 0 ? null : parts.get(i).apply(((List<?>) value).get(sources[i]));
+                } catch (RefusedValueException e) {
+                    throw e.inField(to.get(i));
+                }
             }
             return Arrays.<@Nullable Object>asList(converted);
         });
+    }
+
+    private static Conversion padding(Conversion ofNull) {
+        return ofNull.takesNull ? UNCHANGED : NONE;
     }
 
     public Fit fit() {

@@ -14,8 +14,10 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
+import rhumb.core.type.ArrayType;
 import rhumb.core.type.DataType;
 import rhumb.core.type.RefusedValueException;
+import rhumb.core.type.RowType;
 
 /** Compares and repairs a {@link KeyedTable}. A row's content is its values in their binary form. */
 public final class KeyedTableRows implements TargetRows {
@@ -86,8 +88,7 @@ public final class KeyedTableRows implements TargetRows {
         for (int i = 0; i < wanted.length; i++) {
             Column column = stored.columns().get(i);
             if (!Values.equal(wanted[i], held[i])) {
-                differences.add(new ColumnDifference(
-                        column.name(), show(wanted[i], column.type()), show(held[i], column.type())));
+                differences.add(firstDifference(column.name(), column.type(), wanted[i], held[i]));
             }
         }
         return differences;
@@ -127,6 +128,29 @@ public final class KeyedTableRows implements TargetRows {
     @Override
     public void close() {
         table.close();
+    }
+
+    private static ColumnDifference firstDifference(
+            String path, DataType type, @Nullable Object wanted, @Nullable Object held) {
+        if (wanted instanceof List<?> ours && held instanceof List<?> theirs) {
+            int at = 0;
+            while (at < ours.size() && at < theirs.size() && Values.equal(ours.get(at), theirs.get(at))) {
+                at++;
+            }
+            if (type instanceof RowType row) {
+                RowType.Field field = row.fields().get(at);
+                return firstDifference(path + "." + field.name(), field.type(), ours.get(at), theirs.get(at));
+            }
+            DataType element = ((ArrayType) type).element();
+            String place = path + "[" + at + "]";
+            return at < ours.size() && at < theirs.size()
+                    ? firstDifference(place, element, ours.get(at), theirs.get(at))
+                    : new ColumnDifference(
+                            place,
+                            at < ours.size() ? show(ours.get(at), element) : "nothing",
+                            at < theirs.size() ? show(theirs.get(at), element) : "nothing");
+        }
+        return new ColumnDifference(path, show(wanted, type), show(held, type));
     }
 
     private static String show(@Nullable Object value, DataType type) {

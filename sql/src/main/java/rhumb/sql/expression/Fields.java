@@ -37,7 +37,7 @@ public final class Fields {
         }
         int index = found[0];
         return Typed.of(
-                ValueType.of(struct.fields().get(index).type()),
+                ValueType.of(type.toColumn("", true).field(struct.fields().get(index))),
                 true,
                 row -> input.evaluate(row) instanceof List<?> fields ? fields.get(index) : null);
     }

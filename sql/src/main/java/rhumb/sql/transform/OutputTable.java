@@ -46,6 +46,36 @@ final class OutputTable {
         return output;
     }
 
+    /** The output where old rows hold only their key, so that any other column may be null in them. */
+    static CatalogTable ofKeyOnly(CatalogTable input, CatalogTable output, Selection selection, String reason) {
+        String lack = ", and an update or a delete holds only its key " + input.primaryKeyColumns() + ". " + reason;
+        if (!selection.explosions().isEmpty()) {
+            throw new JobException("EXPLODE needs the old array to take its rows back" + lack
+                    + "\n  Read the elements' own table, or make that the root of a document.");
+        }
+        List<Column> columns = new ArrayList<>();
+        for (Column column : output.columns()) {
+            boolean inKey = output.primaryKeyColumns().contains(column.name());
+            if (inKey && !selection.outputs().get(columns.size()).readsOnlyKeyOf(input)) {
+                throw new JobException("primary_keys needs the old value of \"" + column.name() + "\"" + lack
+                        + "\n  Keep that key, or compute the new one from it alone.");
+            }
+            columns.add(
+                    inKey
+                            ? column
+                            : new Column(
+                                    column.name(),
+                                    column.type(),
+                                    true,
+                                    column.length(),
+                                    column.scale(),
+                                    column.defaultValue(),
+                                    column.comment(),
+                                    column.options()));
+        }
+        return new CatalogTable(output.catalog(), output.id(), columns, output.keys(), output.comment());
+    }
+
     private static void checkNames(List<Column> columns) {
         if (columns.isEmpty()) {
             throw new JobException("no column is left.");

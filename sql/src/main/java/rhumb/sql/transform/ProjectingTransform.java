@@ -49,7 +49,9 @@ final class ProjectingTransform implements TableTransform {
         List<Rule> blocks = blocks(context, own).stream()
                 .map(options -> new Rule(options, recipes.apply(options)))
                 .toList();
-        ProjectingTransform transform = new ProjectingTransform(new Rules(blocks, insertOnly));
+        Map<TableId, String> keyOnly = new HashMap<>();
+        context.inputs().forEach(input -> keyOnly.putAll(input.changes().keyOnly()));
+        ProjectingTransform transform = new ProjectingTransform(new Rules(blocks, insertOnly, keyOnly));
         Faults faults = new Faults();
         blocks.forEach(rule -> faults.run(() -> transform.checkUsed(rule, context.tables())));
         context.inputs().forEach(input -> faults.run(() -> transform.add(input)));
@@ -111,7 +113,7 @@ final class ProjectingTransform implements TableTransform {
 
     @Override
     public Changes changes() {
-        return new Changes(rowKinds, controls);
+        return new Changes(rowKinds, controls, rules.keyOnly());
     }
 
     @Override

@@ -42,6 +42,14 @@ final class Projection {
         NULL
     }
 
+    /** What the source has declared of the old rows of updates and deletes. */
+    enum OldRows {
+        AS_THEY_COME,
+        KEY_ONLY
+    }
+
+    private final OldRows oldRows;
+    private final boolean keySuffices;
     private final CatalogTable input;
     private final CatalogTable output;
     private final Selection selection;
@@ -50,7 +58,8 @@ final class Projection {
     private final int[] key;
     private final int[] newlyRequired;
 
-    Projection(CatalogTable input, CatalogTable output, Selection selection, WrittenQuery written) {
+    Projection(CatalogTable input, CatalogTable output, Selection selection, WrittenQuery written, OldRows oldRows) {
+        this.oldRows = oldRows;
         this.written = written;
         this.input = input;
         this.output = output;
@@ -58,6 +67,8 @@ final class Projection {
         columns = Call.evaluators(
                 selection.outputs().stream().map(Selection.Output::value).toList());
         key = output.indexesOf(output.primaryKeyColumns());
+        keySuffices = selection.explosions().isEmpty()
+                && Arrays.stream(key).allMatch(i -> selection.outputs().get(i).readsOnlyKeyOf(input));
         newlyRequired = Arrays.stream(key)
                 .filter(i -> selection.outputs().get(i).column().nullable()
                         && !output.columns().get(i).nullable())
@@ -112,17 +123,12 @@ final class Projection {
 
     /** What an old row gave. One that may lack values may have passed the WHERE, so its key is taken back anyway. */
     private List<@Nullable Object[]> takenBack(Row change, Row old) {
-        List<@Nullable Object[]> rows = compute(old, OnFault.NULL);
-        if (!change.isPartial() || !rows.isEmpty()) {
+        // What is computed from the nulls around a key is no value that the row ever had.
+        boolean keyOnly = oldRows == OldRows.KEY_ONLY;
+        List<@Nullable Object[]> rows = keyOnly ? List.of() : compute(old, OnFault.NULL);
+        if (!(keyOnly || change.isPartial()) || !rows.isEmpty()) {
             return rows;
         }
-        Set<Integer> inputKey = Arrays.stream(input.indexesOf(input.primaryKeyColumns()))
-                .boxed()
-                .collect(Collectors.toSet());
-        boolean keySuffices = selection.explosions().isEmpty()
-                && Arrays.stream(key)
-                        .allMatch(i ->
-                                inputKey.containsAll(selection.outputs().get(i).sources()));
         if (keySuffices) {
             @Nullable Object[] values = old.values().toArray();
             @Nullable Object[] result = new Object[columns.length];
@@ -134,7 +140,9 @@ final class Projection {
             }
             return hasKey(result) ? Collections.singletonList(result) : rows;
         }
-        if (IntStream.range(0, old.size()).allMatch(i -> inputKey.contains(i) || old.get(i) == null)) {
+        List<String> inputKey = input.primaryKeyColumns();
+        if (IntStream.range(0, old.size())
+                .allMatch(i -> inputKey.contains(input.columns().get(i).name()) || old.get(i) == null)) {
             throw refusal(
                     change,
                     "the change holds only the key of its old row, which does not tell what rows it gave."

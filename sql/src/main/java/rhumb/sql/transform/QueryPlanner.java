@@ -104,7 +104,7 @@ final class QueryPlanner {
             columns.set(namesakes[0], columns.get(namesakes[0]).withName(""));
             visible.set(visible.indexOf(namesakes[0]), columns.size());
         }
-        columns.add(Column.of(name, type.element()));
+        columns.add(array.type().toColumn(name, true).withType(type.element()));
         if (view.getTableAlias() != null) {
             qualifiers.add(Names.unquote(view.getTableAlias().getName()));
         }

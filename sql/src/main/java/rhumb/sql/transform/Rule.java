@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
@@ -25,11 +26,20 @@ record Rule(Options options, Recipe recipe) implements Serializable {
                                 .matches());
     }
 
-    Projection project(CatalogTable input, boolean changelog, Recipe.Stage stage) {
+    /** @param keyOnly why its old rows hold only their key, if so */
+    Projection project(CatalogTable input, boolean changelog, @Nullable String keyOnly, Recipe.Stage stage) {
         try {
             Selection selection = recipe.select(input, stage);
             List<String> key = options.find(TableOptions.PRIMARY_KEYS).orElse(List.of());
-            return new Projection(input, OutputTable.of(input, selection, key, changelog), selection, written());
+            CatalogTable output = OutputTable.of(input, selection, key, changelog);
+            return keyOnly == null
+                    ? new Projection(input, output, selection, written(), Projection.OldRows.AS_THEY_COME)
+                    : new Projection(
+                            input,
+                            OutputTable.ofKeyOnly(input, output, selection, keyOnly),
+                            selection,
+                            written(),
+                            Projection.OldRows.KEY_ONLY);
         } catch (JobException e) {
             String reason = written().describe(e);
             throw refusal("cannot transform " + input.id()

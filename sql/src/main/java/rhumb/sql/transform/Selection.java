@@ -1,8 +1,10 @@
 package rhumb.sql.transform;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.sql.expression.Typed;
 import rhumb.sql.syntax.Span;
@@ -30,6 +32,13 @@ record Selection(
      * @param revealed the position of the value that can be told from it, or -1
      */
     record Output(Column column, Typed value, Set<Integer> sources, int revealed) {
+        boolean readsOnlyKeyOf(CatalogTable input) {
+            return Arrays.stream(input.indexesOf(input.primaryKeyColumns()))
+                    .boxed()
+                    .toList()
+                    .containsAll(sources);
+        }
+
         static Output copy(List<Column> columns, int index, String name) {
             Column column = columns.get(index);
             return new Output(

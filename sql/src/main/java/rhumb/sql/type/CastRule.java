@@ -23,7 +23,7 @@ public enum CastRule {
 
     /** The cast table. */
     public static CastRule between(ValueType from, ValueType to) {
-        if (from.equals(to) || from.is(SqlType.NULL)) {
+        if (from.equals(to) || from.isLaidOutLike(to) || from.is(SqlType.NULL)) {
             return IMPLICIT;
         } else if (from.isSpatial() || to.isSpatial()) {
             return spatial(from, to);

@@ -2,6 +2,7 @@ package rhumb.sql.type;
 
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.MapType;
@@ -16,12 +17,19 @@ public final class CommonType {
             return Optional.of(left);
         } else if (left.is(SqlType.NULL)) {
             return Optional.of(right);
+        } else if (left.isLaidOutLike(right)) {
+            return Optional.of(right.documentPart() ? right : left);
         } else if (left.isNumber() && right.isNumber()) {
             return Optional.of(number(left, right));
         } else if (left.isSpatial() && right.isSpatial()) {
             return spatial(left, right);
         } else if (left.dataType() instanceof ArrayType a && right.dataType() instanceof ArrayType b) {
-            return of(ValueType.of(a.element()), ValueType.of(b.element())).map(TypeSpelling::arrayOf);
+            return of(ValueType.of(a.element()), ValueType.of(b.element()))
+                    .map(TypeSpelling::arrayOf)
+                    .map(array -> Stream.of(left, right)
+                            .filter(side -> side.documentPart() && side.isLaidOutLike(array))
+                            .findFirst()
+                            .orElse(array));
         } else if (left.dataType() instanceof MapType a
                 && right.dataType() instanceof MapType b
                 && a.key().equals(b.key())) {

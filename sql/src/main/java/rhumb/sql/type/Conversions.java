@@ -30,7 +30,7 @@ public final class Conversions {
 
     /** For values that are not null, and for types between which there is a cast. For one thread at a time. */
     public static UnaryOperator<Object> between(ValueType from, ValueType to) {
-        if (from.equals(to) || from.is(SqlType.NULL)) {
+        if (from.equals(to) || from.isLaidOutLike(to) || from.is(SqlType.NULL)) {
             return UNCHANGED;
         } else if (to.isSpatial()) {
             return toShape(from, to);

@@ -18,16 +18,17 @@ import rhumb.core.type.SqlType;
  * @param srid the SRID of every value of a spatial type; null for ANY and for a carried CRS
  * @param crs a spatial type's coordinate system that has no SRID, as its file spelled it
  * @param json whether the values of a STRING are JSON texts
+ * @param documentPart see {@link Column#NESTED}
  */
 public record ValueType(
-        DataType dataType, @Nullable Long srid, @Nullable String crs, boolean json) {
+        DataType dataType, @Nullable Long srid, @Nullable String crs, boolean json, boolean documentPart) {
     public static final ValueType NULL = of(BasicType.NULL);
     public static final ValueType BOOLEAN = of(BasicType.BOOLEAN);
     public static final ValueType INT = of(BasicType.INT);
     public static final ValueType BIGINT = of(BasicType.BIGINT);
     public static final ValueType DOUBLE = of(BasicType.DOUBLE);
     public static final ValueType STRING = of(BasicType.STRING);
-    public static final ValueType JSON = new ValueType(BasicType.STRING, null, null, true);
+    public static final ValueType JSON = new ValueType(BasicType.STRING, null, null, true, false);
     public static final ValueType BYTES = of(BasicType.BYTES);
     public static final ValueType DATE = of(BasicType.DATE);
     public static final ValueType TIME = of(BasicType.TIME);
@@ -43,14 +44,15 @@ public record ValueType(
     private static final int LONGEST_CRS_SHOWN = 40;
 
     public static ValueType of(DataType type) {
-        return new ValueType(type, null, null, false);
+        return new ValueType(type, null, null, false, false);
     }
 
     public static ValueType of(Column column) {
         if (column.options().get(Column.CRS) instanceof String crs) {
-            return new ValueType(column.type(), null, crs, false);
+            return new ValueType(column.type(), null, crs, false, false);
         }
-        return new ValueType(column.type(), (Long) column.options().get(Column.SRID), null, column.isJson());
+        return new ValueType(
+                column.type(), (Long) column.options().get(Column.SRID), null, column.isJson(), column.isNested());
     }
 
     public static ValueType decimal(int precision, int scale) {
@@ -73,18 +75,21 @@ public record ValueType(
         if (json) {
             options.put(Column.JSON, true);
         }
+        if (documentPart) {
+            options.put(Column.NESTED, true);
+        }
         Integer scale = dataType instanceof DecimalType decimal ? decimal.scale() : null;
         return new Column(name, dataType, nullable, null, scale, null, null, options);
     }
 
     /** This spatial type in another system: null is ANY. A carried CRS is dropped. */
     public ValueType withSrid(@Nullable Long other) {
-        return new ValueType(dataType, other, null, false);
+        return new ValueType(dataType, other, null, false, false);
     }
 
     /** This spatial type for shapes of another kind. A GEOGRAPHY has no kinds, and stays as it is. */
     public ValueType withKind(GeometryKind kind) {
-        return dataType instanceof GeometryType ? new ValueType(new GeometryType(kind), srid, crs, false) : this;
+        return dataType instanceof GeometryType ? new ValueType(new GeometryType(kind), srid, crs, false, false) : this;
     }
 
     public SqlType sqlType() {
@@ -97,6 +102,11 @@ public record ValueType(
 
     public boolean isSpatial() {
         return sqlType().isSpatial();
+    }
+
+    /** Whether both are one nested type, apart from what a document knows of its fields. */
+    public boolean isLaidOutLike(ValueType other) {
+        return isNested() && dataType.toString().equals(other.dataType.toString());
     }
 
     /** Whether this is {@code GEOMETRY(ANY)} or {@code GEOGRAPHY(ANY)}. */

@@ -31,7 +31,8 @@ import rhumb.sql.syntax.SqlException;
 /** Every pair of types against the cast table, and every branching form against the least common type. */
 class TypeRulesTest {
     private static final Span PLACE = new Span("a", 0, 1);
-    private static final ValueType CARRIED = new ValueType(ValueType.GEOMETRY.dataType(), null, "local grid", false);
+    private static final ValueType CARRIED =
+            new ValueType(ValueType.GEOMETRY.dataType(), null, "local grid", false, false);
     private static final LocalDateTime MIDNIGHT = LocalDateTime.parse("2024-02-29T00:00");
 
     /** A type, and a value of it that means the same as those of the types that it can be cast to. */

@@ -158,9 +158,8 @@ final class NodeQuery {
                 ? columns.get(0)
                 : Column.of(
                                 node.name(),
-                                new RowType(columns.stream()
-                                        .map(column -> new RowType.Field(column.name(), column.type()))
-                                        .toList()))
+                                new RowType(
+                                        columns.stream().map(Column::asField).toList()))
                         .withOption(Column.NESTED, true);
         boolean many = node.shape() == Node.Shape.MANY;
         return new Column(

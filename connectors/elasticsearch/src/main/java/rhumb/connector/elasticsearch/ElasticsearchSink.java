@@ -21,8 +21,8 @@ import rhumb.connector.elasticsearch.verify.DocumentCheck;
 import rhumb.connector.elasticsearch.write.FlinkSink;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
 import rhumb.spi.Catalogs;
-import rhumb.spi.Changes;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
 import rhumb.spi.SaveModes;
@@ -52,18 +52,24 @@ final class ElasticsearchSink implements TableSink {
         this.context = context;
         plan = SinkPlan.of(context);
         Options options = context.options();
-        faults.run(() -> checkColumnsExist(
+        faults.run(() -> checkKnown(
                 SinkOptions.EMBED_JSON,
                 options.forTable(context.tables().get(0))
                         .find(SinkOptions.EMBED_JSON)
-                        .orElse(List.of())));
+                        .orElse(List.of()),
+                context.tables().stream()
+                        .flatMap(table -> table.columns().stream())
+                        .flatMap(Column::andFields)
+                        .map(Column::name)
+                        .toList(),
+                "a column"));
         faults.run(this::checkMappings);
         faults.run(this::checkTableIndexes);
         Map<String, List<Destination>> byIndex = new LinkedHashMap<>();
         for (InputTable input : context.inputs()) {
             faults.attempt(() -> Destination.of(options, input.table(), faults::add))
                     .ifPresent(destination -> {
-                        faults.run(() -> checkKey(destination, input.changes()));
+                        faults.run(() -> checkKey(destination, input));
                         destinations.add(destination);
                         if (destination.index().fault().isEmpty()) {
                             byIndex.computeIfAbsent(destination.index().toString(), name -> new ArrayList<>())
@@ -161,8 +167,25 @@ final class ElasticsearchSink implements TableSink {
         catalog.close();
     }
 
-    private static void checkKey(Destination destination, Changes changes) {
-        if (destination.ids().areGenerated() && changes.hasUpdatesOrDeletes()) {
+    private static void checkKey(Destination destination, InputTable input) {
+        input.lackInOldRows(SinkOptions.PRIMARY_KEYS.name(), destination.ids().columns())
+                .ifPresent(lack -> {
+                    throw destination
+                            .options()
+                            .refusal(
+                                    SinkOptions.PRIMARY_KEYS,
+                                    lack + "\n  Remove the option, so that the key makes the ids.");
+                });
+        input.lackInOldRows(SinkOptions.INDEX.name(), destination.index().columns())
+                .ifPresent(lack -> {
+                    throw destination
+                            .options()
+                            .refusal(
+                                    SinkOptions.INDEX,
+                                    lack
+                                            + "\n  Use one index with filtered aliases, or give each index a sink of its own behind a Sql transform with WHERE.");
+                });
+        if (destination.ids().areGenerated() && input.changes().hasUpdatesOrDeletes()) {
             throw new JobException(destination.cannotWrite()
                     + "\n  The table has no primary key, so an update or a delete could not find its document."
                     + "\n  Give the table a key, or name columns that tell its rows apart in primary_keys.");
@@ -196,12 +219,8 @@ final class ElasticsearchSink implements TableSink {
                         }
                         names.add(name);
                     }
-                    checkColumnsExist(SinkOptions.MAPPINGS, names);
+                    checkKnown(SinkOptions.MAPPINGS, names, allColumns(), "a column");
                 });
-    }
-
-    private void checkColumnsExist(Option<?> option, List<String> names) {
-        checkKnown(option, names, allColumns(), "a column");
     }
 
     private void checkKnown(Option<?> option, Collection<String> names, Collection<String> known, String kind) {

@@ -249,7 +249,7 @@ class FlussSinkTest {
     @CsvSource(delimiter = '|', textBlock = """
             table                                          | my table | is no name for a Fluss table
             partition_keys                                 | nmae     | Did you mean "name"?
-            partition_keys                                 | name     | subset of the primary key
+            partition_keys                                 | name     | Partition by columns of that key
             bucket.key                                     | name     | subset of primary keys
             table_properties.table.log.tll                 | 1d       | Did you mean "table.log.ttl"?
             table_properties.table.log.ttl                 | soon     | cannot read the value of "table.log.ttl"

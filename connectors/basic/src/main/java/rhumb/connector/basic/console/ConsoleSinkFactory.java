@@ -1,13 +1,16 @@
 package rhumb.connector.basic.console;
 
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import rhumb.core.event.Event;
+import rhumb.core.table.TableId;
 import rhumb.core.type.SqlType;
 import rhumb.spi.Changes;
 import rhumb.spi.Delivery;
+import rhumb.spi.InputTable;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
@@ -52,10 +55,15 @@ public final class ConsoleSinkFactory implements TableSinkFactory {
 
     @Override
     public TableSink createSink(SinkTableFactoryContext context) {
-        return new ConsoleSink(context.options().get(PRINT));
+        return new ConsoleSink(
+                context.options().get(PRINT),
+                context.inputs().stream()
+                        .filter(InputTable::isKeyOnly)
+                        .map(input -> input.table().id())
+                        .collect(Collectors.toSet()));
     }
 
-    private record ConsoleSink(boolean prints) implements TableSink, Sink<Event> {
+    private record ConsoleSink(boolean prints, Set<TableId> keyOnly) implements TableSink, Sink<Event> {
         @Override
         public Delivery delivery() {
             return Delivery.APPEND;
@@ -74,7 +82,7 @@ public final class ConsoleSinkFactory implements TableSinkFactory {
         @Override
         public SinkWriter<Event> createWriter(WriterInitContext context) {
             SinkStatus status = SinkStatus.register(context.metricGroup(), () -> SinkStatus.NOTHING_PENDING);
-            return new ConsoleWriter(UserLog.output(), prints, status);
+            return new ConsoleWriter(UserLog.output(), prints, keyOnly, status);
         }
     }
 }

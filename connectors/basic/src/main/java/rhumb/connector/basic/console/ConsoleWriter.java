@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
@@ -16,6 +17,7 @@ import rhumb.core.json.JsonValues;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
+import rhumb.core.table.TableId;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
@@ -27,12 +29,14 @@ final class ConsoleWriter implements SinkWriter<Event> {
 
     private final PrintStream out;
     private final boolean prints;
+    private final Set<TableId> keyOnly;
     private final SinkStatus status;
     private final JsonBuffer line = new JsonBuffer();
     private final PerSchema<RowJsonWriter> writers =
             new PerSchema<>(table -> RowJsonWriter.of(table, ConsoleWriter::writerOf));
 
-    ConsoleWriter(PrintStream out, boolean prints, SinkStatus status) {
+    ConsoleWriter(PrintStream out, boolean prints, Set<TableId> keyOnly, SinkStatus status) {
+        this.keyOnly = keyOnly;
         this.prints = prints;
         this.status = status;
         this.out = out;
@@ -49,7 +53,8 @@ final class ConsoleWriter implements SinkWriter<Event> {
         json.writeStringField("table", event.table().id().toString());
         if (event instanceof Row row) {
             json.writeStringField("kind", row.kind().name());
-            if (row.kind() == RowKind.UPDATE_AFTER) {
+            if (row.kind() == RowKind.UPDATE_AFTER
+                    && !keyOnly.contains(row.table().id())) {
                 writeRow("before", row.before(), json);
             }
             writeRow("row", row, json);
@@ -83,8 +88,7 @@ final class ConsoleWriter implements SinkWriter<Event> {
     }
 
     private static Optional<ValueWriter> writerOf(Column column) {
-        ValueWriter plain = JsonValues.writerOf(column.type());
-        return Optional.of(column.type().sqlType().isSpatial() ? withSrid(plain) : plain);
+        return Optional.of(JsonValues.writerOf(column.type(), shape -> withSrid(JsonValues.writerOf(shape))));
     }
 
     /** The console is where people look at a value that another sink refused, so a malformed shape is shown as hex. */

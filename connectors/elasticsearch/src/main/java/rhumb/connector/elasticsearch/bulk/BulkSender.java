@@ -11,6 +11,7 @@ import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.connector.elasticsearch.client.Reply;
 import rhumb.connector.elasticsearch.client.Retries;
 import rhumb.connector.elasticsearch.document.DocumentVersions;
+import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.core.event.Row;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -22,6 +23,9 @@ final class BulkSender {
     private static final int SMALL_BULK_BYTES = 128 << 10;
     private static final Pattern FIELD = Pattern.compile("field \\[(.+?)] of type|failed to parse field \\[(.+?)]"
             + "|field=\"(.+?)\"|mapping for \\[(.+?)]|mapper \\[(.+?)]|introduction of \\[(.+?)]");
+
+    private static final Pattern NESTED_OBJECTS =
+            Pattern.compile("nested documents has exceeded the allowed limit of \\[(\\d{1,18})]");
 
     private final ElasticsearchClient client;
     private final VersionClock versions;
@@ -157,6 +161,11 @@ final class BulkSender {
 
     private static JobException refusal(Bulk bulk, FailedItem failure) {
         String words = failure.words();
+        Matcher nested = NESTED_OBJECTS.matcher(words);
+        if (nested.find()) {
+            return new JobException(bulk.cannotWrite(failure.item()) + "\n  The server refuses it: "
+                    + IndexState.excessOfNestedObjects(Long.parseLong(nested.group(1))) + ".");
+        }
         Matcher field = FIELD.matcher(words);
         String subject = !field.find()
                 ? "the row"

@@ -2,7 +2,6 @@ package rhumb.connector.elasticsearch.document;
 
 import static rhumb.connector.elasticsearch.client.ElasticsearchClient.pathOf;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -91,10 +90,14 @@ public final class DocumentReader {
     private long pageSize() {
         long size = indexes.stream().mapToInt(IndexState::largestPage).reduce(DocumentPage.MOST_DOCUMENTS, Math::min);
         // Not every user may ask for these.
-        Reply stats = client.send("GET", pathOf(name) + "/_stats/docs,store", null);
-        JsonNode primaries = stats.json().at("/_all/primaries");
-        long stored = primaries.at("/store/size_in_bytes").asLong();
-        size = fitting(size, primaries.at("/docs/count").asLong(), stored);
+        Reply stats = client.send("GET", pathOf(name) + "/_stats/store", null);
+        long stored = stats.json().at("/_all/primaries/store/size_in_bytes").asLong();
+        // The statistics count each nested object as a document.
+        long documents = client.send("GET", pathOf(name) + "/_count", null)
+                .json()
+                .path("count")
+                .asLong();
+        size = fitting(size, documents, stored);
         for (int wanted : SAMPLES) {
             ObjectNode search = Json.object().put("size", Math.min(wanted, size));
             search.putObject("query").putObject("function_score").putObject("random_score");

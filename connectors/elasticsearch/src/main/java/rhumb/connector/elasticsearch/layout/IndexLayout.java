@@ -94,7 +94,8 @@ public final class IndexLayout {
             for (Column column : destination.table().columns()) {
                 JsonNode field = old.field(column.name());
                 boolean own = destination.hasOwnMapping(column);
-                if (LayoutEdits.isOfOtherForm(destination, old, column) || (own && field.isMissingNode())) {
+                if (column.andFields().anyMatch(path -> LayoutEdits.isOfOtherForm(destination, old, path))
+                        || (own && field.isMissingNode())) {
                     copy = copy.withField(column.name(), destination.newField(column));
                 } else if (own) {
                     JsonNode said = destination.ownMapping(column.name());
@@ -147,7 +148,7 @@ public final class IndexLayout {
 
     private Stream<String> newlyEmbedded(IndexState index) {
         return destinations.stream()
-                .flatMap(destination -> destination.table().columns().stream().filter(destination::embeds))
+                .flatMap(destination -> destination.paths().stream().filter(destination::embeds))
                 .map(Column::name)
                 .distinct()
                 .filter(column -> !index.embeds(column));

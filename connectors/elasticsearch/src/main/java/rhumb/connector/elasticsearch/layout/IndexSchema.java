@@ -3,10 +3,13 @@ package rhumb.connector.elasticsearch.layout;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.lang.reflect.Field;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import rhumb.connector.elasticsearch.client.Json;
 import rhumb.connector.elasticsearch.mapping.FieldFit;
 import rhumb.connector.elasticsearch.mapping.IndexState;
 import rhumb.connector.elasticsearch.mapping.NewFields;
@@ -32,6 +35,9 @@ public final class IndexSchema implements TargetSchema {
     private final List<Column> dropped;
     private final List<Column> toAdd;
 
+    /** What the parts of a document lack in their mappings, by column. */
+    private final Map<String, ObjectNode> innerToAdd = new LinkedHashMap<>();
+
     /**
      * Throws a {@link JobException} with every reason why the index cannot take the table.
      *
@@ -48,10 +54,60 @@ public final class IndexSchema implements TargetSchema {
         planned.table().columnNames().stream()
                 .filter(name -> !present.contains(name) && !departed.contains(name))
                 .forEach(fields::remove);
+        table.columns().stream().filter(Column::isNested).forEach(this::grow);
         SchemaMatch match = SchemaMatch.check(mode(), table, this);
         dropped = match.dropped();
         toAdd = match.toAdd();
         table.columns().forEach(this::warnOfLosses);
+        requireRoomForNestedFields();
+    }
+
+    /** Counts a part's new fields as added, unless the index's owner has other plans for unknown fields. */
+    private void grow(Column part) {
+        JsonNode present = fields.get(part.name());
+        boolean grows =
+                index.isMadeByRhumb() || index.isDynamic() || (planned.changes() && !index.keepsUnmappedFields());
+        if (present != null && grows) {
+            lacking(present, destination.newField(part)).ifPresent(more -> {
+                innerToAdd.put(part.name(), more);
+                fields.put(part.name(), NewFields.overlaid(present.deepCopy(), more));
+            });
+        }
+    }
+
+    private Optional<ObjectNode> lacking(JsonNode present, JsonNode wanted) {
+        if (!NewFields.takesFields(present) || present.path("dynamic").asText().equals("false")) {
+            return Optional.empty();
+        }
+        // The server refuses a change that does not repeat the type.
+        ObjectNode more = Json.object().put("type", NewFields.typeOf(present));
+        ObjectNode properties = more.putObject("properties");
+        wanted.path("properties").forEachEntry((name, inner) -> {
+            JsonNode held = present.path("properties").path(name);
+            if (!held.isMissingNode()) {
+                lacking(held, inner).ifPresent(deeper -> properties.set(name, deeper));
+            } else if (!index.hasDynamicTemplates() || index.isMadeByRhumb() || cannotBeGuessed(inner)) {
+                properties.set(name, inner);
+            }
+        });
+        return Optional.of(more).filter(unused -> !properties.isEmpty());
+    }
+
+    private static boolean cannotBeGuessed(JsonNode field) {
+        return Set.of(NewFields.NESTED, "geo_point", "geo_shape").contains(NewFields.typeOf(field))
+                || field.path("properties").valueStream().anyMatch(IndexSchema::cannotBeGuessed);
+    }
+
+    private void requireRoomForNestedFields() {
+        IndexState grown = index;
+        for (Column column : destination.table().columns()) {
+            if (column.isNested() && !dropped.contains(column)) {
+                grown = grown.withField(column.name(), fieldOf(column));
+            }
+        }
+        grown.excessOfNestedFields().ifPresent(excess -> {
+            throw new JobException(destination.cannotWrite() + "\n  " + excess);
+        });
     }
 
     /** Checks the index outside a running job, and gives what writes the table's documents. */
@@ -61,8 +117,10 @@ public final class IndexSchema implements TargetSchema {
 
     /** The mappings to add before any row. */
     public Map<String, ObjectNode> fieldsToAdd() {
-        return destination.newFields(
+        Map<String, ObjectNode> more = destination.newFields(
                 toAdd.stream().filter(column -> !isLeftToServer(column)).toList());
+        more.putAll(innerToAdd);
+        return more;
     }
 
     /** Writes the table's rows as documents of this index. */
@@ -108,6 +166,18 @@ public final class IndexSchema implements TargetSchema {
 
     @Override
     public String typeFor(Column input) {
+        Optional<Column> misfit = input.andFields()
+                .skip(1)
+                .filter(inner ->
+                        inner.fields().isEmpty() && !index.field(inner.name()).isMissingNode())
+                .filter(inner ->
+                        destination.fit(inner, index.field(inner.name())).fit().compareTo(Fit.WIDER) > 0)
+                .max(Comparator.comparing(inner ->
+                        destination.fit(inner, index.field(inner.name())).fit()));
+        if (misfit.isPresent()) {
+            return typeFor(misfit.get()) + " at " + misfit.get().name() + ", which is "
+                    + spell(index.field(misfit.get().name()));
+        }
         ObjectNode field = input.isJson() ? destination.newField(input) : NewFields.of(input);
         return switch (input.type().sqlType()) {
             case TINYINT -> "byte";
@@ -124,7 +194,7 @@ public final class IndexSchema implements TargetSchema {
     public Absence absence(Column input) {
         if (isFollowed(input) || (index.isMadeByRhumb() && index.isDynamic() && destination.isLeftToServer(input))) {
             return Absence.ADDED;
-        } else if (input.type().sqlType().isSpatial()) {
+        } else if (input.shapes().findAny().isPresent()) {
             return Absence.REFUSED;
         }
         return index.isDynamic() || isSentUnmapped() ? Absence.ACCEPTED : Absence.DROPPED;
@@ -144,7 +214,7 @@ public final class IndexSchema implements TargetSchema {
 
     /** An index with dynamic templates, or with {@code dynamic: false}, has its own plans for unknown columns. */
     private boolean isLeftToServer(Column column) {
-        if (column.type().sqlType().isSpatial() || destination.hasOwnMapping(column)) {
+        if (cannotBeGuessed(destination.newField(column)) || destination.hasOwnMapping(column)) {
             return false;
         }
         return index.isDynamic()
@@ -174,7 +244,8 @@ public final class IndexSchema implements TargetSchema {
                     subject + " is " + spell(field) + ", which has fewer digits than this " + column.type()
                             + " column of " + destination.table().id()
                             + ". Documents keep every digit, but searches see rounded values. The index that rhumb rebuild makes would hold them exactly.");
-        } else if (column.type().sqlType().isSpatial() && index.skipsMalformed(field)) {
+        } else if (column.shapes()
+                .anyMatch(shape -> index.skipsMalformed(shape.equals(column) ? field : index.field(shape.name())))) {
             UserLog.warn(
                     subject + " has ignore_malformed, so no search will find a shape that the server cannot index.");
         }

@@ -46,7 +46,7 @@ final class LayoutEdits {
         now = LayoutNote.of(destination, index);
         compareSettings();
         for (Column column : destination.table().columns()) {
-            compareForm(column);
+            column.andFields().forEach(this::compareForm);
             compareField(column);
         }
     }
@@ -120,6 +120,7 @@ final class LayoutEdits {
     /** A job that has left no note ran when the default was to drop what the index had no field for. */
     private boolean wasDroppedByDefault(Column column) {
         return !destination.options().has(SchemaValidationMode.OPTION)
+                && destination.table().columns().contains(column)
                 && !destination.index().dependsOnRow()
                 && !index.isMadeByRhumb()
                 && !index.isDynamic()

@@ -24,7 +24,7 @@ import rhumb.spi.schema.SchemaValidationMode;
  *
  * @param settings the digests of {@code index_settings}, by the setting's full name
  * @param mappings for each column the digests of its {@code mappings}, by JSON pointer
- * @param forms how the documents hold each column
+ * @param forms how the documents hold each column, and each value inside one
  */
 record LayoutNote(
         Map<String, String> settings, Map<String, Map<String, String>> mappings, Map<String, LayoutNote.Form> forms) {
@@ -47,6 +47,10 @@ record LayoutNote(
             }
             Form sent = destination.embeds(column) ? Form.EMBEDDED : Form.PLAIN;
             forms.put(column.name(), drops && index.field(column.name()).isMissingNode() ? Form.DROPPED : sent);
+            column.andFields()
+                    .skip(1)
+                    .filter(inner -> inner.fields().isEmpty())
+                    .forEach(inner -> forms.put(inner.name(), destination.embeds(inner) ? Form.EMBEDDED : Form.PLAIN));
         }
         return new LayoutNote(digests(destination.settings()), mappings, forms);
     }

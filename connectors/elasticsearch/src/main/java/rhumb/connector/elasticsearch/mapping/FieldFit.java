@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -38,19 +39,27 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
         this(fit, writer, false);
     }
 
-    public static FieldFit of(Column column, JsonNode field) {
+    /** The text at each of the embedded paths is written as JSON. */
+    public static FieldFit of(Column column, JsonNode field, List<String> embedded) {
         String type = NewFields.typeOf(field);
         SqlType family = column.type().sqlType();
         ValueWriter plain = JsonValues.writerOf(column.type());
         if (family.isSpatial()) {
             return spatial(column, field);
+        } else if (family == SqlType.STRING && embedded.contains(column.name())) {
+            return ofEmbeddedJson(column, field);
         } else if (family == SqlType.NULL) {
             return new FieldFit(Fit.SAME, plain);
-        } else if (column.type() instanceof ArrayType array && (isKnown(type) || array.element() instanceof RowType)) {
-            FieldFit element = of(Column.of(column.name(), array.element()), field);
+        } else if (column.type() instanceof ArrayType array
+                && (isKnown(type) || array.element() instanceof RowType || needsCare(column, embedded))) {
+            FieldFit element = of(column.withType(array.element()), field, embedded);
             return new FieldFit(element.fit(), JsonValues.arrayOf(element.writer()), element.rounds());
         } else if (column.type() instanceof RowType row && field.has("properties")) {
-            return row(row, field.get("properties"));
+            return row(column, row, field.get("properties"), embedded);
+        } else if (column.type() instanceof RowType row && OBJECT_TYPES.contains(type) && needsCare(column, embedded)) {
+            // A field that keeps the whole object unparsed gets it in the usual form.
+            JsonNode mapped = NewFields.takesFields(field) ? field : NewFields.of(column, embedded);
+            return row(column, row, mapped.path("properties"), embedded);
         } else if (!field.path("enabled").asBoolean(true)) {
             return new FieldFit(family == SqlType.MAP ? Fit.SAME : Fit.WIDER, plain);
         } else if (!isKnown(type)) {
@@ -103,14 +112,28 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
         return type.equals("keyword") && tooLong ? Fit.NARROWER : Fit.SAME;
     }
 
-    private static FieldFit row(RowType type, JsonNode properties) {
+    /** Whether something in it is not written as plain JSON. */
+    private static boolean needsCare(Column column, List<String> embedded) {
+        return column.shapes().findAny().isPresent()
+                || column.andFields().map(Column::name).anyMatch(embedded::contains);
+    }
+
+    private static FieldFit row(Column column, RowType type, JsonNode properties, List<String> embedded) {
         Map<RowType.Field, FieldFit> fits = new HashMap<>();
-        for (RowType.Field inner : type.fields()) {
-            fits.put(
-                    inner,
-                    properties.has(inner.name())
-                            ? of(Column.of(inner.name(), inner.type()), properties.get(inner.name()))
-                            : new FieldFit(Fit.NARROWER, JsonValues.writerOf(inner.type())));
+        for (RowType.Field field : type.fields()) {
+            Column inner = column.field(field);
+            if (properties.has(field.name()) || embedded.contains(inner.name())) {
+                fits.put(field, of(inner, properties.path(field.name()), embedded));
+            } else {
+                // No server would guess a shape's field.
+                Fit fit = inner.shapes().findAny().isPresent() ? Fit.NONE : Fit.NARROWER;
+                fits.put(
+                        field,
+                        new FieldFit(
+                                fit,
+                                of(inner, NewFields.of(inner, embedded), embedded)
+                                        .writer()));
+            }
         }
         return new FieldFit(
                 fits.values().stream().map(FieldFit::fit).reduce(Fit.SAME, Fit::worst),

@@ -23,6 +23,10 @@ public record IndexState(String name, JsonNode description) {
     private static final String MARK = "rhumb";
 
     private static final int DEFAULT_FIELD_LIMIT = 1000;
+    private static final String NESTED_FIELDS = "index.mapping.nested_fields.limit";
+    private static final int DEFAULT_NESTED_FIELDS = 50;
+    private static final String NESTED_OBJECTS = "index.mapping.nested_objects.limit";
+    private static final int DEFAULT_NESTED_OBJECTS = 10_000;
 
     /** What the server sets by itself, or what holds for one index's life only. */
     private static final Pattern NOT_COPIED = Pattern.compile("index\\.(uuid|version|creation_date|provided_name|blocks"
@@ -41,7 +45,45 @@ public record IndexState(String name, JsonNode description) {
         if (count > DEFAULT_FIELD_LIMIT / 2 && !settings.toString().contains("total_fields")) {
             allSettings.put("index.mapping.total_fields.limit", count + DEFAULT_FIELD_LIMIT);
         }
+        long nested = nestedFields(mappings);
+        if (nested > DEFAULT_NESTED_FIELDS / 2 && !settings.toString().contains("nested_fields")) {
+            allSettings.put(NESTED_FIELDS, nested + DEFAULT_NESTED_FIELDS);
+        }
         return new IndexState(name, description);
+    }
+
+    /** Why the index cannot have as many nested fields as its mapping has. */
+    public Optional<String> excessOfNestedFields() {
+        long nested = nestedFields(mappings());
+        long limit = limit(NESTED_FIELDS, DEFAULT_NESTED_FIELDS);
+        return Optional.of("It would have " + nested + " nested fields, one for each many of objects, and its limit is "
+                        + limit + ".\n  Raise " + NESTED_FIELDS
+                        + " in index_settings, or give some parts type = object in mappings.")
+                .filter(excess -> nested > limit);
+    }
+
+    /** The most objects that the nested fields of one document may hold together. */
+    public long mostNestedObjects() {
+        return limit(NESTED_OBJECTS, DEFAULT_NESTED_OBJECTS);
+    }
+
+    public static String excessOfNestedObjects(long limit) {
+        return "its arrays together hold more than the " + limit
+                + " nested objects that the index takes in one document. Give its largest many a limit or a where, raise "
+                + NESTED_OBJECTS + " in index_settings, or give the part type = object in mappings";
+    }
+
+    private long limit(String setting, long otherwise) {
+        JsonNode value = Leaves.ofSettings(description.path("settings")).get(setting);
+        return value == null ? otherwise : value.asLong(otherwise);
+    }
+
+    private static long nestedFields(JsonNode field) {
+        return (NewFields.typeOf(field).equals(NewFields.NESTED) ? 1 : 0)
+                + field.path("properties")
+                        .valueStream()
+                        .mapToLong(IndexState::nestedFields)
+                        .sum();
     }
 
     public boolean isMadeByRhumb() {

@@ -2,7 +2,9 @@ package rhumb.connector.elasticsearch.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import rhumb.connector.elasticsearch.client.Json;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
@@ -15,6 +17,8 @@ import rhumb.core.type.SqlType;
 
 /** The mapping that a column gets: one that holds each of its values exactly, on Elasticsearch and OpenSearch alike. */
 public final class NewFields {
+    public static final String NESTED = "nested";
+
     /** Every decimal of this many digits has a double of its own. */
     static final int DOUBLE_DIGITS = 15;
 
@@ -28,6 +32,11 @@ public final class NewFields {
     private NewFields() {}
 
     public static ObjectNode of(Column column) {
+        return of(column, List.of());
+    }
+
+    /** The paths of embedded JSON get no field, since only their values tell which. */
+    public static ObjectNode of(Column column, List<String> embedded) {
         DataType type = column.type();
         return switch (type.sqlType()) {
             case STRING -> text(column);
@@ -41,10 +50,10 @@ public final class NewFields {
             case DATE -> field("date");
             // date stops at milliseconds, and date_nanos holds only 1970 to 2262.
             case TIMESTAMP, TIMESTAMP_TZ -> fractionDigits(column) <= 3 ? field("date") : withKeyword("date");
-            case ARRAY -> of(Column.of(column.name(), ((ArrayType) type).element()));
+            case ARRAY -> array(column, embedded);
             // A field for each key would soon pass the index's limit.
             case MAP -> field("object").put("enabled", false);
-            case ROW -> object((RowType) type);
+            case ROW -> object(column, embedded);
             case GEOMETRY, GEOGRAPHY ->
                 field(type.equals(new GeometryType(GeometryKind.POINT)) ? "geo_point" : "geo_shape");
         };
@@ -54,9 +63,12 @@ public final class NewFields {
         return field("object").put("dynamic", true);
     }
 
-    /** A made mapping with the job's own laid over it. One of another type replaces it. */
+    /** A made mapping with the job's own laid over it. One of another type replaces it, but an object and a nested one share their fields. */
     public static ObjectNode overlaid(ObjectNode made, JsonNode own) {
-        ObjectNode result = own.has("type") && !typeOf(own).equals(typeOf(made)) ? made.objectNode() : made.deepCopy();
+        ObjectNode result =
+                own.has("type") && !typeOf(own).equals(typeOf(made)) && !(takesFields(own) && takesFields(made))
+                        ? made.objectNode()
+                        : made.deepCopy();
         own.forEachEntry((name, value) -> result.set(
                 name,
                 result.get(name) instanceof ObjectNode inner && value.isObject() ? overlaid(inner, value) : value));
@@ -66,6 +78,12 @@ public final class NewFields {
     /** A field's type, which the server leaves out for an object. */
     public static String typeOf(JsonNode field) {
         return field.path("type").asText("object");
+    }
+
+    /** Whether it is an object whose fields are mapped one by one. */
+    public static boolean takesFields(JsonNode field) {
+        return Set.of("object", NESTED).contains(typeOf(field))
+                && field.path("enabled").asBoolean(true);
     }
 
     static int fractionDigits(Column column) {
@@ -98,10 +116,21 @@ public final class NewFields {
         return field;
     }
 
-    private static ObjectNode object(RowType type) {
+    /** In a nested field, a query cannot mix two elements. */
+    private static ObjectNode array(Column column, List<String> embedded) {
+        DataType element = ((ArrayType) column.type()).element();
+        ObjectNode field = of(column.withType(element), embedded);
+        return column.isNested() && element instanceof RowType ? field.put("type", NESTED) : field;
+    }
+
+    private static ObjectNode object(Column column, List<String> embedded) {
         ObjectNode field = field("object");
         ObjectNode properties = field.putObject("properties");
-        type.fields().forEach(inner -> properties.set(inner.name(), of(Column.of(inner.name(), inner.type()))));
+        for (RowType.Field inner : ((RowType) column.type()).fields()) {
+            if (!embedded.contains(column.field(inner).name())) {
+                properties.set(inner.name(), of(column.field(inner), embedded));
+            }
+        }
         return field;
     }
 

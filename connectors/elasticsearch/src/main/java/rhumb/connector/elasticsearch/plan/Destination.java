@@ -16,7 +16,10 @@ import rhumb.connector.elasticsearch.mapping.NewFields;
 import rhumb.connector.elasticsearch.shape.MapShapes;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
-import rhumb.core.type.SqlType;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.BasicType;
+import rhumb.core.type.DataType;
+import rhumb.core.type.MapType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
@@ -63,6 +66,7 @@ public record Destination(
         Destination made =
                 new Destination(table, options, index, ids, embedded, SinkOptions.json(options, SinkOptions.MAPPINGS));
         List<String> faults = table.columns().stream()
+                .flatMap(Column::andFields)
                 .flatMap(column -> made.fault(column).stream())
                 .toList();
         if (!faults.isEmpty()) {
@@ -77,7 +81,7 @@ public record Destination(
 
     /** The mapping that the column gets where the index has none. */
     public ObjectNode newField(Column column) {
-        ObjectNode made = embeds(column) ? NewFields.ofEmbeddedJson() : NewFields.of(column);
+        ObjectNode made = embeds(column) ? NewFields.ofEmbeddedJson() : NewFields.of(column, embedded);
         return NewFields.overlaid(made, ownMapping(column.name()));
     }
 
@@ -103,12 +107,17 @@ public record Destination(
     }
 
     public FieldFit fit(Column column, JsonNode field) {
-        return embeds(column) ? FieldFit.ofEmbeddedJson(column, field) : FieldFit.of(column, field);
+        return FieldFit.of(column, field, embedded);
     }
 
     /** The {@code index_settings} by their full names. */
     public Map<String, JsonNode> settings() {
         return Leaves.ofSettings(SinkOptions.json(options, SinkOptions.INDEX_SETTINGS));
+    }
+
+    /** The columns and the fields inside them, each named by its path. */
+    public List<Column> paths() {
+        return table.columns().stream().flatMap(Column::andFields).toList();
     }
 
     public boolean embeds(Column column) {
@@ -134,9 +143,27 @@ public record Destination(
         return own;
     }
 
+    private static DataType withoutArrays(DataType type) {
+        return type instanceof ArrayType array ? withoutArrays(array.element()) : type;
+    }
+
+    /** No transform reaches into a part of a document, but the database's own SQL does. */
+    private String wayToDegrees(Column shape, long srid) {
+        if (table.columns().contains(shape) && shape.type().sqlType().isSpatial()) {
+            return (srid == 0
+                            ? "If it holds longitude and latitude, label it in a Sql transform: ST_SetSRID("
+                            : "Convert it in a Sql transform: ST_Transform(")
+                    + shape.name() + ", " + MapShapes.SRID + ")";
+        }
+        return (srid == 0
+                        ? "If it holds longitude and latitude, label it in the part's fields, in MySQL with ST_SRID(..., "
+                        : "Convert it in the part's fields, with ST_Transform(..., ")
+                + MapShapes.SRID + ")";
+    }
+
     private Optional<String> fault(Column column) {
         String subject = "column \"" + column.name() + "\" ";
-        SqlType type = column.type().sqlType();
+
         List<String> steps = List.of(column.name().split("\\.", -1));
         if (METADATA_FIELDS.contains(column.name())) {
             return Optional.of(
@@ -149,21 +176,18 @@ public record Destination(
                     + " a name on both sides of it.\n  Rename it in a Sql transform: SELECT * EXCEPT (" + quoted + "), "
                     + quoted + " AS `" + better.replace("`", "``") + "` FROM `"
                     + table.id().table().replace("`", "``") + "`");
-        } else if (embeds(column) && type != SqlType.STRING) {
+        } else if (embeds(column) && withoutArrays(column.type()) != BasicType.STRING) {
             return Optional.of(subject + "is " + column.type() + ", and embed_json takes only JSON and text.");
-        } else if (!type.isSpatial()) {
-            return column.type().leaves().anyMatch(SqlType::isSpatial)
-                    ? Optional.of(subject + "is " + column.type() + ", and a shape must be a column of its own.")
-                    : Optional.empty();
+        } else if (!column.fields().isEmpty() || column.shapes().findAny().isEmpty()) {
+            return Optional.empty();
+        } else if (withoutArrays(column.type()) instanceof MapType) {
+            return Optional.of(subject + "is " + column.type()
+                    + ", and no search would find a shape inside a MAP.\n  Make it a column of its own.");
         } else if (column.srid().orElse(MapShapes.SRID) != MapShapes.SRID) {
             long srid = column.srid().getAsLong();
             return Optional.of(
                     subject + "is " + column.type() + " with SRID " + srid + ", and the index takes only SRID "
-                            + MapShapes.SRID + ".\n  "
-                            + (srid == 0
-                                    ? "If it holds longitude and latitude, label it in a Sql transform: ST_SetSRID("
-                                    : "Convert it in a Sql transform: ST_Transform(")
-                            + column.name() + ", " + MapShapes.SRID + "), or leave it out.");
+                            + MapShapes.SRID + ".\n  " + wayToDegrees(column, srid) + ", or leave it out.");
         } else if (index.dependsOnRow()) {
             return Optional.of(
                     subject + "is " + column.type() + ", and an index whose name depends on a row's values cannot"

@@ -18,7 +18,7 @@ public record PlannedTable(CatalogTable table, boolean changes) implements Seria
         boolean firstStartHadAll = index.isMadeByRhumb()
                 || !mode.judgesEachRow()
                 || (mode == SchemaValidationMode.EVERY_COLUMN && !index.keepsUnmappedFields())
-                || column.type().sqlType().isSpatial();
+                || column.shapes().findAny().isPresent();
         return (changes && firstStartHadAll) || table.column(column.name()).isEmpty();
     }
 }

@@ -3,12 +3,10 @@ package rhumb.connector.elasticsearch.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.layout.IndexSchema;
 import rhumb.connector.elasticsearch.mapping.IndexState;
@@ -17,12 +15,14 @@ import rhumb.connector.elasticsearch.plan.Destination;
 import rhumb.connector.elasticsearch.plan.IndexName;
 import rhumb.connector.elasticsearch.shape.MapShapes;
 import rhumb.connector.elasticsearch.shape.ShapeValidity;
-import rhumb.core.event.Row;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.DataType;
 import rhumb.core.type.RefusedValueException;
+import rhumb.core.type.RowType;
 import rhumb.spi.sink.RowCheck;
 
 /** Makes a row's document as the writer does, and then holds it against what the server is known to refuse. */
@@ -39,7 +39,12 @@ public final class DocumentCheck {
         List<IndexState> present = asks ? catalog.indexes(name.toString()) : List.of();
         IndexState index = present.isEmpty() ? destination.newIndex(name.toString()) : present.get(0);
         RowJsonWriter documents = IndexSchema.documentsOf(destination, index);
-        List<Consumer<Row>> serverRules = serverRules(destination, index);
+        List<Column> columns = destination.table().columns();
+        Map<String, JsonNode> mapped = index.fields(destination.table().columnNames());
+        List<JsonNode> fields = columns.stream()
+                .map(column -> mapped.getOrDefault(column.name(), destination.newField(column)))
+                .toList();
+        long mostNested = index.mostNestedObjects();
         JsonBuffer document = new JsonBuffer();
         return RowCheck.of(row -> {
             destination.ids().of(row);
@@ -48,31 +53,49 @@ public final class DocumentCheck {
             }
             document.clear();
             documents.write(row, document);
-            serverRules.forEach(rule -> rule.accept(row));
-        });
-    }
-
-    private static List<Consumer<Row>> serverRules(Destination destination, IndexState index) {
-        List<Column> columns = destination.table().columns();
-        Map<String, JsonNode> fields = index.fields(destination.table().columnNames());
-        List<Consumer<Row>> rules = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
-            JsonNode field = fields.getOrDefault(column.name(), destination.newField(column));
-            String type = NewFields.typeOf(field);
-            if (type.equals("geo_shape") && column.type().sqlType().isSpatial() && !index.skipsMalformed(field)) {
-                rules.add(rule(i, column, value -> ShapeValidity.fault(MapShapes.of((Geometry) value))));
-            } else if (type.equals("keyword") && !field.has("ignore_above")) {
-                rules.add(rule(i, column, DocumentCheck::termFault));
+            long nested = 0;
+            for (int i = 0; i < row.size(); i++) {
+                try {
+                    nested += check(row.get(i), columns.get(i).type(), fields.get(i), index);
+                } catch (RefusedValueException e) {
+                    throw e.inColumn(columns.get(i).name());
+                }
             }
-        }
-        return rules;
+            if (nested > mostNested) {
+                throw new RefusedValueException(IndexState.excessOfNestedObjects(mostNested));
+            }
+        });
     }
 
-    private static Consumer<Row> rule(int position, Column column, Function<Object, Optional<String>> faultOf) {
-        return row -> Optional.ofNullable(row.get(position)).flatMap(faultOf).ifPresent(fault -> {
-            throw new RefusedValueException(fault).inColumn(column.name());
-        });
+    /** Returns how many nested objects the value holds. */
+    private static long check(@Nullable Object value, DataType type, JsonNode field, IndexState index) {
+        String mapped = NewFields.typeOf(field);
+        long nested = type instanceof RowType && value != null && mapped.equals(NewFields.NESTED) ? 1 : 0;
+        Optional<String> fault = Optional.empty();
+        if (value instanceof List<?> parts) {
+            for (int i = 0; i < parts.size(); i++) {
+                RowType.Field inner = type instanceof RowType row ? row.fields().get(i) : null;
+                try {
+                    nested += inner == null
+                            ? check(parts.get(i), ((ArrayType) type).element(), field, index)
+                            : check(
+                                    parts.get(i),
+                                    inner.type(),
+                                    field.path("properties").path(inner.name()),
+                                    index);
+                } catch (RefusedValueException e) {
+                    throw inner == null ? e.inElement(i) : e.inField(inner.name());
+                }
+            }
+        } else if (value instanceof Geometry shape && mapped.equals("geo_shape") && !index.skipsMalformed(field)) {
+            fault = ShapeValidity.fault(MapShapes.of(shape));
+        } else if (value != null && mapped.equals("keyword") && !field.has("ignore_above")) {
+            fault = termFault(value);
+        }
+        if (fault.isPresent()) {
+            throw new RefusedValueException(fault.get());
+        }
+        return nested;
     }
 
     private static Optional<String> termFault(Object value) {

@@ -5,8 +5,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import rhumb.connector.elasticsearch.client.Json;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.BasicType;
+import rhumb.core.type.DataType;
+import rhumb.core.type.RowType;
 import rhumb.spi.verify.ColumnDifference;
 
 /**
@@ -21,17 +29,44 @@ public final class DocumentComparison {
 
     private DocumentComparison() {}
 
-    public static List<ColumnDifference> differences(byte[] expected, byte[] found) {
+    /** The types of the columns tell which values have parts. */
+    public static List<ColumnDifference> differences(byte[] expected, byte[] found, Map<String, DataType> columns) {
         JsonNode wanted = Json.parse(expected);
         JsonNode held = Json.parse(found);
         List<ColumnDifference> differences = new ArrayList<>();
         for (String column : names(wanted, held)) {
-            boolean bothEmpty = !wanted.hasNonNull(column) && !held.hasNonNull(column);
-            if (!bothEmpty && !wanted.path(column).equals(SAME_VALUE, held.path(column))) {
-                differences.add(narrowed(column, "", wanted.path(column), held.path(column)));
-            }
+            inField(column, column, columns.getOrDefault(column, BasicType.NULL), wanted, held)
+                    .ifPresent(differences::add);
         }
         return differences;
+    }
+
+    private static Optional<ColumnDifference> inField(
+            String path, String name, DataType type, JsonNode wanted, JsonNode held) {
+        return wanted.hasNonNull(name) || held.hasNonNull(name)
+                ? first(path, type, wanted.path(name), held.path(name))
+                : Optional.empty();
+    }
+
+    /** Goes into arrays and rows, but not into a shape or embedded JSON, which are single values. */
+    private static Optional<ColumnDifference> first(String path, DataType type, JsonNode wanted, JsonNode held) {
+        if (wanted.equals(SAME_VALUE, held)) {
+            return Optional.empty();
+        } else if (type instanceof ArrayType array && wanted.isArray() && held.isArray()) {
+            return IntStream.range(0, Math.max(wanted.size(), held.size()))
+                    .mapToObj(i -> first(path + "[" + i + "]", array.element(), wanted.path(i), held.path(i)))
+                    .flatMap(Optional::stream)
+                    .findFirst();
+        } else if (type instanceof RowType row && wanted.isObject() && held.isObject()) {
+            Map<String, DataType> fields =
+                    row.fields().stream().collect(Collectors.toMap(RowType.Field::name, RowType.Field::type));
+            return names(wanted, held).stream()
+                    .flatMap(name ->
+                            inField(path + "." + name, name, fields.getOrDefault(name, BasicType.NULL), wanted, held)
+                                    .stream())
+                    .findFirst();
+        }
+        return Optional.of(narrowed(path, "", wanted, held));
     }
 
     /** Of two values that are too long to show, shows the first part in which they differ. */

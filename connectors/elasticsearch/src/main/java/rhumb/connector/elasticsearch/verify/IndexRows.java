@@ -28,6 +28,7 @@ import rhumb.core.event.Row;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.RowJsonWriter;
 import rhumb.core.table.TableId;
+import rhumb.core.type.DataType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.verify.ColumnDifference;
@@ -45,6 +46,7 @@ public final class IndexRows implements TargetRows {
     private final String name;
     private final Map<TableId, Writer> writers = new HashMap<>();
 
+    private final Map<String, DataType> types = new HashMap<>();
     private final Authorship authorship;
     private final boolean isNoted;
     private final Map<TableId, Integer> tags = new HashMap<>();
@@ -70,6 +72,7 @@ public final class IndexRows implements TargetRows {
                 throw new UnmatchableException(destination.table().id()
                         + " has no key, so its documents have generated ids.\n  Name a key in primary_keys.");
             }
+            destination.table().columns().forEach(column -> types.put(column.name(), column.type()));
             RowJsonWriter json = IndexSchema.documentsOf(destination, indexes.get(0));
             writers.put(destination.table().id(), new Writer(destination.ids(), json, new HashSet<>()));
         }
@@ -138,7 +141,7 @@ public final class IndexRows implements TargetRows {
 
     @Override
     public List<ColumnDifference> compare(byte[] expected, byte[] found) {
-        return DocumentComparison.differences(expected, found);
+        return DocumentComparison.differences(expected, found, types);
     }
 
     @Override

@@ -152,7 +152,8 @@ public final class ParquetWriter implements RowWriter {
         release();
         Map<String, ShapeStatistics> totals = new LinkedHashMap<>();
         for (Field.Leaf leaf : leaves) {
-            if (leaf.type().sqlType().isSpatial()) {
+            // GeoParquet describes only columns of their own.
+            if (leaf.type().sqlType().isSpatial() && leaf.path().size() == 1) {
                 ShapeStatistics total = new ShapeStatistics(leaf.type().sqlType());
                 shapes.forEach(byLeaf -> total.addAll(requireNonNull(byLeaf[leaf.index()])));
                 totals.put(leaf.path().get(0), total);

@@ -1,10 +1,12 @@
 package rhumb.connector.file.parquet;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
@@ -13,7 +15,9 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.type.SqlType;
 
@@ -46,11 +50,11 @@ final class RowGroupWriter {
                 true);
         this.writers = new ColumnWriter[leaves.size()];
         this.statistics = new ShapeStatistics[leaves.size()];
-        Set<String> spatial = leaves.stream()
+        Set<List<String>> spatial = leaves.stream()
                 .filter(leaf -> leaf.type().sqlType().isSpatial())
-                .map(leaf -> leaf.path().get(0))
+                .map(Field.Leaf::path)
                 .collect(Collectors.toSet());
-        this.values = VALUES.newColumnWriteStore(part(type, name -> !spatial.contains(name)), pages);
+        this.values = VALUES.newColumnWriteStore(part(type, path -> !spatial.contains(path)), pages);
         this.shapes = SHAPES.newColumnWriteStore(part(type, spatial::contains), pages);
         List<ColumnDescriptor> columns = type.getColumns();
         for (Field.Leaf leaf : leaves) {
@@ -114,12 +118,23 @@ final class RowGroupWriter {
         return statistics;
     }
 
-    private static MessageType part(MessageType type, Predicate<String> names) {
-        return new MessageType(
-                type.getName(),
-                type.getFields().stream()
-                        .filter(field -> names.test(field.getName()))
-                        .toList());
+    private static MessageType part(MessageType type, Predicate<List<String>> leaves) {
+        return new MessageType(type.getName(), fieldsWith(type, List.of(), leaves));
+    }
+
+    private static List<Type> fieldsWith(GroupType group, List<String> above, Predicate<List<String>> leaves) {
+        List<Type> kept = new ArrayList<>();
+        for (Type field : group.getFields()) {
+            List<String> path =
+                    Stream.concat(above.stream(), Stream.of(field.getName())).toList();
+            List<Type> inner = field.isPrimitive() ? List.of() : fieldsWith(field.asGroupType(), path, leaves);
+            if (!inner.isEmpty()) {
+                kept.add(field.asGroupType().withNewFields(inner));
+            } else if (field.isPrimitive() && leaves.test(path)) {
+                kept.add(field);
+            }
+        }
+        return kept;
     }
 
     /** Longer extremes would swell the footer. */

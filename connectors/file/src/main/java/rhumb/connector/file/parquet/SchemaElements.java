@@ -71,9 +71,11 @@ final class SchemaElements {
             add("value", map.value(), FieldRepetitionType.OPTIONAL, column);
         } else if (type instanceof RowType row) {
             element.setNum_children(row.fields().size());
-            row.fields().forEach(field -> add(field.name(), field.type(), FieldRepetitionType.OPTIONAL, column));
+            row.fields()
+                    .forEach(field ->
+                            add(field.name(), field.type(), FieldRepetitionType.OPTIONAL, column.field(field)));
         } else {
-            describe(element, type, column);
+            describe(element, type, column.withType(type));
         }
     }
 

@@ -16,7 +16,6 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
-import rhumb.core.type.SqlType;
 import rhumb.spi.JobMode;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
@@ -128,11 +127,11 @@ final class OutputPlanner {
     private void check(Column column) {
         String name = column.name();
         if (!column.type().sqlType().isSpatial()) {
-            if (column.type().leaves().anyMatch(SqlType::isSpatial)) {
+            if (column.shapes().anyMatch(shape -> shape.srid().isEmpty())) {
                 fault(
                         column,
                         "is " + column.type()
-                                + ", whose shapes declare no SRID. Make them columns of their own, or convert them with ST_AsBinary.");
+                                + ", whose shapes declare no SRID. Declare it in the source's table, make them columns of their own, or convert them with ST_AsBinary.");
             } else if (format == Format.PARQUET) {
                 ParquetWriter.refusal(column).ifPresent(reason -> fault(column, reason));
             }

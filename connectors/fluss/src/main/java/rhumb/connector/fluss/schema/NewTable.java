@@ -68,8 +68,14 @@ public final class NewTable {
                 FlussOptions.PARTITION_KEYS.name(),
                 partitionKeys,
                 type -> PartitionUtils.PARTITION_KEY_SUPPORTED_TYPES.contains(type.getTypeRoot()));
+        partitionKeys.stream()
+                .filter(name -> plan.upserts()
+                        && input.column(name).isPresent()
+                        && !input.primaryKeyColumns().contains(name))
+                .forEach(name -> faults.add(FlussOptions.PARTITION_KEYS.name() + " names \"" + name
+                        + "\", and Fluss finds a row's partition by its primary key " + input.primaryKeyColumns()
+                        + ". Partition by columns of that key."));
         plan.refuse(faults);
-
         TableDescriptor.Builder table = TableDescriptor.builder()
                 .comment(input.comment())
                 .partitionedBy(partitionKeys)

@@ -83,6 +83,10 @@ public record TableCheck(PlannedTable plan, TableDescriptor table) {
                 faults.add(
                         "Fluss cannot change a table's key. To make the table anew, run once with --from-scratch and schema_save_mode = RECREATE_SCHEMA.");
             }
+            if (input.columns().stream().anyMatch(schema::isOutgrownBy)) {
+                faults.add(
+                        "Fluss cannot change the fields inside a column. To make the table anew, run once with --from-scratch and schema_save_mode = RECREATE_SCHEMA. Or name the old ones in the part's fields.");
+            }
             faults.add(0, mismatch.getMessage());
             throw new JobException(String.join("\n  ", faults));
         }

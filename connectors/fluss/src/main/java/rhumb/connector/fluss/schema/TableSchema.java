@@ -56,6 +56,14 @@ final class TableSchema implements TargetSchema {
         }
     }
 
+    /** Whether it is a part of a document that its column cannot take. */
+    boolean isOutgrownBy(Column column) {
+        DataType type = types.get(column.name());
+        return column.isNested()
+                && type != null
+                && FlussConversions.between(column, type).fit() == Fit.NONE;
+    }
+
     boolean has(Column column) {
         return types.containsKey(column.name());
     }

@@ -49,9 +49,8 @@ public final class FlussConversions {
                             between(column.withType(map.key()), parts.get(0).copy(false)),
                             between(column.withType(map.value()), parts.get(1)))
                     .then(Fit.SAME, entries -> new GenericMap((Map<?, ?>) entries));
-        } else if (column.type() instanceof RowType row && to instanceof org.apache.fluss.types.RowType fields) {
-            conversion = Conversion.ofRow(
-                            row, fields.getFieldNames(), (part, i) -> between(column.withType(part), parts.get(i)))
+        } else if (column.type() instanceof RowType && to instanceof org.apache.fluss.types.RowType fields) {
+            conversion = Conversion.ofRow(column, fields.getFieldNames(), (part, i) -> between(part, parts.get(i)))
                     .then(Fit.SAME, values -> GenericRow.of(((List<?>) values).toArray()));
         } else if (column.type().sqlType().isSpatial()) {
             conversion = to.is(DataTypeRoot.BYTES) && column.srid().isPresent()

@@ -3,7 +3,9 @@ package rhumb.connector.fluss.value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
@@ -21,8 +23,15 @@ public final class SpatialProperties {
 
     /** Why the column's SRID cannot be kept. */
     public static Optional<String> fault(Column column) {
-        if (!holdsShapes(column.type()) || column.srid().isPresent()) {
+        if (!holdsShapes(column.type()) || sridOf(column).isPresent()) {
             return Optional.empty();
+        } else if (!column.type().sqlType().isSpatial()) {
+            return Optional.of(
+                    "column \"" + column.name() + "\" holds "
+                            + column.shapes()
+                                    .map(shape -> shape.name() + " " + shape.sqlSpelling())
+                                    .collect(Collectors.joining(", "))
+                            + ", and Fluss keeps one SRID for a whole column.\n  Declare one for them all at the source (in MySQL: ALTER TABLE ... MODIFY ... SRID 4326), or leave them out.");
         }
         return Optional.of("column \"" + column.name() + "\" is " + column.sqlSpelling()
                 + ": it declares no SRID, and Fluss keeps one SRID for a whole column."
@@ -38,7 +47,7 @@ public final class SpatialProperties {
             if (holdsShapes(column.type())) {
                 properties.put(FORMAT, VERSION);
                 properties.put(
-                        key(column.name(), "srid"), Long.toString(column.srid().orElseThrow()));
+                        key(column.name(), "srid"), Long.toString(sridOf(column).orElseThrow()));
                 properties.put(key(column.name(), "type"), typeName(column));
             }
         }
@@ -62,7 +71,11 @@ public final class SpatialProperties {
     /** What a table would say of the column. */
     public static Optional<String> spelling(Column column) {
         return holdsShapes(column.type())
-                ? Optional.of(typeName(column) + "(" + column.options().getOrDefault(Column.SRID, "ANY") + ")")
+                ? Optional.of(typeName(column) + "("
+                        + sridOf(column).stream()
+                                .mapToObj(Long::toString)
+                                .findFirst()
+                                .orElse("ANY") + ")")
                 : Optional.empty();
     }
 
@@ -76,6 +89,12 @@ public final class SpatialProperties {
                 ? BasicType.GEOGRAPHY
                 : new GeometryType(GeometryKind.GEOMETRY);
         return column.withType(type).withOption(Column.SRID, Long.valueOf(srid));
+    }
+
+    /** The one that all of its shapes declare. */
+    private static OptionalLong sridOf(Column column) {
+        List<OptionalLong> srids = column.shapes().map(Column::srid).distinct().toList();
+        return srids.size() == 1 ? srids.get(0) : OptionalLong.empty();
     }
 
     private static String key(String column, String fact) {

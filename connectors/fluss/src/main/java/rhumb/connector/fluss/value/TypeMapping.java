@@ -60,7 +60,7 @@ public final class TypeMapping {
             case ROW ->
                 DataTypes.ROW(((RowType) type)
                         .fields().stream()
-                                .map(field -> new DataField(field.name(), typeFor(column.withType(field.type()))))
+                                .map(field -> new DataField(field.name(), typeFor(column.field(field))))
                                 .toArray(DataField[]::new));
         };
     }

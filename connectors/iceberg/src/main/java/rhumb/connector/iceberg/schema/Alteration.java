@@ -21,6 +21,8 @@ import rhumb.connector.iceberg.value.IcebergTypes;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.RowType;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.schema.SchemaMatch;
 
@@ -159,14 +161,33 @@ public final class Alteration {
     }
 
     private void widen(UpdateSchema update, NestedField field, Column column) {
-        if (IcebergTypes.typeFor(column) instanceof Type.PrimitiveType type
-                && TypeUtil.isPromotionAllowed(field.type(), type)) {
-            update.updateColumn(field.name(), type);
-        }
+        widenType(update, field, column);
         if (column.nullable()
                 && !input.primaryKeyColumns().contains(column.name())
                 && !schema().identifierFieldIds().contains(field.fieldId())) {
             update.makeColumnOptional(field.name());
+        }
+    }
+
+    /** A part of a document also gets the fields that it lacks. One that the part has lost stays, and is null from now on. */
+    private void widenType(UpdateSchema update, NestedField field, Column column) {
+        String path = schema().findColumnName(field.fieldId());
+        if (column.type() instanceof ArrayType array && field.type().isListType()) {
+            widenType(update, field.type().asListType().fields().get(0), column.withType(array.element()));
+        } else if (column.isNested()
+                && column.type() instanceof RowType row
+                && field.type().isStructType()) {
+            for (RowType.Field inner : row.fields()) {
+                NestedField held = field.type().asStructType().field(inner.name());
+                if (held == null) {
+                    update.addColumn(path, inner.name(), IcebergTypes.typeFor(column.field(inner)));
+                } else {
+                    widenType(update, held, column.field(inner));
+                }
+            }
+        } else if (IcebergTypes.typeFor(column) instanceof Type.PrimitiveType type
+                && TypeUtil.isPromotionAllowed(field.type(), type)) {
+            update.updateColumn(path, type);
         }
     }
 

@@ -82,6 +82,8 @@ public record PlannedTable(
                 options.find(SinkOptions.WRITE_PROPERTIES).orElse(Map.of()),
                 author);
         plan.refuse(plan.faults(input.changes(), hasKey));
+        input.lackInOldRows(SinkOptions.PRIMARY_KEYS.name(), givenKey)
+                .ifPresent(lack -> plan.refuse(List.of(lack, "Remove the option.")));
         return plan;
     }
 

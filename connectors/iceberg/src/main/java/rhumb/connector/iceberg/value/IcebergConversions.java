@@ -40,9 +40,9 @@ public final class IcebergConversions {
             conversion = Conversion.ofMap(
                     between(column.withType(map.key()), parts.get(0)),
                     between(column.withType(map.value()), parts.get(1)));
-        } else if (column.type() instanceof RowType row && to.isStructType()) {
+        } else if (column.type() instanceof RowType && to.isStructType()) {
             List<String> names = parts.stream().map(NestedField::name).toList();
-            conversion = Conversion.ofRow(row, names, (part, i) -> between(column.withType(part), parts.get(i)))
+            conversion = Conversion.ofRow(column, names, (part, i) -> between(part, parts.get(i)))
                     .then(Fit.SAME, values -> new Cells(((List<?>) values).toArray()));
         } else if (to.isPrimitiveType()) {
             conversion = scalar(column, field);

@@ -13,7 +13,6 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.MapType;
 import rhumb.core.type.RowType;
-import rhumb.core.type.SqlType;
 
 /** The Iceberg type that stands for each of Rhumb's. */
 public final class IcebergTypes {
@@ -32,10 +31,10 @@ public final class IcebergTypes {
     public static Optional<String> fault(Column column) {
         String name = column.name();
         if (!column.type().sqlType().isSpatial()) {
-            return column.type().leaves().anyMatch(SqlType::isSpatial)
-                            && CrsNames.of(column).isEmpty()
-                    ? Optional.of("column \"" + name + "\" holds shapes inside " + column.type()
-                            + ", where no SRID is declared. Make each a column of its own.")
+            return column.shapes().anyMatch(shape -> CrsNames.of(shape).isEmpty())
+                    ? Optional.of(
+                            "column \"" + name + "\" holds shapes inside " + column.type()
+                                    + ", where no SRID is declared. Declare it in the source's table, or make each a column of its own.")
                     : Optional.empty();
         } else if (CrsNames.of(column).isEmpty()) {
             return Optional.of("column \"" + name + "\" is " + column.sqlSpelling()
@@ -74,7 +73,8 @@ public final class IcebergTypes {
             case ROW ->
                 Types.StructType.of(((RowType) type)
                         .fields().stream()
-                                .map(field -> NestedField.optional(ids.get(), field.name(), part.apply(field.type())))
+                                .map(field -> NestedField.optional(
+                                        ids.get(), field.name(), typeFor(column.field(field), ids)))
                                 .toList());
         };
     }

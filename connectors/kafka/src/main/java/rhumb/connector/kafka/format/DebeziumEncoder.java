@@ -21,7 +21,8 @@ final class DebeziumEncoder {
         return encoder(schema, envelope, rowWriter(table, columns, envelope, schema)::write);
     }
 
-    static Encoder values(CatalogTable table, boolean envelope) {
+    /** An update whose old row holds only the key has no {@code before}, as in Debezium's own records. */
+    static Encoder values(CatalogTable table, boolean envelope, boolean keyOnly) {
         ObjectNode rowSchema = DebeziumWriters.optional("struct").put("name", table.id() + ".Value");
         RowJsonWriter rows = rowWriter(table, table.columnNames(), envelope, rowSchema);
         ObjectNode source = DebeziumWriters.required("struct").put("name", "rhumb.Source");
@@ -33,7 +34,7 @@ final class DebeziumEncoder {
         DebeziumWriters.add(schema, "source", source);
         DebeziumWriters.add(schema, "op", DebeziumWriters.required("string"));
         DebeziumWriters.add(schema, "ts_ms", DebeziumWriters.optional("int64"));
-        return encoder(schema, envelope, (row, json) -> writeChange(row, rows, json));
+        return encoder(schema, envelope, (row, json) -> writeChange(row, keyOnly, rows, json));
     }
 
     private static Encoder encoder(ObjectNode schema, boolean envelope, JsonEncoder.Payload payload) {
@@ -64,11 +65,12 @@ final class DebeziumEncoder {
         });
     }
 
-    private static void writeChange(Row row, RowJsonWriter rows, JsonGenerator json) throws IOException {
+    private static void writeChange(Row row, boolean keyOnly, RowJsonWriter rows, JsonGenerator json)
+            throws IOException {
         boolean update = row.kind() == RowKind.UPDATE_AFTER;
         boolean delete = row.kind() == RowKind.DELETE;
         json.writeStartObject();
-        writeRow("before", update ? row.before() : delete ? row : null, rows, json);
+        writeRow("before", update && !keyOnly ? row.before() : delete ? row : null, rows, json);
         writeRow("after", delete ? null : row, rows, json);
         json.writeObjectFieldStart("source");
         json.writeStringField("connector", "rhumb");

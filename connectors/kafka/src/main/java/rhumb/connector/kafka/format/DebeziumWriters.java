@@ -44,7 +44,7 @@ final class DebeziumWriters {
         DataType type = column.type();
         Field field = typed(column);
         field.schema().put("optional", column.nullable());
-        return !envelope && !type.sqlType().isSpatial() ? new Field(field.schema(), JsonValues.writerOf(type)) : field;
+        return envelope ? field : new Field(field.schema(), plainWriter(type));
     }
 
     static ObjectNode schema(String type) {
@@ -89,9 +89,17 @@ final class DebeziumWriters {
                         "Timestamp",
                         value -> Duration.between(Instant.EPOCH, ((LocalDateTime) value).toInstant(ZoneOffset.UTC)));
             case TIMESTAMP_TZ -> new Field(named("string", "io.debezium.time.ZonedTimestamp"), plain);
-            case GEOMETRY, GEOGRAPHY -> type.equals(new GeometryType(GeometryKind.POINT)) ? point() : geometry(type);
-            case ARRAY, MAP, ROW -> new Field(plainSchema(type), plain);
+            case GEOMETRY, GEOGRAPHY -> shape(type);
+            case ARRAY, MAP, ROW -> new Field(plainSchema(type), plainWriter(type));
         };
+    }
+
+    private static ValueWriter plainWriter(DataType type) {
+        return JsonValues.writerOf(type, part -> shape(part).writer());
+    }
+
+    private static Field shape(DataType type) {
+        return type.equals(new GeometryType(GeometryKind.POINT)) ? point() : geometry(type);
     }
 
     private static ObjectNode named(String type, String name) {
@@ -172,7 +180,7 @@ final class DebeziumWriters {
         }
     }
 
-    /** Parts keep their plain JSON, so those that have no JSON type of their own are declared as strings. */
+    /** Parts other than shapes keep their plain JSON, so those that have no JSON type of their own are declared as strings. */
     private static ObjectNode plainSchema(DataType type) {
         ObjectNode schema;
         if (type instanceof ArrayType array) {

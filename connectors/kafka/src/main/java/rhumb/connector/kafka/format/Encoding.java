@@ -28,8 +28,13 @@ public record Encoding(Format format, String delimiter, boolean envelope) implem
         return switch (format) {
             case JSON -> JsonEncoder.of(table, table.columnNames());
             case TEXT -> new TextEncoder(table, delimiter);
-            case DEBEZIUM_JSON -> DebeziumEncoder.values(table, envelope);
+            case DEBEZIUM_JSON -> DebeziumEncoder.values(table, envelope, false);
         };
+    }
+
+    /** For a table whose old rows hold only their key. Only Debezium's format carries changes. */
+    public Encoder keyOnlyChanges(CatalogTable table) {
+        return DebeziumEncoder.values(table, envelope, true);
     }
 
     /** A key is a JSON object of the given columns, in every format. */

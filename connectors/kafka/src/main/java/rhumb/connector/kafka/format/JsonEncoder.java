@@ -14,9 +14,7 @@ import rhumb.core.json.GeoJson;
 import rhumb.core.json.JsonBuffer;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.RowJsonWriter;
-import rhumb.core.json.ValueWriter;
 import rhumb.core.table.CatalogTable;
-import rhumb.core.table.Column;
 
 /** Writes each row as one JSON value. */
 final class JsonEncoder implements Encoder {
@@ -33,12 +31,11 @@ final class JsonEncoder implements Encoder {
 
     /** An object of some of a row's columns, with every shape as GeoJSON. */
     static Encoder of(CatalogTable table, List<String> columns) {
-        return new JsonEncoder(
-                RowJsonWriter.of(
-                                table,
-                                column -> columns.contains(column.name())
-                                        ? Optional.of(writerOf(column))
-                                        : Optional.empty())::write);
+        return new JsonEncoder(RowJsonWriter.of(
+                table,
+                column -> columns.contains(column.name())
+                        ? Optional.of(JsonValues.writerOf(column.type(), shape -> JsonEncoder::writeShape))
+                        : Optional.empty())::write);
     }
 
     @Override
@@ -52,16 +49,11 @@ final class JsonEncoder implements Encoder {
         return buffer.toByteArray();
     }
 
-    private static ValueWriter writerOf(Column column) {
-        if (!column.type().sqlType().isSpatial()) {
-            return JsonValues.writerOf(column.type());
-        }
-        return (value, json) -> {
-            Geometry geometry = (Geometry) value;
-            GeoJson.write(
-                    WkbReader.read(geometry),
-                    geometry.srid() == SpatialReferences.WGS84 ? json : new WithCrs(json, geometry.srid()));
-        };
+    private static void writeShape(Object value, JsonGenerator json) throws IOException {
+        Geometry geometry = (Geometry) value;
+        GeoJson.write(
+                WkbReader.read(geometry),
+                geometry.srid() == SpatialReferences.WGS84 ? json : new WithCrs(json, geometry.srid()));
     }
 
     /** Opens the outermost object with a {@code crs} member, so that the coordinates are not taken for degrees. */

@@ -40,7 +40,9 @@ final class TableRecords {
                         + "\" is gone, and records take their key or topic from it.");
             }
         }
-        this.values = mappings.encoding().values(table);
+        this.values = mapping.keyOnly()
+                ? mappings.encoding().keyOnlyChanges(table)
+                : mappings.encoding().values(table);
         this.keys = mapping.keyColumns().isEmpty() ? null : mappings.encoding().keys(table, mapping.keyColumns());
         this.addressColumns = table.indexesOf(address);
         this.topicColumns = table.indexesOf(mapping.topicColumns());

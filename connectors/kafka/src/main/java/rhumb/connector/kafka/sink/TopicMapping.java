@@ -21,9 +21,10 @@ import rhumb.spi.option.Options;
  *
  * @param topic it may hold {@code ${column}}
  * @param partition none leaves it to the key
+ * @param keyOnly see {@link InputTable#isKeyOnly}
  */
 record TopicMapping(
-        String topic, List<String> keyColumns, @Nullable Integer partition) implements Serializable {
+        String topic, List<String> keyColumns, @Nullable Integer partition, boolean keyOnly) implements Serializable {
     static final Pattern COLUMN = Pattern.compile("\\$\\{([^}]+)}");
 
     /** Refuses a table that the options or the format cannot carry. */
@@ -35,9 +36,18 @@ record TopicMapping(
         boolean changelog = input.changes().hasUpdatesOrDeletes();
         // Changes without a key would spread over the partitions, and lose their order.
         Integer partition = options.find(SinkOptions.PARTITION).orElse(changelog && key.isEmpty() ? 0 : null);
-        TopicMapping mapping = new TopicMapping(options.get(SinkOptions.TOPIC), key, partition);
+        TopicMapping mapping = new TopicMapping(options.get(SinkOptions.TOPIC), key, partition, input.isKeyOnly());
         requireColumns(table, key, options, SinkOptions.KEY_FIELDS);
         requireColumns(table, mapping.topicColumns(), options, SinkOptions.TOPIC);
+        input.lackInOldRows(SinkOptions.KEY_FIELDS.name(), key).ifPresent(lack -> {
+            throw options.refusal(SinkOptions.KEY_FIELDS, lack + "\n  Remove the option, or name columns of that key.");
+        });
+        input.lackInOldRows(SinkOptions.TOPIC.name(), mapping.topicColumns()).ifPresent(lack -> {
+            throw options.refusal(
+                    SinkOptions.TOPIC,
+                    lack
+                            + "\n  Use a fixed name, or give each topic a sink of its own behind a Sql transform with WHERE.");
+        });
         if (!mapping.topicColumns().isEmpty()) {
             SaveModes.requireNoneActsOn("topics that only the rows name", options);
         }

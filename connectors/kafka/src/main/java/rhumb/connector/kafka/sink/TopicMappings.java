@@ -35,6 +35,6 @@ record TopicMappings(
         // A primary key is followed when its columns are renamed.
         return options.has(SinkOptions.KEY_FIELDS)
                 ? planned
-                : new TopicMapping(planned.topic(), table.primaryKeyColumns(), planned.partition());
+                : new TopicMapping(planned.topic(), table.primaryKeyColumns(), planned.partition(), planned.keyOnly());
     }
 }
