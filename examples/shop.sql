@@ -11,8 +11,8 @@ CREATE TABLE products (id INT PRIMARY KEY, name VARCHAR(200) NOT NULL, price_cen
 CREATE TABLE tags (id INT PRIMARY KEY, label VARCHAR(40) NOT NULL UNIQUE);
 CREATE TABLE product_tags (product_id INT, tag_id INT, PRIMARY KEY (product_id, tag_id),
   FOREIGN KEY (product_id) REFERENCES products (id) ON DELETE CASCADE, FOREIGN KEY (tag_id) REFERENCES tags (id));
-CREATE TABLE stores (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, location POINT SRID 4326);
-CREATE TABLE stock (product_id INT, store_id INT, quantity INT NOT NULL, PRIMARY KEY (product_id, store_id),
+CREATE TABLE stores (id BIGINT PRIMARY KEY, name VARCHAR(80) NOT NULL, location POINT SRID 4326);
+CREATE TABLE stock (product_id INT, store_id BIGINT, quantity INT NOT NULL, PRIMARY KEY (product_id, store_id),
   FOREIGN KEY (product_id) REFERENCES products (id) ON DELETE CASCADE, FOREIGN KEY (store_id) REFERENCES stores (id));
 CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, password_hash CHAR(60));
 CREATE TABLE reviews (id INT PRIMARY KEY, product_id INT NOT NULL, customer_id INT, stars TINYINT NOT NULL, body TEXT,

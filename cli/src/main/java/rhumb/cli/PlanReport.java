@@ -155,24 +155,23 @@ record PlanReport(Plan plan, Optional<String> resumesFrom, boolean untilCaughtUp
                     + column.name()
                     + " ".repeat(width + 2 - column.name().length());
             DataType element = column.type() instanceof ArrayType array ? array.element() : column.type();
-            if (element instanceof RowType row && column.options().containsKey(Column.NESTED)) {
+            if (element instanceof RowType && column.isNested()) {
                 lines.add(name + (column.type() instanceof ArrayType ? "ARRAY<ROW>" : "ROW"));
-                addColumns(
-                        row.fields().stream()
-                                .map(field ->
-                                        Column.of(field.name(), field.type()).withOption(Column.NESTED, true))
-                                .toList(),
-                        indent + "  ",
-                        lines);
+                List<Column> fields = column.fields().stream()
+                        .map(field -> field.withName(
+                                field.name().substring(column.name().length() + 1)))
+                        .toList();
+                addColumns(fields, indent + "  ", lines);
                 continue;
             }
-            // A field of a ROW declares no SRID.
-            String type =
-                    column.options().containsKey(Column.NESTED) ? column.type().toString() : column.sqlSpelling();
             String kind = column.type() instanceof GeometryType geometry && geometry.kind() != GeometryKind.GEOMETRY
                     ? " " + geometry.kind()
                     : "";
-            lines.add(name + type + kind + (column.isJson() ? " JSON" : "") + (column.nullable() ? "" : " NOT NULL"));
+            lines.add(name
+                    + column.sqlSpelling()
+                    + kind
+                    + (column.isJson() ? " JSON" : "")
+                    + (column.nullable() ? "" : " NOT NULL"));
         }
     }
 }

@@ -33,6 +33,12 @@ public final class Demo {
                 username = sync
                 password = ${MYSQL_PASSWORD}
                 table-names = ["world.cities", "world.countries"]
+                documents {
+                  atlas {
+                    table = world.countries, fields = [id, name]
+                    many { cities { table = world.cities, on { code = country }, fields = [id, name, population, location] } }
+                  }
+                }
               }
             }
             sink {
@@ -49,7 +55,7 @@ public final class Demo {
               curl '%3$s/cities/_search?q=name:Lisbon&pretty'
 
             MySQL        %4$sworld (user root, no password)
-            OpenSearch   %3$s (indexes cities and countries)
+            OpenSearch   %3$s (indexes cities, countries and atlas)
             The job      %5$s
             Its output   %6$s
 
@@ -102,6 +108,7 @@ public final class Demo {
         try (MySqlServer mysql = MySqlServer.start()) {
             narrator.done(mysql + " is on port " + mysql.port(), stopwatch);
             mysql.run(SqlScript.world());
+            mysql.run(SqlScript.resource(Demo.class, "link-cities.sql"));
             narrator.done("It holds the world's countries (Natural Earth) and cities (GeoNames)", stopwatch);
             OpenSearchServer search = starting.join();
             narrator.done(search + " is on port " + search.port() + ", and empty", stopwatch);

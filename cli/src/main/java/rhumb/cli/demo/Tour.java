@@ -59,6 +59,9 @@ final class Tour {
             job.awaitUntil("copy all " + table, PATIENCE, () -> world.documents(table) == rows);
             narrator.done(String.format(Locale.ROOT, "All %,d %s are in the index", rows, table), stopwatch);
         }
+        long countries = world.rows("countries");
+        job.awaitUntil("make the atlas", PATIENCE, () -> world.documents("atlas") == countries);
+        narrator.done("So is the atlas: each country, with its cities nested in it", stopwatch);
     }
 
     private void askBoth() throws SQLException {
@@ -76,29 +79,37 @@ final class Tour {
         narrator.heading("Found a city in MySQL, off the coast");
         follow(
                 "INSERT INTO cities VALUES (" + ATLANTIS + ", 'Atlantis', 'PT', 100000, " + OFF_LISBON.sql() + ")",
-                Optional.of(OFF_LISBON.coordinates()));
+                Optional.of(OFF_LISBON.coordinates()),
+                List.of("Portugal"));
         show(world.citiesNear(LISBON, 50));
+        show(world.countriesWithCityNear(VANUA_LEVU, 100));
 
-        narrator.heading("Move it to the antimeridian");
+        narrator.heading("Move it from Portugal to Fiji, on the antimeridian");
         follow(
-                "UPDATE cities SET location = " + FIJI_EAST.sql() + " WHERE id = " + ATLANTIS,
-                Optional.of(FIJI_EAST.coordinates()));
+                "UPDATE cities SET country = 'FJ', location = " + FIJI_EAST.sql() + " WHERE id = " + ATLANTIS,
+                Optional.of(FIJI_EAST.coordinates()),
+                List.of("Fiji"));
         show(world.citiesNear(LISBON, 50));
         show(world.citiesNear(VANUA_LEVU, 100));
+
+        show(world.countriesWithCityNear(VANUA_LEVU, 100));
 
         narrator.heading("Sink it");
-        follow("DELETE FROM cities WHERE id = " + ATLANTIS, Optional.empty());
+        follow("DELETE FROM cities WHERE id = " + ATLANTIS, Optional.empty(), List.of());
         show(world.citiesNear(VANUA_LEVU, 100));
+        show(world.countriesWithCityNear(VANUA_LEVU, 100));
     }
 
-    private void follow(String sql, Optional<List<Double>> expectedCoordinates) throws SQLException {
+    private void follow(String sql, Optional<List<Double>> expectedCoordinates, List<String> expectedCountries)
+            throws SQLException {
         narrator.line("mysql> " + sql + ";");
         Stopwatch stopwatch = Stopwatch.start();
         world.change(sql);
         job.awaitUntil(
                 "pass on the change",
                 PATIENCE,
-                () -> world.indexedCoordinates(ATLANTIS).equals(expectedCoordinates));
+                () -> world.indexedCoordinates(ATLANTIS).equals(expectedCoordinates)
+                        && world.indexedCountriesOf(ATLANTIS).equals(expectedCountries));
         narrator.done("The index has followed", stopwatch);
         narrator.line("");
     }

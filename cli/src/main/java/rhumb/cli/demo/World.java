@@ -57,6 +57,25 @@ record World(Connection mysql, JsonHttp search) {
                         Map.of("_geo_distance", Map.of("location", place.coordinates()))));
     }
 
+    /** The countries whose documents hold that city. */
+    List<String> indexedCountriesOf(int cityId) {
+        return countriesWithCity(Map.of("term", Map.of("cities.id", cityId)));
+    }
+
+    Answers countriesWithCityNear(Place place, int kilometres) throws SQLException {
+        Map<String, Object> circle = Map.of("distance", kilometres + "km", "cities.location", place.coordinates());
+        return new Answers(
+                "Which countries have a city within " + kilometres + " km of " + place.name() + "? (a nested query)",
+                column(
+                        "SELECT name FROM countries WHERE code IN (SELECT country FROM cities WHERE ST_Distance_Sphere(location, "
+                                + place.sql() + ") <= " + kilometres * 1000 + ") ORDER BY id"),
+                countriesWithCity(Map.of("geo_distance", circle)));
+    }
+
+    private List<String> countriesWithCity(Object filter) {
+        return names("atlas", Map.of("nested", Map.of("path", "cities", "query", filter)), "id");
+    }
+
     Answers countryAt(Place place) throws SQLException {
         Map<String, Object> point = Map.of("type", "Point", "coordinates", place.coordinates());
         return new Answers(

@@ -34,7 +34,10 @@ class FirstStepsTest {
     void theDemoAgreesWithMySqlAndLeavesNoProcessBehind() {
         Result demo = Rhumb.command("demo").assertDone();
 
-        assertThat(demo.out()).contains("4,442", "177", "Fiji").doesNotContain("DIFFERENT");
+        assertThat(demo.out())
+                .contains("4,442", "177")
+                .containsPattern("nested query\\)\\s+MySQL +Fiji\\s+OpenSearch +Fiji")
+                .doesNotContain("DIFFERENT");
         // Other classes have processes too, so the demo's are known by their ports and their job file.
         assertThat(Pattern.compile("is on port (\\d+)").matcher(demo.out()).results())
                 .hasSize(2)
