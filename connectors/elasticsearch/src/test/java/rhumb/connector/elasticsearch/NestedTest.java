@@ -133,6 +133,23 @@ class NestedTest {
     }
 
     @Test
+    void aJobStopsWhereAFieldThatAnOptionNamesGivesWayToAnother() {
+        CatalogTable before = table("t", ID, many("stock", ATTRS));
+        SchemaChange renaming =
+                new SchemaChange(before, table("t", ID, many("stock", ATTRS.withName("specs"))), 1, Map.of());
+        assertThatThrownBy(() -> open("'embed_json': ['stock.attrs']", before).deliver(renaming))
+                .hasMessageContaining(
+                        "\"stock.attrs\" has given way to [stock.specs], and embed_json has only the old name");
+        assertThatThrownBy(() -> DirectSink.open(
+                                search.url(),
+                                search.newIndexName(),
+                                "'mappings': {'stock.properties.attrs.analyzer': 'english'}",
+                                before)
+                        .deliver(renaming))
+                .hasMessageContaining("mappings has only the old name");
+    }
+
+    @Test
     void aPartGetsItsNewFieldsAndOneThatNoLongerFitsIsNamed() {
         CatalogTable before = table("t", ID, many("stock", COUNT));
         open("", before)

@@ -124,11 +124,12 @@ public record Destination(
         return embedded.contains(column.name());
     }
 
-    /** Whether {@code embed_json} or {@code mappings} names the column. */
+    /** Whether {@code embed_json} or {@code mappings} names the column or path. */
     public boolean names(Option<?> option, String column) {
         return option.equals(SinkOptions.EMBED_JSON)
                 ? embedded.contains(column)
-                : !ownMapping(column).isMissingNode();
+                : !ownMapping(column).isMissingNode()
+                        || !ownMapping(column.replace(".", ".properties.")).isMissingNode();
     }
 
     public boolean hasOwnMapping(Column column) {

@@ -6,6 +6,7 @@ import rhumb.connector.elasticsearch.plan.Destination;
 import rhumb.connector.elasticsearch.plan.SinkOptions;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
@@ -26,7 +27,8 @@ final class RenamedColumns {
                     faults.add(stop(destination, option, "Column \"" + from + "\" was renamed to \"" + to + "\""));
                 }
             });
-            // A swap of tables tells no renames. A plan that has the new columns was made with the options in view.
+            // A swap of tables tells no renames, nor does a document.
+            // A plan that has the new columns was made with the options in view.
             List<String> arrived = namesOnlyIn(change.table(), change.previous());
             arrived.removeIf(
                     name -> has(planned, name) || change.renamedColumns().containsValue(name));
@@ -52,12 +54,19 @@ final class RenamedColumns {
     }
 
     private static List<String> namesOnlyIn(CatalogTable table, CatalogTable other) {
-        List<String> names = new ArrayList<>(table.columnNames());
-        names.removeAll(other.columnNames());
+        List<String> names = new ArrayList<>(paths(table));
+        names.removeAll(paths(other));
         return names;
     }
 
     private static boolean has(CatalogTable table, String column) {
-        return table.column(column).isPresent();
+        return paths(table).contains(column);
+    }
+
+    private static List<String> paths(CatalogTable table) {
+        return table.columns().stream()
+                .flatMap(Column::andFields)
+                .map(Column::name)
+                .toList();
     }
 }
