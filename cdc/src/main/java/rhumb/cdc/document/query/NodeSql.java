@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -112,14 +111,15 @@ final class NodeSql {
     }
 
     String select(List<Tuple> values) {
-        StringJoiner list = new StringJoiner(byInteger ? "," : " UNION ALL ");
-        for (int place = 0; place < values.size(); place++) {
-            list.add(
-                    byInteger
-                            ? values.get(place).parts().get(0).toString()
-                            : rowOf(place, values.get(place).values()));
+        if (byInteger) {
+            long[] numbers = values.stream()
+                    .mapToLong(value -> (Long) value.parts().get(0))
+                    .toArray();
+            return head + from + " WHERE " + Runs.condition(links.get(0), numbers) + tail;
         }
-        return select(list.toString());
+        return select(IntStream.range(0, values.size())
+                .mapToObj(place -> rowOf(place, values.get(place).values()))
+                .collect(Collectors.joining(" UNION ALL ")));
     }
 
     /** With any text in place of the values. */
