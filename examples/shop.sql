@@ -14,7 +14,7 @@ CREATE TABLE product_tags (product_id INT, tag_id INT, PRIMARY KEY (product_id, 
 CREATE TABLE stores (id BIGINT PRIMARY KEY, name VARCHAR(80) NOT NULL, location POINT SRID 4326);
 CREATE TABLE stock (product_id INT, store_id BIGINT, quantity INT NOT NULL, PRIMARY KEY (product_id, store_id),
   FOREIGN KEY (product_id) REFERENCES products (id) ON DELETE CASCADE, FOREIGN KEY (store_id) REFERENCES stores (id));
-CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, password_hash CHAR(60));
+CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, email VARCHAR(80), password_hash CHAR(60));
 CREATE TABLE reviews (id INT PRIMARY KEY, product_id INT NOT NULL, customer_id INT, stars TINYINT NOT NULL, body TEXT,
   FOREIGN KEY (product_id) REFERENCES products (id), FOREIGN KEY (customer_id) REFERENCES customers (id));
 CREATE TABLE sales (id INT AUTO_INCREMENT PRIMARY KEY, product_id INT NOT NULL, quantity INT NOT NULL,
@@ -28,7 +28,7 @@ INSERT INTO tags VALUES (1, 'light'), (2, 'waterproof');
 INSERT INTO product_tags VALUES (1, 1), (1, 2), (2, 1), (3, 2);
 INSERT INTO stores VALUES (1, 'Oslo', ST_SRID(POINT(10.75, 59.91), 4326)), (2, 'Lisbon', ST_SRID(POINT(-9.14, 38.72), 4326));
 INSERT INTO stock VALUES (1, 1, 5), (1, 2, 0), (2, 1, 12), (3, 2, 2);
-INSERT INTO customers VALUES (1, 'Ada', 'not for an index'), (2, 'Bo', NULL);
+INSERT INTO customers VALUES (1, 'Ada', 'ada@example.com', 'not for an index'), (2, 'Bo', NULL, NULL);
 INSERT INTO reviews VALUES (1, 1, 1, 5, 'Dry all week.'), (2, 1, 2, 4, NULL), (3, 3, 1, 2, 'Heavy.');
 INSERT INTO sales (product_id, quantity)
   WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < 600)

@@ -38,7 +38,7 @@ public final class DocumentOptions {
 
     private DocumentOptions() {}
 
-    /** An option that belongs to another shape is refused, since ignoring it would change the document. */
+    /** An option of another shape, or of none, is refused, since ignoring it would change the document. */
     static OptionSet of(Node.Shape shape) {
         List<Option<?>> linking = List.of(VALUE, ON, THROUGH, THROUGH_ON);
         List<Option<?>> ordering = List.of(ORDER_BY, LIMIT);
@@ -46,7 +46,8 @@ public final class DocumentOptions {
         OptionSet options = OptionSet.of(TABLE, FIELDS, WHERE);
         options = offer(options, linking, shape != Node.Shape.ROOT, "It belongs to a one, a many or a summary.");
         options = offer(options, ordering, shape == Node.Shape.MANY, "It belongs to a many.");
-        return offer(options, nesting, shape != Node.Shape.SUMMARY, "A summary has no rows for anything to hang from.");
+        return offer(options, nesting, shape != Node.Shape.SUMMARY, "A summary has no rows for anything to hang from.")
+                .refusingOthers();
     }
 
     private static OptionSet offer(OptionSet options, List<Option<?>> more, boolean offered, String otherwise) {

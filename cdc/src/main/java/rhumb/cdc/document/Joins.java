@@ -85,6 +85,9 @@ record Joins(Options options, SqlSession session) {
                 distinct.isEmpty()
                         ? "no foreign key links " + outerId + " and " + innerId + ".\n  Name the columns, those of "
                                 + outerId + " on the left: " + option.name() + " { column = column }"
+                                + (options.has(DocumentOptions.THROUGH)
+                                        ? ""
+                                        : "\n  Or name a link table between the two: through = database.table")
                         : distinct.size() + " foreign keys link " + outerId + " and " + innerId + ". Choose one:"
                                 + distinct.stream()
                                         .map(join -> "\n  " + option.name() + " { " + pairsOf(join) + " }")

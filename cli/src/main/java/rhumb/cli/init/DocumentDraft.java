@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.cli.init.Part.Shape;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
@@ -29,6 +31,8 @@ final class DocumentDraft {
 
     /** Of a table that can grow without end, as reviews and orders do. */
     private static final int LONGEST_LOG = 100;
+
+    private static final Pattern POSITION = Pattern.compile("(?i)position|(sort|display)(_?order)");
 
     /** With more children than this on average, a parent gets only their summary. */
     private static final int FAR_LARGER = 50;
@@ -92,6 +96,7 @@ final class DocumentDraft {
         }
         if (part.above().anyMatch(outer -> outer.table().id().equals(table))) {
             part.notes.add(table + " is within itself here, so its keys are not followed again.");
+            part.notes.add("  For a further level, copy this part into itself.");
         } else {
             open.add(next);
         }
@@ -151,7 +156,7 @@ final class DocumentDraft {
                 ? "_by_" + stem(link).orElse(link.columns().get(0))
                 : "";
         Optional<Link> onward = relations.onwardFrom(link);
-        if (Relations.isUnique(child.table(), link.columns())) {
+        if (child.table().isUniqueBy(link.columns())) {
             Part part = child(at, name, Shape.ONE, link);
             enter(new Open(part, link, true, at.objects()));
         } else if (onward.isPresent()) {
@@ -202,6 +207,8 @@ final class DocumentDraft {
         if (label.isPresent()) {
             part.settings.add("value = " + Quoting.value(Quoting.column(label.get())));
         } else {
+            part.notes.add(
+                    "  A search needs a nested query. For a plain list of one column, keep only table and through, and set value.");
             enter(new Open(part, onward, false, objects));
         }
     }
@@ -209,8 +216,15 @@ final class DocumentDraft {
     /** Gives an array a limit where some parent has too many rows, and returns how many one document may then hold. */
     private static long limited(Open at, Part part, Link link, int longest) {
         long limit = Math.max(1, Math.min(longest, MOST_OBJECTS / at.objects()));
+        Optional<String> position = part.table().columns().stream()
+                .filter(column -> !column.type().sqlType().isSpatial())
+                .map(Column::name)
+                .filter(name -> part.table().id().equals(link.child())
+                        && POSITION.matcher(name).matches())
+                .findFirst();
+        position.ifPresent(name -> part.settings.add("order_by = " + Quoting.values(List.of(Quoting.sql(name)))));
         if (link.mostChildren() > limit) {
-            List<String> key = part.table().primaryKeyColumns();
+            List<String> key = position.isPresent() ? List.of() : part.table().primaryKeyColumns();
             part.notes.add("some have " + Figures.rows(link.mostChildren()) + " or more of " + link.child()
                     + ", so only " + Figures.number(limit) + " are kept"
                     + (key.isEmpty() ? "." : ": those with the highest keys."));

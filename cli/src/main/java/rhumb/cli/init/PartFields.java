@@ -14,6 +14,9 @@ import rhumb.spi.profile.DatabaseProfile;
 record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
     private static final Pattern SECRET =
             Pattern.compile("(?i).*(password|passwd|secret|api_?key|private_?key).*|(.*_)?(token|salt|pwd)");
+    private static final Pattern PERSONAL = Pattern.compile(
+            "(?i).*(e_?mail|birth|passport).*|(.*_)?((tele)?phone|mobile|dob|ssn|iban|ip|card_number|salary)(_(number|no|address))?");
+    private static final Pattern SOFT_DELETE = Pattern.compile("(?i)(is_)?deleted(_(at|on))?");
     private static final Pattern RATING = Pattern.compile("(?i)(.*_)?(rating|stars|score)");
 
     /** A mean of floats would depend on the order of the rows. */
@@ -41,6 +44,18 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                         && part.table().primaryKeyColumns().contains(column.name()))) {
             part.notes.addAll(Choices.decision(subject, "it is named like a secret, so it is left out."));
             return Optional.empty();
+        } else if (part.shape != Part.Shape.ROOT && isPersonal(column)) {
+            part.notes.addAll(Choices.decision(subject, "it is named like personal data, so it is left out."));
+            return Optional.empty();
+        } else if (SOFT_DELETE.matcher(column.name()).matches()) {
+            part.notes.addAll(Choices.decision(
+                    subject,
+                    "rows that it marks are kept. To leave them out, add where = "
+                            + Quoting.value(
+                                    own + (column.name().matches("(?i).*_(at|on)") ? " IS NULL" : " IS NOT TRUE"))));
+        } else if (column.isJson()) {
+            part.notes.addAll(Choices.decision(
+                    subject, "its JSON is one text. To search inside it, name it in the sink's embed_json."));
         } else if (column.type().sqlType().isSpatial()) {
             SpatialChoice choice =
                     SpatialChoice.of(column, part.profile.shapes().get(column.name()), shapes);
@@ -65,7 +80,8 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         List<Column> own = relations.ownColumns(profile.table()).toList();
         return own.size() == 1 && relations.toParentsOf(profile.table().id()).isEmpty()
                 ? Optional.of(own.get(0))
-                        .filter(column -> column.type().sqlType() == SqlType.STRING && !isSecret(column))
+                        .filter(column ->
+                                column.type().sqlType() == SqlType.STRING && !isSecret(column) && !isPersonal(column))
                         .map(Column::name)
                 : Optional.empty();
     }
@@ -87,9 +103,13 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                 .ownColumns(profile.table())
                 .filter(column -> EXACT_NUMBERS.contains(column.type().sqlType())
                         || profile.numbers().contains(column.name()))
-                .filter(column -> !isSecret(column))
+                .filter(column -> !isSecret(column) && !isPersonal(column))
                 .map(Column::name)
                 .filter(name -> !name.matches(".*(_id|_ID|Id)"));
+    }
+
+    private static boolean isPersonal(Column column) {
+        return PERSONAL.matcher(column.name()).matches();
     }
 
     private static boolean isSecret(Column column) {

@@ -66,7 +66,7 @@ record Relations(DatabaseProfile database, List<Link> links) {
         Optional<CatalogTable> parent = named(database, link.parent()).map(DatabaseProfile.Table::table);
         if (parent.isEmpty()) {
             return Optional.of("it is in another database, or this user cannot read it");
-        } else if (!isUnique(parent.get(), link.parentColumns())) {
+        } else if (!parent.get().isUniqueBy(link.parentColumns())) {
             return Optional.of("the key refers to columns that are not unique");
         }
         return hasTimestamp(parent.get(), link.parentColumns())
@@ -100,7 +100,7 @@ record Relations(DatabaseProfile database, List<Link> links) {
 
     /** Whether the table has one row at most for each combination of its parents, as stock has, and a log has not. */
     boolean isBounded(CatalogTable table) {
-        return isUnique(table, linkingColumns(table));
+        return table.isUniqueBy(linkingColumns(table));
     }
 
     /** Those that neither identify a row nor link it. */
@@ -115,10 +115,6 @@ record Relations(DatabaseProfile database, List<Link> links) {
         return toParentsOf(table.id()).stream()
                 .flatMap(link -> link.columns().stream())
                 .toList();
-    }
-
-    static boolean isUnique(CatalogTable table, List<String> columns) {
-        return table.keys().stream().anyMatch(key -> columns.containsAll(key.columns()));
     }
 
     static boolean hasTimestamp(CatalogTable table, List<String> columns) {

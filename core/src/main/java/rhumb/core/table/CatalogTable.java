@@ -52,6 +52,13 @@ public record CatalogTable(
         return primaryKey().map(Key::columns).orElse(List.of());
     }
 
+    /** Whether a key keeps two rows from having the same values in these columns. */
+    public boolean isUniqueBy(List<String> names) {
+        return keys.stream()
+                .filter(key -> key.kind() == Key.Kind.PRIMARY_KEY || key.kind() == Key.Kind.UNIQUE_KEY)
+                .anyMatch(key -> names.containsAll(key.columns()));
+    }
+
     public List<String> columnNames() {
         return columns.stream().map(Column::name).toList();
     }

@@ -34,6 +34,7 @@ class InitDocumentTest {
         Rhumb job = init(db, "--document", "products");
         assertThat(Files.readString(job.file()))
                 .contains("only links two tables", "about 200 rows of", "password_hash: it is named like a secret")
+                .contains("add where = \"`deleted_at` IS NULL\"")
                 .doesNotContain("table-names", " on {");
 
         assertThat(job.plan().assertDone().out())
@@ -59,7 +60,7 @@ class InitDocumentTest {
         job.startCommand("verify").awaitEnd().assertDone();
         assertThat(search.documents(prefix + "products").toString())
                 .contains("Ada")
-                .doesNotContain("not for an index");
+                .doesNotContain("not for an index", "ada@example.com");
         assertFinds(
                 "{\"match\": {\"tags\": \"waterproof\"}}",
                 db,
@@ -103,6 +104,8 @@ class InitDocumentTest {
                 "CREATE TABLE events (id INT PRIMARY KEY, order_id INT, note TEXT, FOREIGN KEY (order_id) REFERENCES `my orders` (_id))",
                 "INSERT INTO events WITH RECURSIVE c (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 120)"
                         + " SELECT n, IF(n < 3, n + 1, 1), 'e' FROM c",
+                "CREATE TABLE photos (id INT PRIMARY KEY, order_id INT, position INT, FOREIGN KEY (order_id) REFERENCES `my orders` (_id))",
+                "INSERT INTO photos VALUES (1, 1, 2), (2, 1, 1)",
                 "CREATE TABLE my_orders (id INT PRIMARY KEY)");
         Rhumb job = init(db, "--document", "my orders", "--table", "my_orders");
         assertThat(Files.readString(job.file()))
@@ -122,6 +125,7 @@ class InitDocumentTest {
         assertThat(order.at("/invoice/total").asInt()).isEqualTo(99);
         assertThat(order.at("/children/0/id").asInt()).isEqualTo(2);
         assertThat(order.at("/related_by_a/0/billing").asText()).isEqualTo("y");
+        assertThat(order.path("photos").findValuesAsText("id")).containsExactly("2", "1");
         assertThat(order.path("related_by_b")).isEmpty();
         assertThat(order.path("events").findValuesAsText("id"))
                 .isEqualTo(
@@ -136,7 +140,7 @@ class InitDocumentTest {
     }
 
     @Test
-    void aProgramHearsOfAMissingIndexWithTheStatementThatMendsIt() {
+    void aProgramHearsOfAMissingIndexWithTheStatementThatMendsIt() throws IOException {
         MySqlClient db = TestServers.mysql().newDatabase();
         db.execute("CREATE TABLE a (id INT PRIMARY KEY)", "CREATE TABLE b (id INT PRIMARY KEY, a_id INT)");
         Rhumb file = Rhumb.job(folder, """
@@ -154,6 +158,11 @@ class InitDocumentTest {
         assertThat(heard)
                 .extracting(Message::text)
                 .containsExactly("A change to one row rewrites one document of all.");
+
+        file.edit(Files.readString(file.file()).replace("many", "one"));
+        heard.clear();
+        Job.of(file.file()).withState(file.state()).withListener(heard::add).check();
+        assertThat(heard.get(0).text()).contains("by a_id, which is no unique key");
     }
 
     @Test

@@ -35,13 +35,16 @@ record OptionMatcher(String owner, OptionSet known, Faults faults, Map<String, S
                             + known.unsupported().get(key)));
         } else if (!takeAsPartOfBlock(key, value)) {
             Optional<String> meant = Spelling.closest(key, known.spellings());
-            if (meant.isEmpty()) {
+            if (meant.isEmpty() && known.remedyForOthers().isEmpty()) {
                 UserLog.warn(value.location() + ": " + owner + " has no option \"" + key + "\"; it is ignored.");
                 return;
             }
             faults.add(new JobException(
                     value.location(),
-                    owner + " has no option \"" + key + "\"." + Spelling.didYouMean(key, known.spellings())));
+                    owner + " has no option \"" + key + "\"." + Spelling.didYouMean(key, known.spellings())
+                            + known.remedyForOthers()
+                                    .map(remedy -> "\n  " + remedy)
+                                    .orElse("")));
             // Otherwise the option that was meant would be reported as missing too.
             meant.flatMap(known::spelled)
                     .filter(real -> !(value instanceof Setting.Null))

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rhumb.core.Internal;
 
 /**
  * All that one block of a job file may hold.
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
  *     instead; a job that sets one is refused
  */
 public record OptionSet(List<Option<?>> options, Map<String, String> unsupported) {
+    private static final String OTHERS = "*";
+
     public OptionSet {
         options = List.copyOf(options);
         unsupported = Map.copyOf(unsupported);
@@ -32,6 +35,16 @@ public record OptionSet(List<Option<?>> options, Map<String, String> unsupported
 
     public OptionSet refusing(String name, String remedy) {
         return plus(new OptionSet(List.of(), Map.of(name, remedy)));
+    }
+
+    /** For a block that SeaTunnel does not have, where no unknown option can be one of its harmless ones. */
+    @Internal
+    public OptionSet refusingOthers() {
+        return refusing(OTHERS, "It takes " + summary() + ".");
+    }
+
+    Optional<String> remedyForOthers() {
+        return Optional.ofNullable(unsupported.get(OTHERS));
     }
 
     Optional<Option<?>> spelled(String key) {

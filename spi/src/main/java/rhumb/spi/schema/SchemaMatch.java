@@ -41,7 +41,8 @@ public final class SchemaMatch {
         match.compare();
         if (match.comparison.hasMismatch()) {
             throw new JobException("cannot write " + input.id() + " to " + target.describe()
-                    + " (schema-validation-mode = " + mode + ")\n" + match.comparison);
+                    + " (schema-validation-mode = " + mode + ")\n" + match.comparison
+                    + target.wayToNewOne().map(way -> "\n  " + way).orElse(""));
         }
         if (!match.dropped.isEmpty()) {
             UserLog.warn(target.describe() + " lacks these columns of " + input.id() + ", so they are dropped: "

@@ -39,6 +39,11 @@ public interface TargetSchema {
     /** The type that the sink would make for the column, as the target spells it. */
     String typeFor(Column input);
 
+    /** A sentence on how to replace a target that does not fit. */
+    default Optional<String> wayToNewOne() {
+        return Optional.empty();
+    }
+
     default Absence absence(Column input) {
         return Absence.DROPPED;
     }

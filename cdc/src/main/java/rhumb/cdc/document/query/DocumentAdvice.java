@@ -10,12 +10,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import rhumb.cdc.document.tree.Document;
 import rhumb.cdc.document.tree.Join;
+import rhumb.cdc.document.tree.Node;
 import rhumb.cdc.document.tree.Watch;
 import rhumb.cdc.sql.SqlSession;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.UserLog;
 
-/** What would make a document slow to keep. */
+/** What would make a document slow to keep, or fail one. */
 public record DocumentAdvice(Document document, SqlSession session) {
     /** Warns of each missing index, and returns what else there is to say. */
     public List<String> lines() throws SQLException {
@@ -28,6 +29,7 @@ public record DocumentAdvice(Document document, SqlSession session) {
                         .add(join.outerColumns());
             }
         }
+        warnOfDoubtfulOnes(document.root());
         boolean indexed = true;
         for (Map.Entry<TableId, Set<List<String>>> table : searched.entrySet()) {
             for (List<String> columns : table.getValue()) {
@@ -39,6 +41,22 @@ public record DocumentAdvice(Document document, SqlSession session) {
         }
         // Without its indexes the estimate itself might run for hours.
         return indexed ? largestFanOut() : List.of();
+    }
+
+    private void warnOfDoubtfulOnes(Node node) throws SQLException {
+        for (Join join : node.joins()) {
+            if (node.shape() == Node.Shape.ONE
+                    && node.where() == null
+                    && !session.table(join.inner()).table().isUniqueBy(join.innerColumns())) {
+                UserLog.warn(
+                        "one " + node.name() + " finds rows of " + join.inner() + " by "
+                                + String.join(", ", join.innerColumns())
+                                + ", which is no unique key, and a second row fails the document.\n  Make it a many, or narrow it with where.");
+            }
+        }
+        for (Node child : node.children()) {
+            warnOfDoubtfulOnes(child);
+        }
     }
 
     private void warn(TableId table, List<String> columns) {

@@ -141,8 +141,9 @@ public final class IndexLayout {
         new DocumentReader(catalog.client(), name, List.of(index))
                 .scan(document -> EmbeddedFields.cutFraction(document.content(), whole)
                         .ifPresent(fault -> {
-                            throw new JobException("cannot resume into index \"" + name + "\": its " + fault
-                                    + " in document \"" + document.key() + "\".\n  " + wayToNewIndex());
+                            throw new JobException(
+                                    "cannot resume into index \"" + name + "\": its " + fault + " in document \""
+                                            + document.key() + "\".\n  " + wayToNewIndex(destinations.get(0)));
                         }));
     }
 
@@ -157,12 +158,12 @@ public final class IndexLayout {
     private String remedy(Need need) {
         boolean inPlace =
                 need == Need.ROWS_AGAIN && !destinations.get(0).index().dependsOnRow();
-        return (inPlace ? "Run with --from-scratch, which sends every row again in place. " : "") + wayToNewIndex()
-                + " Or make the job file agree with the index.";
+        return (inPlace ? "Run with --from-scratch, which sends every row again in place. " : "")
+                + wayToNewIndex(destinations.get(0)) + " Or make the job file agree with the index.";
     }
 
-    private String wayToNewIndex() {
-        return destinations.get(0).index().dependsOnRow()
+    static String wayToNewIndex(Destination destination) {
+        return destination.index().dependsOnRow()
                 ? "For a new index, delete this one and run with --from-scratch."
                 : "For a new index, run rhumb rebuild, which fills it while this one serves.";
     }

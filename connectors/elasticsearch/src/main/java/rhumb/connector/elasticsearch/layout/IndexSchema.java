@@ -62,6 +62,11 @@ public final class IndexSchema implements TargetSchema {
         requireRoomForNestedFields();
     }
 
+    @Override
+    public Optional<String> wayToNewOne() {
+        return index.isMadeByRhumb() ? Optional.of(IndexLayout.wayToNewIndex(destination)) : Optional.empty();
+    }
+
     /** Counts a part's new fields as added, unless the index's owner has other plans for unknown fields. */
     private void grow(Column part) {
         JsonNode present = fields.get(part.name());

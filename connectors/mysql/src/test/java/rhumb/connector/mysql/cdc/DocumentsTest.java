@@ -327,6 +327,8 @@ class DocumentsTest {
             where = "brand_id IN (SELECT id FROM brands)"                                  | reads a table of its own
             where = "rank_of(id) > 1"                                                      | stored function rank_of
             where = "1) OR (1"                                                             | more than one expression
+            filter = "id > 1"                                                              | It takes table, fields, where
+            many { x { table = stores } }                                                  | through = database.table
             limit = 3                                                                      | It belongs to a many
             one { x { table = stores } }                                                   | no foreign key links
             one { x { table = brands, on { name = id } } }                                 | one type and collation
