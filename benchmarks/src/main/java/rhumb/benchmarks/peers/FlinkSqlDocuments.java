@@ -103,6 +103,8 @@ public final class FlinkSqlDocuments {
                 "parallelism.default", "1",
                 "pipeline.object-reuse", "true",
                 "state.backend.type", "hashmap",
+                "execution.checkpointing.dir",
+                        folder.resolve("checkpoints").toUri().toString(),
                 "restart-strategy.type", "none",
                 "table.exec.mini-batch.enabled", "true",
                 "table.exec.mini-batch.allow-latency", "500 ms",
