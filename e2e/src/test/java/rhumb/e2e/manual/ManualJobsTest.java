@@ -41,6 +41,16 @@ class ManualJobsTest {
     /** Settings for a server that the tests do not share. Such a job is planned, which contacts no sink. */
     private static final Pattern OTHER_TARGET = Pattern.compile("example\\.com|security\\.protocol");
 
+    private static final String DOCUMENTS_INTO_AN_INDEX = """
+            source { Jdbc {
+              url = "jdbc:mysql://127.0.0.1:3306", username = sync, password = ${MYSQL_PASSWORD}
+              documents.products {
+                table = shop.products, one.brand { table = shop.brands }, many.stock { table = shop.stock }
+              }
+            } }
+            sink { OpenSearch { hosts = ["127.0.0.1:9200"], index = products
+            %s} }""";
+
     /** What stands around a fragment, by its first word. */
     private static final Map<String, String> SURROUNDINGS = Map.of(
             "schema", "source { FakeSource {\n%s} }",
@@ -48,6 +58,7 @@ class ManualJobsTest {
             "Filter", "transform {\n%s}",
             "Assert", "sink {\n%s}",
             "index_settings", "sink { OpenSearch { hosts = [\"127.0.0.1:9200\"], index = \"${table_name}\"\n%s} }",
+            "mappings", DOCUMENTS_INTO_AN_INDEX,
             "kafka.config", "sink { Kafka { bootstrap.servers = \"127.0.0.1:9092\", topic = stores\n%s} }",
             "iceberg.catalog.config", "sink { Iceberg {\n%s} }");
 
@@ -72,6 +83,7 @@ class ManualJobsTest {
         TestServers.mysql().run(Datasets.world());
         MySqlClient database = ExampleShop.create();
         database.execute(
+                "ALTER TABLE stock ADD attributes JSON",
                 "ALTER TABLE stores ADD (region TEXT, country TEXT, founded DATE, is_open BOOLEAN,"
                         + " password_hash TEXT, details JSON, site POINT SRID 4326)",
                 "ALTER TABLE customers ADD (region TEXT, country TEXT, founded DATE, is_open BOOLEAN,"
