@@ -19,6 +19,7 @@ import rhumb.engine.endpoint.ProcessId;
  * @param restarts how many outages the run has met
  * @param errors the latest few, oldest first
  * @param snapshot null when none is under way
+ * @param audit null where the run has none
  */
 @JsonPropertyOrder({"job", "phase", "started", "updated", "rows"})
 public record RunStatus(
@@ -33,7 +34,8 @@ public record RunStatus(
         ProcessId process,
         List<SourceReport> sources,
         List<Fault> errors,
-        @Nullable Snapshot snapshot) {
+        @Nullable Snapshot snapshot,
+        @Nullable AuditStatus audit) {
     /** A run reports twice a second. */
     private static final Duration LATE = Duration.ofSeconds(2);
 
@@ -111,7 +113,8 @@ public record RunStatus(
                 process,
                 sources,
                 errors,
-                snapshot);
+                snapshot,
+                audit);
     }
 
     RunStatus in(Phase other, @Nullable Checkpoint checkpoint) {
@@ -127,6 +130,7 @@ public record RunStatus(
                 process,
                 sources,
                 errors,
-                snapshot);
+                snapshot,
+                audit);
     }
 }

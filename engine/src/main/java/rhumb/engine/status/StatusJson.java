@@ -41,6 +41,7 @@ public final class StatusJson {
         // A run of an earlier release did not write these keys.
         JsonNode whole = json.deepCopy();
         addIfAbsent(whole, "snapshot");
+        addIfAbsent(whole, "audit");
         whole.path("sources").forEach(source -> addIfAbsent(source, "heldLogBytes"));
         return JSON.convertValue(whole, RunStatus.class);
     }

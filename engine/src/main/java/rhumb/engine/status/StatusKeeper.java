@@ -135,7 +135,8 @@ public final class StatusKeeper {
                 owner,
                 plan.sources().stream().map(source -> report(source, phase)).toList(),
                 List.copyOf(errors),
-                allRead(phase) ? null : snapshot);
+                allRead(phase) ? null : snapshot,
+                null);
         listener.accept(status);
         try {
             // Not forced to the disk: it is written twice a second, and a resume does not rest on it.

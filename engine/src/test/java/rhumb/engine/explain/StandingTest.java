@@ -49,6 +49,7 @@ class StandingTest {
                 ProcessId.of(ProcessHandle.current()),
                 List.of(new RunStatus.SourceReport("source", null, null, tables)),
                 List.of(),
+                null,
                 null);
         return Standing.of(status, Path.of("state"), "source", table, Duration.ofSeconds(5));
     }

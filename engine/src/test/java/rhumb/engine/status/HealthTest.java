@@ -59,6 +59,7 @@ class HealthTest {
                 List.of(new RunStatus.SourceReport(
                         "s", null, null, List.of(new RunStatus.TableReport("t", rows, false, null)))),
                 List.of(),
+                null,
                 null);
     }
 }

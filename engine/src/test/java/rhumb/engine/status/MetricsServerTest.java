@@ -73,6 +73,7 @@ class MetricsServerTest {
                 new ProcessId(1, 0),
                 List.of(),
                 List.of(),
+                null,
                 null);
     }
 }

@@ -65,6 +65,7 @@ class StatusReaderTest {
                 process,
                 List.of(),
                 List.of(),
+                null,
                 null);
     }
 }

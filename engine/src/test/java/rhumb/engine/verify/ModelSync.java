@@ -286,6 +286,7 @@ final class ModelSync implements Ticker {
                 new ProcessId(1, 0),
                 List.of(new RunStatus.SourceReport(STEP, "" + emitted, null, List.of())),
                 List.of(),
+                null,
                 null);
     }
 
