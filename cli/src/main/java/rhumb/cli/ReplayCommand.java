@@ -15,7 +15,9 @@ final class ReplayCommand extends JobCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal, Messages messages) {
-        Replay.Result result = job(terminal.environment()).replay();
+        ProgressThrottle progress = new ProgressThrottle(terminal, messages);
+        Replay.Result result = job(terminal.environment()).replay(line -> progress.offer(() -> line));
+        messages.endProgress();
         List<String> remaining = result.remaining();
         remaining.stream().limit(REASONS_SHOWN).forEach(messages::print);
         String left =

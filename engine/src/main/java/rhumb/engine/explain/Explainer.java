@@ -17,6 +17,7 @@ import rhumb.api.explain.Verdict;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.engine.deadletter.DeadLetter;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.direct.TableFlows;
 import rhumb.engine.explain.Judgement.Letters;
 import rhumb.engine.plan.Disclosures;
@@ -49,13 +50,15 @@ public final class Explainer implements AutoCloseable {
     private record Settled(Look look, Optional<Standing> job) {}
 
     private final Plan plan;
+    private final Optional<DeadLetterQueue> queue;
     private final TableId table;
     private final Duration interval;
     private final List<Way> ways = new ArrayList<>();
 
     /** Opens the table's targets, and reads no row. */
-    public Explainer(Plan plan, String name) {
+    public Explainer(Plan plan, String name, Optional<DeadLetterQueue> queue) {
         this.plan = plan;
+        this.queue = queue;
         interval = Duration.ofMillis(plan.env().get(EnvOptions.CHECKPOINT_INTERVAL));
         table = TableNames.resolve(
                 name,
@@ -207,16 +210,14 @@ public final class Explainer implements AutoCloseable {
     }
 
     private List<DeadLetter> lettersOf(Look look) {
-        return plan.letters().stream()
-                .flatMap(queue -> queue.letters().stream())
+        return queue.stream()
+                .flatMap(kept -> kept.letters().stream())
                 .filter(look.trace()::isNamedBy)
                 .toList();
     }
 
     private Letters kindOf(boolean hasLetter) {
-        return hasLetter
-                ? Letters.SOME_FOR_THE_ROW
-                : plan.letters().isPresent() ? Letters.NONE_FOR_THE_ROW : Letters.NOT_KEPT;
+        return hasLetter ? Letters.SOME_FOR_THE_ROW : queue.isPresent() ? Letters.NONE_FOR_THE_ROW : Letters.NOT_KEPT;
     }
 
     private Optional<RunStatus> status() {

@@ -60,6 +60,10 @@ final class Outputs {
         return byName.containsKey(name);
     }
 
+    Map<Step, List<Step>> readers() {
+        return readers;
+    }
+
     List<Step> readersOf(Step step) {
         return requireNonNull(readers.get(step));
     }

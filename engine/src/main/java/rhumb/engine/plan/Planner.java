@@ -121,7 +121,7 @@ public final class Planner {
         return nameOf(file, Options.of("env", file.env(), EnvOptions.ALL));
     }
 
-    private static String nameOf(JobFile file, Options env) {
+    static String nameOf(JobFile file, Options env) {
         return env.find(EnvOptions.NAME)
                 .map(String::strip)
                 .filter(given -> !given.isEmpty())

@@ -79,6 +79,11 @@ final class Wiring {
         return wired;
     }
 
+    /** Who reads each step but the sinks, whether it is wired or not. */
+    Map<Step, List<Step>> readers() {
+        return outputs.readers();
+    }
+
     private List<Step> lookups() {
         return wired.keySet().stream().filter(step -> isWired(step, LOOKUP)).toList();
     }

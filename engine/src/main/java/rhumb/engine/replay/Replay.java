@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.type.RefusedValueException;
@@ -19,6 +20,7 @@ import rhumb.engine.plan.PlannedLookup;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.verify.NotComparableException;
+import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -41,13 +43,12 @@ public final class Replay {
     private final List<String> remaining = new ArrayList<>();
 
     /** Reads the letters, and refuses a job that keeps none. */
-    public Replay(Plan plan) {
+    public Replay(Plan plan, Optional<DeadLetterQueue> kept) {
         this.plan = plan;
-        queue = plan.letters()
-                .orElseThrow(
-                        () -> new JobException(
-                                plan.env().location(),
-                                "there is nothing to replay, since this job keeps no dead letters.\n  Add to env: dead_letter { path = dead-letters }"));
+        queue = kept.orElseThrow(
+                () -> new JobException(
+                        plan.env().location(),
+                        "there is nothing to replay, since this job keeps no dead letters.\n  Add to env: dead_letter { path = dead-letters }"));
         flows = TableFlows.of(plan);
         letters = queue.letters();
         Set<String> otherJobs = new TreeSet<>();
@@ -57,8 +58,10 @@ public final class Replay {
                 UserLog.warn(queue.path() + " also has letters of a job named \"" + job + "\", which are left alone."));
     }
 
-    public Result run() {
+    /** The consumer takes a line of progress now and then. */
+    public Result run(Consumer<String> progress) {
         for (int start = 0; start < letters.size(); start += BATCH) {
+            progress.accept("replayed " + Figures.number(start) + " of " + Figures.rows(letters.size()));
             replay(letters.subList(start, Math.min(letters.size(), start + BATCH)));
         }
         return new Result(letters.size() - remaining.size(), List.copyOf(remaining), queue.path());

@@ -13,6 +13,7 @@ import rhumb.engine.check.CheckReport;
 import rhumb.engine.check.DryRun;
 import rhumb.engine.check.JobCheck;
 import rhumb.engine.check.Sample;
+import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.direct.TableFlow;
 import rhumb.engine.explain.Explainer;
 import rhumb.engine.flink.FlinkJob;
@@ -21,6 +22,7 @@ import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.jobfile.Variables;
 import rhumb.engine.plan.JobHome;
 import rhumb.engine.plan.LogHolds;
+import rhumb.engine.plan.Outline;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.Planner;
 import rhumb.engine.plan.Survey;
@@ -50,8 +52,30 @@ import rhumb.spi.error.UserLog;
  * It throws a {@link FailureException} where the work fails, and any other exception where it is refused.
  *
  * @param state the state folder, unless it is the default one
+ * @param letters those to explain and replay, unless they are where the file says
  */
-public record JobService(Path file, Variables variables, Optional<Path> state) {
+public record JobService(Path file, Variables variables, Optional<Path> state, Optional<DeadLetterQueue> letters) {
+    public JobService(Path file, Variables variables, Optional<Path> state) {
+        this(file, variables, state, Optional.empty());
+    }
+
+    /** With the dead letters of that run, which may have been started in another folder. */
+    public JobService beside(RunStatus run) {
+        return new JobService(file, variables, state, lettersOf(run));
+    }
+
+    /** It plans no step, so it needs no server and no password. */
+    public Outline outline() {
+        return Outline.of(JobFile.read(file, variables.leavingUnset()));
+    }
+
+    /** Each way in which the file and its variables do not make the job that saved the state. */
+    public List<String> differencesFromState() {
+        try (Plan plan = plan()) {
+            return Start.differencesFromState(plan);
+        }
+    }
+
     /** Makes a run's checks, and gives the tables that reach the sinks. */
     public List<CatalogTable> tables() {
         try (Plan plan = plan()) {
@@ -159,7 +183,7 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
     /** Follows one row from its source to each target. The consumer takes a line of progress now and then. */
     public Explanation explainRow(String table, String key, Consumer<String> progress) {
         try (Plan plan = plan();
-                Explainer explainer = new Explainer(plan, table)) {
+                Explainer explainer = new Explainer(plan, table, letters.or(plan::letters))) {
             Explainer.Question question = explainer.ask(key);
             try {
                 return question.answer(progress);
@@ -170,10 +194,15 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
     }
 
     public Replay.Result replay() {
+        return replay(line -> {});
+    }
+
+    /** The consumer takes a line of progress now and then. */
+    public Replay.Result replay(Consumer<String> progress) {
         try (Plan plan = plan()) {
-            Replay replay = new Replay(plan);
+            Replay replay = new Replay(plan, letters.or(plan::letters));
             try {
-                return replay.run();
+                return replay.run(progress);
             } catch (RuntimeException e) {
                 throw new FailureException(e);
             }
@@ -205,6 +234,12 @@ public record JobService(Path file, Variables variables, Optional<Path> state) {
         return StatusReader.read(folder)
                 .orElseThrow(() -> new JobException("no job has run from the state folder " + folder
                         + ".\n  Ask from the folder that the job was started in, or give its --state."));
+    }
+
+    /** No letter can be added through it. */
+    public static Optional<DeadLetterQueue> lettersOf(RunStatus run) {
+        return Optional.ofNullable(run.deadLetterFile())
+                .map(path -> new DeadLetterQueue(run.job(), path, /* limit= */ 0));
     }
 
     private Plan plan() {

@@ -53,6 +53,13 @@ public record Start(Optional<SavedState> saved, List<EditedTable> edited, boolea
         return new Start(SavedState.of(plan), List.of(), false);
     }
 
+    /** Each way in which the plan is not the job that saved its state, an edited transform too. */
+    public static List<String> differencesFromState(Plan plan) {
+        return SavedState.of(plan)
+                .map(state -> state.identity().differencesFrom(plan, List.of()))
+                .orElse(List.of());
+    }
+
     /** Where a resume goes on from. */
     public Optional<StoredCheckpoint> checkpoint() {
         return saved.map(SavedState::checkpoint);
