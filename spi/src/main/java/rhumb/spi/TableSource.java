@@ -71,6 +71,12 @@ public interface TableSource {
         return Map.of();
     }
 
+    /** Whether its events are in order only if one subtask emits them all. It then gets one, whatever the job says. */
+    @Internal
+    default boolean needsOneSubtask() {
+        return false;
+    }
+
     /** Whether a resumed run reads tables that its state does not know, and leaves those that the job no longer has. */
     default boolean resumesWithOtherTables() {
         return false;

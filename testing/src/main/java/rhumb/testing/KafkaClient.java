@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -103,6 +104,11 @@ public final class KafkaClient implements AutoCloseable {
 
     public List<String> values(String topic) {
         return records(topic).stream().map(ConsumerRecord::value).toList();
+    }
+
+    /** The values that are no tombstones. */
+    public List<String> changes(String topic) {
+        return values(topic).stream().filter(Objects::nonNull).toList();
     }
 
     /** Hands over the committed records so far without keeping them, up to the first open transaction. */

@@ -81,7 +81,7 @@ class DefaultIdentityTest {
         assertThat(rows).hasSize(3);
         assertThat(search.documents(index).values()).containsExactlyInAnyOrderElementsOf(rows);
         Map<JsonNode, JsonNode> consumed = new HashMap<>();
-        kafka.values(topic).stream()
+        kafka.changes(topic).stream()
                 .map(SearchClient::json)
                 .forEach(change -> consumed.put(change.findValue("id"), change.get("after")));
         assertThat(consumed.values()).filteredOn(JsonNode::isObject).containsExactlyInAnyOrderElementsOf(rows);

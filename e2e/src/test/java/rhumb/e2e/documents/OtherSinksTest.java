@@ -61,8 +61,8 @@ class OtherSinksTest {
             printed = running.stop().assertDone().out();
         }
         assertThat(Products.shown(fluss.rows("products"))).isEqualTo(products.expected());
-        assertThat(latest(kafka.values(topic).stream(), "after")).isEqualTo(products.expected());
-        assertThat(kafka.values(topic).stream().map(SearchClient::json))
+        assertThat(latest(kafka.changes(topic).stream(), "after")).isEqualTo(products.expected());
+        assertThat(kafka.changes(topic).stream().map(SearchClient::json))
                 .filteredOn(change -> change.get("op").asText().equals("u"))
                 .isNotEmpty()
                 .allMatch(update -> update.get("before").isNull());

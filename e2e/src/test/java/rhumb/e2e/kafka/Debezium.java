@@ -33,6 +33,7 @@ final class Debezium implements AutoCloseable {
                 schema.history.internal.store.only.captured.databases.ddl=true
                 include.schema.changes=false
                 snapshot.locking.mode=none
+                skipped.operations=none
                 poll.interval.ms=20
                 bigint.unsigned.handling.mode=precise
                 topic.prefix=test

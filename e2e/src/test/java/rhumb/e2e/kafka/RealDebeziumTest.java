@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
+import rhumb.core.event.Truncation;
 import rhumb.core.event.Values;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
@@ -63,7 +63,7 @@ class RealDebeziumTest {
                 Collected captured = new Collected()) {
             Rhumb capture = Rhumb.job(folder, """
                     env { job.mode = STREAMING }
-                    source { MySQL-CDC { %1$s, table-names = ["%2$s.things"], plugin_output = things } }
+                    source { MySQL-CDC { %1$s, table-names = ["%2$s.things"], plugin_output = things, on_truncate = apply } }
                     sink {
                       Kafka { plugin_input = things, %3$s, topic = %4$s, format = debezium_json, debezium_record_include_schema = true }
                       Kafka { plugin_input = things, %3$s, topic = %5$s, format = debezium_json }
@@ -82,9 +82,11 @@ class RealDebeziumTest {
                         "INSERT INTO things (id) VALUES (2)",
                         "UPDATE things SET price = 0.5, shape = POINT(1, 2), span = '25:00:00', flag = FALSE WHERE id = 1",
                         "UPDATE things SET id = 3 WHERE id = 1",
-                        "DELETE FROM things WHERE id = 2");
-                theirs = debezium.await(8);
-                running.await("the changes are read", () -> captured.rows().size() == 5);
+                        "DELETE FROM things WHERE id = 2",
+                        "TRUNCATE things",
+                        "INSERT INTO things (id) VALUES (4)");
+                theirs = debezium.await(10);
+                running.await("the changes are read", () -> captured.rows().size() == 6);
                 running.stop().assertDone();
             }
             expected = captured.rows().stream()
@@ -94,10 +96,7 @@ class RealDebeziumTest {
 
         assertWrittenAlike(
                 kafka.values(ours),
-                theirs.stream()
-                        .map(Debezium.Value::withSchema)
-                        .filter(Objects::nonNull)
-                        .toList());
+                theirs.stream().map(Debezium.Value::withSchema).toList());
 
         String withSchema = kafka.newTopic(1);
         String bare = kafka.newTopic(1);
@@ -110,7 +109,7 @@ class RealDebeziumTest {
                     .collect(Collectors.joining(", "));
             Result result = Rhumb.job(
                             folder,
-                            "source { Kafka { %s, format = debezium_json, table_list = [%s] } }\nsink { %s }"
+                            "source { Kafka { %s, format = debezium_json, on_truncate = apply, table_list = [%s] } }\nsink { %s }"
                                     .formatted(kafka.connection(), tables, read.keyedSink()))
                     .run();
             assertThat(result.assertDone().err()).doesNotContain("warning");
@@ -119,12 +118,17 @@ class RealDebeziumTest {
                         .as(topic)
                         .containsExactlyElementsOf(expected);
             }
+            assertThat(read.events()).filteredOn(Truncation.class::isInstance).hasSameSizeAs(topics);
         }
     }
 
     private static void assertWrittenAlike(List<String> ours, List<String> theirs) throws IOException {
         assertThat(ours).hasSameSizeAs(theirs);
         for (int i = 0; i < ours.size(); i++) {
+            if (theirs.get(i) == null) {
+                assertThat(ours.get(i)).as("a tombstone").isNull();
+                continue;
+            }
             JsonNode our = JSON.readTree(ours.get(i));
             JsonNode their = JSON.readTree(theirs.get(i));
             assertThat(our.at("/payload/op").asText())

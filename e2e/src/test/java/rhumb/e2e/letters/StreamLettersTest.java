@@ -50,7 +50,8 @@ class StreamLettersTest {
         job.startCommand("replay").awaitEnd().assertFailed("id=4");
 
         assertThat(letters.ids()).containsExactly(4);
-        assertThat(kafka.values(topic))
+        assertThat(kafka.values(topic)).last().isNull();
+        assertThat(kafka.changes(topic))
                 .map(SearchClient::json)
                 .map(change -> change.get("after").isNull()
                         ? "deleted " + change.at("/before/id")

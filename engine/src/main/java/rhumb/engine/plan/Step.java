@@ -26,6 +26,10 @@ public record Step(String role, String connector, String label, Options options,
         return options.location();
     }
 
+    Step inOneSubtask() {
+        return new Step(role, connector, label, options, 1);
+    }
+
     /** Calls the step's connector, and places what it refuses at the step's line. */
     public <T> T call(Supplier<T> connectorCode) {
         try {

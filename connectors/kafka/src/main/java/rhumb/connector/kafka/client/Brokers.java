@@ -94,6 +94,11 @@ public record Brokers(ClientSettings settings, Admin admin) implements AutoClose
 
     /** A number among a broker's or a topic's settings. There is no limit for a user who may not see those. */
     public long limit(ConfigResource resource, String setting, String goal) {
+        return setting(resource, setting, goal).map(Long::valueOf).orElse(Long.MAX_VALUE);
+    }
+
+    /** Nothing for a user who may not see the settings. */
+    public Optional<String> setting(ConfigResource resource, String setting, String goal) {
         return askUnless(
                         AuthorizationException.class,
                         goal,
@@ -101,9 +106,7 @@ public record Brokers(ClientSettings settings, Admin admin) implements AutoClose
                                 .values()
                                 .get(resource)))
                 .map(settings -> settings.get(setting))
-                .map(ConfigEntry::value)
-                .map(Long::valueOf)
-                .orElse(Long.MAX_VALUE);
+                .map(ConfigEntry::value);
     }
 
     /** The topics that the user may see, without Kafka's own. */

@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Event;
 import rhumb.core.event.Row;
+import rhumb.core.event.Truncation;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonReaders;
 import rhumb.core.json.RowJsonReader;
@@ -56,7 +58,7 @@ public final class DebeziumDecoder implements Decoder {
     }
 
     @Override
-    public Row decode(byte[] value) {
+    public Event decode(byte[] value) {
         return JsonText.read(value, json -> {
             String first = firstField(json);
             return "schema".equals(first) || "payload".equals(first) ? envelope(json, value) : change(json, bare);
@@ -84,7 +86,7 @@ public final class DebeziumDecoder implements Decoder {
         return values;
     }
 
-    private Row envelope(JsonParser json, byte[] value) throws IOException {
+    private Event envelope(JsonParser json, byte[] value) throws IOException {
         int base = JsonText.start(value);
         RowJsonReader rows = bare;
         int payload = -1;
@@ -134,7 +136,7 @@ public final class DebeziumDecoder implements Decoder {
                         table.column(column.name()).orElseThrow(), DebeziumReaders.field(struct, column.name())));
     }
 
-    private Row change(JsonParser json, RowJsonReader rows) throws IOException {
+    private Event change(JsonParser json, RowJsonReader rows) throws IOException {
         @Nullable Object[] before = null;
         @Nullable Object[] after = null;
         String operation = null;
@@ -164,11 +166,10 @@ public final class DebeziumDecoder implements Decoder {
                 // Unless PostgreSQL logs whole rows, Debezium fills in the columns' defaults, which look like values.
                 yield postgres || mayLackValues(old) ? partial(Row.delete(table, 0, old)) : Row.delete(table, 0, old);
             }
-            case "t" ->
-                throw new RefusedValueException(
-                        "it truncates the table, which cannot be put in order with the other partitions' changes");
+            case "t" -> new Truncation(table);
             default ->
-                throw new RefusedValueException("its \"op\" is " + Values.describe(operation) + ", not c, r, u or d");
+                throw new RefusedValueException(
+                        "its \"op\" is " + Values.describe(operation) + ", not c, r, u, d or t");
         };
     }
 

@@ -1,5 +1,7 @@
 package rhumb.connector.kafka.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +16,9 @@ import rhumb.core.table.CatalogTable;
 
 /** Debezium's change events and their keys. */
 final class DebeziumEncoder {
+    private static final String CONNECTOR = "rhumb";
+    private static final String TRUNCATED = "__truncated";
+
     private DebeziumEncoder() {}
 
     static Encoder keys(CatalogTable table, List<String> columns, boolean envelope) {
@@ -23,19 +28,51 @@ final class DebeziumEncoder {
 
     /** An update whose old row holds only the key has no {@code before}, as in Debezium's own records. */
     static Encoder values(CatalogTable table, boolean envelope, boolean keyOnly) {
+        ObjectNode schema = DebeziumWriters.required("struct");
+        RowJsonWriter rows = describeChanges(table, envelope, keyOnly, schema);
+        return encoder(schema, envelope, (row, json) -> writeChange(row, keyOnly, rows, json));
+    }
+
+    static byte[] truncation(CatalogTable table, boolean envelope, boolean keyOnly) {
+        ObjectNode schema = DebeziumWriters.required("struct");
+        describeChanges(table, envelope, keyOnly, schema);
+        ObjectNode change = schema.objectNode().putNull("before").putNull("after");
+        change.putObject("source")
+                .put("connector", CONNECTOR)
+                .put("db", table.id().database())
+                .put("table", table.id().table());
+        return bytesOf(change.put("op", "t").put("ts_ms", System.currentTimeMillis()), schema, envelope);
+    }
+
+    /** One for each table, so that compaction keeps the table's last truncation. */
+    static byte[] truncationKey(CatalogTable table, boolean envelope) {
+        ObjectNode schema = DebeziumWriters.required("struct").put("name", "rhumb.Truncation");
+        DebeziumWriters.add(schema, TRUNCATED, DebeziumWriters.required("string"));
+        return bytesOf(schema.objectNode().put(TRUNCATED, table.id().toString()), schema, envelope);
+    }
+
+    private static byte[] bytesOf(ObjectNode payload, ObjectNode schema, boolean envelope) {
+        ObjectNode whole =
+                envelope ? schema.objectNode().<ObjectNode>set("schema", schema).set("payload", payload) : payload;
+        return whole.toString().getBytes(UTF_8);
+    }
+
+    /** Fills the schema of the table's change events, and gives the writer of their rows. */
+    private static RowJsonWriter describeChanges(
+            CatalogTable table, boolean envelope, boolean keyOnly, ObjectNode schema) {
         ObjectNode rowSchema = DebeziumWriters.optional("struct").put("name", table.id() + ".Value");
         List<String> inEveryRow = keyOnly ? table.primaryKeyColumns() : table.columnNames();
         RowJsonWriter rows = rowWriter(table, table.columnNames(), inEveryRow, envelope, rowSchema);
         ObjectNode source = DebeziumWriters.required("struct").put("name", "rhumb.Source");
         List.of("connector", "db", "table")
                 .forEach(name -> DebeziumWriters.add(source, name, DebeziumWriters.required("string")));
-        ObjectNode schema = DebeziumWriters.required("struct").put("name", table.id() + ".Envelope");
+        schema.put("name", table.id() + ".Envelope");
         DebeziumWriters.add(schema, "before", rowSchema);
         DebeziumWriters.add(schema, "after", rowSchema);
         DebeziumWriters.add(schema, "source", source);
         DebeziumWriters.add(schema, "op", DebeziumWriters.required("string"));
         DebeziumWriters.add(schema, "ts_ms", DebeziumWriters.optional("int64"));
-        return encoder(schema, envelope, (row, json) -> writeChange(row, keyOnly, rows, json));
+        return rows;
     }
 
     private static Encoder encoder(ObjectNode schema, boolean envelope, JsonEncoder.Payload payload) {
@@ -77,7 +114,7 @@ final class DebeziumEncoder {
         writeRow("before", update && !keyOnly ? row.before() : delete ? row : null, rows, json);
         writeRow("after", delete ? null : row, rows, json);
         json.writeObjectFieldStart("source");
-        json.writeStringField("connector", "rhumb");
+        json.writeStringField("connector", CONNECTOR);
         json.writeStringField("db", row.table().id().database());
         json.writeStringField("table", row.table().id().table());
         json.writeEndObject();

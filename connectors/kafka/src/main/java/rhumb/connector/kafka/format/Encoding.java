@@ -37,6 +37,16 @@ public record Encoding(Format format, String delimiter, boolean envelope) implem
         return DebeziumEncoder.values(table, envelope, true);
     }
 
+    /** The value of the record that says that a table's rows are gone. Only Debezium's format has one. */
+    public byte[] truncation(CatalogTable table, boolean keyOnly) {
+        return DebeziumEncoder.truncation(table, envelope, keyOnly);
+    }
+
+    /** That record's key, where it must have one. */
+    public byte[] truncationKey(CatalogTable table) {
+        return DebeziumEncoder.truncationKey(table, envelope);
+    }
+
     /** A key is a JSON object of the given columns, in every format. */
     public Encoder keys(CatalogTable table, List<String> columns) {
         return format == Format.DEBEZIUM_JSON

@@ -28,8 +28,7 @@ public final class KafkaSinkFactory implements TableSinkFactory {
 
     @Override
     public Changes acceptedChanges() {
-        // No record can say "all rows are gone" in order with those of the other partitions.
-        return Changes.CHANGELOG.with(Changes.Control.SCHEMA_CHANGE);
+        return Changes.ALL;
     }
 
     @Override

@@ -55,6 +55,9 @@ final class PlannedKafkaSink implements TableSink {
             faults.run(() -> byTable.put(input.table().id(), TopicMapping.of(input, options, encoding)));
         }
         producer = new ProducerSettings(options, cluster);
+        if (context.inputs().stream().anyMatch(TopicMapping::mayTruncate)) {
+            producer.requireAllAcks();
+        }
         mappings = new TopicMappings(cluster, encoding, byTable, options, producer.largestRecord());
     }
 

@@ -107,6 +107,15 @@ final class ProducerSettings {
         }
     }
 
+    /** With fewer, an acknowledged record may lie past the end that the broker reports for its partition. */
+    void requireAllAcks() {
+        if (!config.getString("acks").equals("-1")) {
+            throw options.refusal(
+                    ClientSettings.CONFIG,
+                    "a truncation can be put in order only with acks = all.\n  Remove acks from kafka.config, or use another on_truncate.");
+        }
+    }
+
     /** A user who may not see the broker's settings hears of it from the producer instead. */
     void requireTimeoutAccepted(Brokers brokers) {
         if (!isTransactional()) {

@@ -27,6 +27,12 @@ final class SinkOptions {
                     OptionType.BOOLEAN,
                     "Whether `debezium_json` puts each key and value in an envelope with its schema, as Kafka Connect needs.")
             .withDefault(false);
+    static final Option<Boolean> TOMBSTONES = Option.of(
+                    "tombstones_on_delete",
+                    OptionType.BOOLEAN,
+                    "Whether each delete is followed by a record with its key and no value, so that compaction removes the key.")
+            .withDefault(true);
+
     static final Option<Semantics> SEMANTICS = Option.of(
                     "semantics",
                     OptionType.oneOf(Semantics.class),
@@ -49,6 +55,7 @@ final class SinkOptions {
                     Format.OPTION,
                     Format.DELIMITER,
                     ENVELOPE,
+                    TOMBSTONES,
                     SEMANTICS,
                     KEY_FIELDS,
                     PARTITION,
@@ -57,7 +64,7 @@ final class SinkOptions {
             .plus(SaveModes.OPTIONS)
             .refusing("assign_partitions", "Pick partitions with partition_key_fields or partition.")
             .refusing("kafka_message_value_fields", "Leave the other columns out with a transform.")
-            .refusing("kafka_headers_fields", "Remove it: records have no headers, and the columns stay in the value.");
+            .refusing("kafka_headers_fields", "Remove it: the columns stay in the value.");
 
     private SinkOptions() {}
 }

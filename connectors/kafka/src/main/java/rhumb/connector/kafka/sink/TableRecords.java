@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.TopicNames;
 import rhumb.connector.kafka.format.Encoder;
 import rhumb.core.event.Row;
+import rhumb.core.event.RowKind;
 import rhumb.core.event.Values;
 import rhumb.core.json.JsonValues;
 import rhumb.core.table.CatalogTable;
@@ -28,6 +29,7 @@ final class TableRecords {
     private final int[] topicColumns;
     private final List<Function<Object, String>> topicParts = new ArrayList<>();
     private final int[] addressColumns;
+    private final boolean buriesDeletes;
 
     TableRecords(CatalogTable table, TopicMappings mappings) {
         this.mapping = mappings.of(table);
@@ -45,6 +47,10 @@ final class TableRecords {
                 : mappings.encoding().values(table);
         this.keys = mapping.keyColumns().isEmpty() ? null : mappings.encoding().keys(table, mapping.keyColumns());
         this.addressColumns = table.indexesOf(address);
+        // A tombstone says that its key is gone, which one delete shows only of a key that no other row has.
+        this.buriesDeletes = mappings.options().get(SinkOptions.TOMBSTONES)
+                && table.primaryKey().isPresent()
+                && mapping.keyColumns().containsAll(table.primaryKeyColumns());
         this.topicColumns = table.indexesOf(mapping.topicColumns());
         for (int index : topicColumns) {
             topicParts.add(JsonValues.textOf(table.columns().get(index).type()));
@@ -72,6 +78,14 @@ final class TableRecords {
         }
         return new ProducerRecord<>(
                 topicColumns.length == 0 ? mapping.topic() : topicOf(row), mapping.partition(), key, value);
+    }
+
+    /** What follows a row's record, if anything does. */
+    @Nullable
+    ProducerRecord<byte[], byte[]> tombstoneAfter(Row row, ProducerRecord<byte[], byte[]> record) {
+        return buriesDeletes && row.kind() == RowKind.DELETE
+                ? new ProducerRecord<>(record.topic(), record.partition(), record.key(), null)
+                : null;
     }
 
     RowException refusal(Row row, RefusedValueException reason) {

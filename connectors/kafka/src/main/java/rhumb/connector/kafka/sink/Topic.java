@@ -1,5 +1,6 @@
 package rhumb.connector.kafka.sink;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +14,10 @@ import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.Brokers;
 import rhumb.core.table.TableId;
 import rhumb.spi.SaveModes;
@@ -34,9 +35,8 @@ record Topic(String name, List<TableId> tables, int partition, Supplier<Brokers>
     private static final int MOST_POLLS = 1500;
 
     /** To a producer, a topic that is not there looks like an outage. */
-    static void prepareFor(ProducerRecord<byte[], byte[]> record, TopicMappings mappings, Brokers brokers) {
-        Topic topic =
-                new Topic(record.topic(), List.of(), Objects.requireNonNullElse(record.partition(), 0), () -> brokers);
+    static void prepareFor(String name, @Nullable Integer partition, TopicMappings mappings, Brokers brokers) {
+        Topic topic = new Topic(name, List.of(), Objects.requireNonNullElse(partition, 0), () -> brokers);
         SaveModes.Schema mode = mappings.options().get(SaveModes.SCHEMA);
         if (topic.exists()) {
             topic.checkSchema();
@@ -107,6 +107,14 @@ record Topic(String name, List<TableId> tables, int partition, Supplier<Brokers>
         offsets(OffsetSpec.latest()).forEach((each, end) -> all.put(each, RecordsToDelete.beforeOffset(end)));
         brokers.get()
                 .ask("empty " + describe(), admin -> admin.deleteRecords(all).all());
+    }
+
+    /** By partition, the offset that its next record gets. */
+    List<Long> ends() {
+        return offsets(OffsetSpec.latest()).entrySet().stream()
+                .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     /** With the broker's defaults, unless the job needs a certain partition. */

@@ -46,11 +46,15 @@ final class TopicAppender implements Appender {
             throw records.refusal(row, e);
         }
         if (checkedTopics.add(record.topic())) {
-            Topic.prepareFor(record, mappings, brokers);
+            Topic.prepareFor(record.topic(), record.partition(), mappings, brokers);
         }
         String goal = "write " + row.describe() + " to topic \"" + record.topic() + "\"";
         try {
             producer.send(record).get();
+            ProducerRecord<byte[], byte[]> tombstone = records.tombstoneAfter(row, record);
+            if (tombstone != null) {
+                producer.send(tombstone).get();
+            }
         } catch (ExecutionException | KafkaException e) {
             RuntimeException fault = KafkaErrors.explain(e, goal, mappings.cluster());
             throw KafkaErrors.has(e, RecordTooLargeException.class)

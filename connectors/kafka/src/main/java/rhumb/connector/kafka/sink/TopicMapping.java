@@ -51,6 +51,12 @@ record TopicMapping(
                             + "\n  Use a fixed name, or give each topic a sink of its own behind a Sql transform with WHERE.");
         });
         if (!mapping.topicColumns().isEmpty()) {
+            if (mayTruncate(input)) {
+                throw options.refusal(
+                        SinkOptions.TOPIC,
+                        table.id() + " may be truncated, and nothing tells which topics its rows have named."
+                                + "\n  Use a fixed name, or another on_truncate.");
+            }
             SaveModes.requireNoneActsOn("topics that only the rows name", options);
         }
         if (!TopicNames.isLegal(COLUMN.matcher(mapping.topic()).replaceAll("x"))) {
@@ -69,6 +75,10 @@ record TopicMapping(
         return COLUMN.matcher(topic).results().map(match -> match.group(1)).toList();
     }
 
+    static boolean mayTruncate(InputTable input) {
+        return input.changes().controls().contains(Changes.Control.TRUNCATION);
+    }
+
     private static void requireFormatCarries(InputTable input, Options options, Format format) {
         String start = "cannot write " + input.table().id() + " to Kafka as " + format + "\n  ";
         if (input.changes().hasUpdatesOrDeletes() && format != Format.DEBEZIUM_JSON) {
@@ -76,6 +86,11 @@ record TopicMapping(
                     Format.OPTION,
                     start + "Its stream may carry updates and deletes, which in this format would look like inserts."
                             + "\n  Use format = debezium_json.");
+        }
+        if (mayTruncate(input) && format != Format.DEBEZIUM_JSON) {
+            throw options.refusal(
+                    Format.OPTION,
+                    start + "It may be truncated, which this format cannot say.\n  Use format = debezium_json.");
         }
         if (input.changes().controls().contains(Changes.Control.SCHEMA_CHANGE) && format == Format.TEXT) {
             throw options.refusal(

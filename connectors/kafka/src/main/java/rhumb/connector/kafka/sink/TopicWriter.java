@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
+import rhumb.core.event.Truncation;
+import rhumb.core.table.CatalogTable;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
@@ -64,9 +66,23 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
     @Override
     public void write(Event event, Context context) throws InterruptedException {
         // A change of schema needs no record, since each row names its own columns.
-        if (!(event instanceof Row row)) {
-            return;
+        if (event instanceof Row row) {
+            write(row, context);
+        } else if (event instanceof Truncation) {
+            truncate(event.table(), context);
         }
+    }
+
+    private void truncate(CatalogTable table, Context context) throws InterruptedException {
+        // Only this subtask has the table's rows in flight, so after this the partitions end at the truncation.
+        flushProducer(true);
+        if (status != null) {
+            notePending(status, context.timestamp());
+        }
+        send(topics.truncationOf(table), context);
+    }
+
+    private void write(Row row, Context context) throws InterruptedException {
         if (status != null) {
             notePending(status, context.timestamp());
         }
@@ -102,7 +118,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
             letters.refuse(row, records.refusal(row, e));
             return;
         }
-        topics.admit(record);
+        topics.admit(record.topic(), record.partition());
         // The topic's limit holds for the compressed bytes, which only the producer knows.
         long limit = letters.keeps() && !sink.compresses() ? topics.limitOf(record.topic()) : Long.MAX_VALUE;
         long size = TableRecords.sizeOf(record.key(), record.value());
@@ -112,8 +128,12 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
                     new JobException(
                             "cannot write " + row.describe() + " to topic \"" + record.topic() + "\"\n  its record has "
                                     + size + " bytes, and the topic's max.message.bytes is " + limit + "."));
-        } else {
-            send(record, context);
+            return;
+        }
+        send(record, context);
+        ProducerRecord<byte[], byte[]> tombstone = records.tombstoneAfter(row, record);
+        if (tombstone != null) {
+            send(tombstone, context);
         }
     }
 

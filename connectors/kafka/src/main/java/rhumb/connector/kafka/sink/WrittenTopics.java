@@ -1,6 +1,10 @@
 package rhumb.connector.kafka.sink;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -8,7 +12,10 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.Brokers;
+import rhumb.connector.kafka.format.TruncationHeader;
+import rhumb.core.table.CatalogTable;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
 
@@ -34,19 +41,43 @@ final class WrittenTopics implements AutoCloseable {
     }
 
     /** Before the first record to a topic. One that was not planned is checked, and made where it is new to the job. */
-    void admit(ProducerRecord<byte[], byte[]> record) {
-        String topic = record.topic();
+    void admit(String topic, @Nullable Integer partition) {
         if (ids.containsKey(topic)) {
             return;
         }
         Optional<String> filled = folder.identityOf(Topic.describe(topic));
         filled.ifPresent(id -> requireSame(topic, id));
-        Topic.prepareFor(record, mappings, brokers);
+        Topic.prepareFor(topic, partition, mappings, brokers);
         String id = filled.or(() -> idOf(topic)).orElseThrow(() -> lost(topic, "has been deleted"));
         if (filled.isEmpty()) {
             folder.noteIdentity(Topic.describe(topic), id);
         }
         ids.put(topic, id);
+    }
+
+    /** The record of a truncation that comes after all that the table's topic holds now. */
+    ProducerRecord<byte[], byte[]> truncationOf(CatalogTable table) {
+        TopicMapping mapping = mappings.of(table);
+        String topic = mapping.topic();
+        admit(topic, mapping.partition());
+        boolean shared = mappings.byTable().entrySet().stream()
+                .anyMatch(other -> other.getValue().topic().equals(topic)
+                        && !other.getKey().equals(table.id()));
+        TruncationHeader header = new TruncationHeader(
+                requireNonNull(ids.get(topic)), new Topic(topic, List.of(), 0, () -> brokers).ends(), shared);
+        // Debezium's has no key, but a compacted topic takes no record without one.
+        boolean mayCompact = brokers.setting(
+                        new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        "read the settings of " + Topic.describe(topic))
+                .map(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+                .orElse(true);
+        return new ProducerRecord<>(
+                topic,
+                requireNonNullElse(mapping.partition(), 0),
+                mayCompact ? mappings.encoding().truncationKey(table) : null,
+                mappings.encoding().truncation(table, mapping.keyOnly()),
+                List.of(header.toHeader()));
     }
 
     /** The largest record that the topic takes. The broker's own refusal comes too late to say which row it was for. */

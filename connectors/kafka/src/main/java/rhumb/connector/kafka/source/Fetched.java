@@ -4,7 +4,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What the fetcher hands the reader, in a partition's order. */
 sealed interface Fetched {
-    record Message(ConsumerRecord<byte[], byte[]> record) implements Fetched {}
+    /** An aligned one is a truncation, to which the topic's other partitions have just been moved. */
+    record Message(ConsumerRecord<byte[], byte[]> record, boolean aligned) implements Fetched {}
 
     /**
      * Follows each run of messages, and comes alone where transaction markers or aborted records were passed over.

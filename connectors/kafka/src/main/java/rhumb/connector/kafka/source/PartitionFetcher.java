@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.apache.flink.connector.base.source.reader.RecordsBySplits;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
@@ -26,6 +27,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
@@ -41,6 +43,9 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
 
     private final Subscription subscription;
     private final Backlog backlog;
+    /** None unless truncations are applied. */
+    private final @Nullable TruncationAligner truncations;
+
     private final Map<TopicPartition, Cursor> cursors = new LinkedHashMap<>();
     private final List<KafkaPartitionSplit> arrived = new ArrayList<>();
     private final KafkaConsumer<byte[], byte[]> client;
@@ -66,6 +71,12 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
             this.endAtStart = endAtStart;
         }
 
+        List<ConsumerRecord<byte[], byte[]>> beforeStop(List<ConsumerRecord<byte[], byte[]>> records) {
+            return stop == Long.MAX_VALUE
+                    ? records
+                    : records.stream().filter(record -> record.offset() < stop).toList();
+        }
+
         /** A timestamp is the producer's word, so it is kept between the last look at the end and the present. */
         void time(List<ConsumerRecord<byte[], byte[]>> records, boolean atEnd) {
             long now = System.currentTimeMillis();
@@ -83,14 +94,16 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         }
     }
 
-    PartitionFetcher(Subscription subscription, Backlog backlog) {
+    PartitionFetcher(TopicSource source, Backlog backlog) {
         this.backlog = backlog;
-        this.subscription = subscription;
+        this.subscription = source.subscription();
         try {
             client = new KafkaConsumer<>(subscription.consumerProperties());
         } catch (KafkaException e) {
             throw KafkaErrors.explain(e, "connect", subscription.cluster());
         }
+        truncations =
+                source.onTruncate() == SourceOptions.OnTruncate.APPLY ? new TruncationAligner(source, client) : null;
     }
 
     @Override
@@ -101,7 +114,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     /** Gives nothing empty unless woken: that would fill Flink's queue while the task is blocked, and end the polling. */
     @Override
     public RecordsWithSplitIds<Fetched> fetch() {
-        Map<String, Collection<Fetched>> fetched = new HashMap<>();
+        Map<String, Collection<Fetched>> fetched = new LinkedHashMap<>();
         Set<String> finished = new HashSet<>();
         long oldest;
         do {
@@ -127,13 +140,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
                 assignArrived();
             }
             if (!cursors.isEmpty()) {
-                ConsumerRecords<byte[], byte[]> records = poll();
-                cursors.forEach((partition, cursor) -> {
-                    List<Fetched> run = advance(partition, cursor, records.records(partition));
-                    if (!run.isEmpty()) {
-                        fetched.put(cursor.splitId, run);
-                    }
-                });
+                handOver(poll(), fetched);
                 dropFinished(finished);
             }
         } catch (WakeupException expected) {
@@ -143,6 +150,27 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         } catch (KafkaException e) {
             throw explain(e);
         }
+    }
+
+    private void handOver(ConsumerRecords<byte[], byte[]> records, Map<String, Collection<Fetched>> fetched) {
+        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> polled = new LinkedHashMap<>();
+        cursors.forEach((partition, cursor) -> polled.put(partition, cursor.beforeStop(records.records(partition))));
+        List<TopicPartition> truncated = truncations == null ? List.of() : truncations.align(polled);
+        // Last, so that no checkpoint has a truncation and lacks the moves of the other partitions.
+        truncated.forEach(partition -> polled.put(partition, polled.remove(partition)));
+        // Until all are there, a truncation may still move a partition back.
+        boolean mayCatchUp = truncations == null
+                || cursors.entrySet().stream().allMatch(each -> position(each.getKey()) >= each.getValue().endAtStart);
+        polled.forEach((partition, own) -> {
+            Cursor cursor = requireNonNull(cursors.get(partition));
+            List<Fetched> run = new ArrayList<>(own.size() + 1);
+            int aligned = truncated.contains(partition) ? own.size() - 1 : -1;
+            own.forEach(record -> run.add(new Fetched.Message(record, run.size() == aligned)));
+            advance(partition, cursor, own, mayCatchUp).ifPresent(position -> {
+                run.add(position);
+                fetched.put(cursor.splitId, run);
+            });
+        });
     }
 
     /** Tells the backlog of a poll, and gives the time of its oldest record, or the greatest long. */
@@ -192,33 +220,31 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         return records;
     }
 
-    private List<Fetched> advance(
-            TopicPartition partition, Cursor cursor, List<ConsumerRecord<byte[], byte[]>> records) {
+    /** Nothing where the partition has no news. */
+    private Optional<Fetched.Position> advance(
+            TopicPartition partition, Cursor cursor, List<ConsumerRecord<byte[], byte[]>> records, boolean mayCatchUp) {
         long position = Math.min(position(partition), cursor.stop);
         cursor.time(
                 records,
                 position >= cursor.endAtStart && client.currentLag(partition).orElse(0) <= 0);
-        if (position == cursor.handedOver && records.isEmpty()) {
-            return List.of();
+        boolean catchesUp = mayCatchUp && !cursor.caughtUp && position >= cursor.endAtStart;
+        if (position == cursor.handedOver && records.isEmpty() && !catchesUp) {
+            return Optional.empty();
         }
-        List<Fetched> run = new ArrayList<>(records.size() + 1);
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            if (record.offset() < cursor.stop) {
-                run.add(new Fetched.Message(record));
-            }
-        }
-        boolean catchesUp = !cursor.caughtUp && position >= cursor.endAtStart;
         cursor.caughtUp |= catchesUp;
         cursor.handedOver = position;
-        run.add(new Fetched.Position(position, catchesUp));
-        return run;
+        return Optional.of(new Fetched.Position(position, catchesUp));
+    }
+
+    private long position(TopicPartition partition) {
+        return despiteWakeUps(() -> client.position(partition));
     }
 
     /** Records have been polled by now, so a wake-up must not end this fetch. */
-    private long position(TopicPartition partition) {
+    static <T> T despiteWakeUps(Supplier<T> question) {
         while (true) {
             try {
-                return client.position(partition);
+                return question.get();
             } catch (WakeupException expected) {
                 // The fetch is about to return anyway.
             }
@@ -226,6 +252,9 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
     }
 
     private void dropFinished(Set<String> finished) {
+        if (truncations != null && !cursors.values().stream().allMatch(cursor -> cursor.handedOver == cursor.stop)) {
+            return;
+        }
         if (cursors.values().removeIf(cursor -> cursor.handedOver == cursor.stop && finished.add(cursor.splitId))) {
             client.assign(List.copyOf(cursors.keySet()));
         }

@@ -58,6 +58,7 @@ record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscr
         PlannedKafkaSource planned =
                 new PlannedKafkaSource(context, new Subscription(cluster, tables(context), group), new HashMap<>());
         checkSettings(planned.subscription, options);
+        planned.checkTruncations();
         try (Brokers brokers = Brokers.connect(cluster)) {
             planned.checkTopics(brokers);
         }
@@ -71,9 +72,38 @@ record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscr
 
     @Override
     public Changes changes() {
-        return subscription.tables().stream().anyMatch(table -> table.encoding().format() == Format.DEBEZIUM_JSON)
-                ? Changes.CHANGELOG
-                : Changes.INSERTS;
+        if (subscription.tables().stream().noneMatch(PlannedKafkaSource::carriesChanges)) {
+            return Changes.INSERTS;
+        }
+        return appliesTruncations() ? Changes.CHANGELOG.with(Changes.Control.TRUNCATION) : Changes.CHANGELOG;
+    }
+
+    /** A truncation moves every partition of its topic. */
+    @Override
+    public boolean needsOneSubtask() {
+        return appliesTruncations();
+    }
+
+    private boolean appliesTruncations() {
+        return context.options().get(SourceOptions.ON_TRUNCATE) == SourceOptions.OnTruncate.APPLY;
+    }
+
+    private static boolean carriesChanges(TopicTable table) {
+        return table.encoding().format() == Format.DEBEZIUM_JSON;
+    }
+
+    private void checkTruncations() {
+        for (TopicTable table : subscription.tables()) {
+            if (appliesTruncations() && carriesChanges(table) && table.topics().size() != 1) {
+                throw context.options()
+                        .refusal(
+                                SourceOptions.ON_TRUNCATE,
+                                "a truncation in one of the topics " + table.subscription()
+                                        + " would remove the rows of all from "
+                                        + table.table().id()
+                                        + ".\n  Give each topic a table of its own in table_list.");
+            }
+        }
     }
 
     @Override
@@ -94,7 +124,9 @@ record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscr
                 context.mode(),
                 options.get(SourceOptions.DISCOVERY_INTERVAL),
                 options.get(SourceOptions.COMMIT) ? subscription.group() : null,
-                demands.positions());
+                demands.positions(),
+                options.get(SourceOptions.ON_TRUNCATE),
+                topicIds);
     }
 
     @Override

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.kafka.format.DebeziumDecoder;
 import rhumb.connector.kafka.format.Decoder;
+import rhumb.connector.kafka.format.TruncationHeader;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
@@ -39,6 +40,7 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
     private final Counter skipped;
     private final Map<TableId, Decoder> decoders = new HashMap<>();
     private final Map<String, Long> skippedByTopic = new TreeMap<>();
+    private final Map<String, Integer> partitionCounts = new HashMap<>();
     private final Set<String> topicsWithTombstones = new HashSet<>();
     /** By partition, the key of its latest record, where that gave a delete. */
     private final Map<String, byte[]> justDeleted = new HashMap<>();
@@ -55,6 +57,7 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
     }
 
     Partition open(KafkaPartitionSplit split) {
+        partitionCounts.merge(split.getTopic(), 1, Integer::sum);
         TopicTable table = source.subscription().tableOf(split.getTopic());
         return new Partition(
                 new KafkaPartitionSplitState(split),
@@ -66,13 +69,13 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
     @Override
     public void emitRecord(Fetched fetched, SourceOutput<Event> output, Partition partition) {
         if (fetched instanceof Fetched.Message message) {
-            Row row = decode(message.record(), partition);
-            if (row != null) {
-                if (source.positions()) {
+            Event event = decode(message, partition);
+            if (event != null) {
+                if (source.positions() && event instanceof Row row) {
                     row.setPosition(
                             partition.split().splitId() + "@" + message.record().offset());
                 }
-                output.collect(row);
+                output.collect(event);
             }
             partition.split().setCurrentOffset(message.record().offset() + 1);
         } else {
@@ -80,21 +83,25 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
         }
     }
 
-    private @Nullable Row decode(ConsumerRecord<byte[], byte[]> record, Partition partition) {
+    private @Nullable Event decode(Fetched.Message message, Partition partition) {
+        ConsumerRecord<byte[], byte[]> record = message.record();
         String split = partition.split().splitId();
         byte[] deletedKey = justDeleted.isEmpty() ? null : justDeleted.remove(split);
         try {
             if (record.value() == null) {
                 return tombstone(record, deletedKey, partition);
             }
-            Row row = partition.decoder().decode(record.value());
+            Event event = partition.decoder().decode(record.value());
+            if (!(event instanceof Row row)) {
+                return applies(message, partition) ? event : null;
+            }
             if (row.kind() == RowKind.DELETE && record.key() != null) {
                 justDeleted.put(split, record.key());
             }
             return row;
         } catch (RefusedValueException e) {
-            String fault = "topic \"" + record.topic() + "\", partition " + record.partition() + ", offset "
-                    + record.offset() + " as " + partition.table().encoding().format() + "\n  " + e.getMessage() + ".";
+            String fault =
+                    placeOf(record) + " as " + partition.table().encoding().format() + "\n  " + e.getMessage() + ".";
             if (partition.table().onBadRecord() == SourceOptions.OnBadRecord.FAIL) {
                 throw new JobException(
                         "cannot read " + fault
@@ -107,6 +114,37 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
             }
             return null;
         }
+    }
+
+    /** Whether a truncation goes on to the sinks. */
+    private boolean applies(Fetched.Message truncation, Partition partition) {
+        ConsumerRecord<byte[], byte[]> record = truncation.record();
+        String start = "cannot read " + placeOf(record) + "\n  It truncates "
+                + partition.table().table().id();
+        if (source.onTruncate() == SourceOptions.OnTruncate.IGNORE) {
+            UserLog.warn(placeOf(record) + " truncates "
+                    + partition.table().table().id() + ", which on_truncate = ignore leaves as it is.");
+            return false;
+        } else if (source.onTruncate() == SourceOptions.OnTruncate.FAIL) {
+            if (partition.table().onBadRecord() == SourceOptions.OnBadRecord.SKIP) {
+                throw new RefusedValueException("it truncates the table, and on_truncate is fail");
+            }
+            throw new JobException(start + ".\n  Set on_truncate to apply or ignore, and run again.");
+        }
+        String remedy = "\n  Go on with on_truncate = ignore, and remove the rows by hand.";
+        if (TruncationHeader.in(record.headers())
+                .filter(TruncationHeader::shared)
+                .isPresent()) {
+            throw new JobException(start + ", but only one of the tables that were written to this topic." + remedy);
+        } else if (!truncation.aligned() && partitionCounts.getOrDefault(record.topic(), 0) > 1) {
+            throw new JobException(
+                    start + ", and does not say which records of the other partitions came before it." + remedy);
+        }
+        return true;
+    }
+
+    private static String placeOf(ConsumerRecord<?, ?> record) {
+        return "topic \"" + record.topic() + "\", partition " + record.partition() + ", offset " + record.offset();
     }
 
     private @Nullable Row tombstone(

@@ -38,6 +38,23 @@ final class SourceOptions {
         }
     }
 
+    enum OnTruncate {
+        FAIL,
+        APPLY,
+        IGNORE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static final Option<OnTruncate> ON_TRUNCATE = Option.of(
+                    "on_truncate",
+                    OptionType.oneOf(OnTruncate.class),
+                    "Whether a [truncation](../kafka.md#truncations) is a bad record, empties the target, or only gives a warning. With `apply` the source has one subtask.")
+            .withDefault(OnTruncate.FAIL);
+
     static final Option<Setting> TOPIC = Option.of(
             "topic",
             OptionType.ANY.describedAs("text or a list of texts"),
@@ -105,7 +122,7 @@ final class SourceOptions {
 
     static final OptionSet ALL = OptionSet.of(ClientSettings.SERVERS)
             .plus(TABLE)
-            .plus(OptionSet.of(TABLES, GROUP, COMMIT, DISCOVERY_INTERVAL, ClientSettings.CONFIG));
+            .plus(OptionSet.of(TABLES, ON_TRUNCATE, GROUP, COMMIT, DISCOVERY_INTERVAL, ClientSettings.CONFIG));
 
     private SourceOptions() {}
 

@@ -23,11 +23,7 @@ final class TopicReader
     private final Map<TopicPartition, Long> finishedAt = new HashMap<>();
 
     private TopicReader(TopicSource source, SourceReaderContext context, RowEmitter emitter, SourceStatus status) {
-        super(
-                () -> new PartitionFetcher(source.subscription(), status.backlog()),
-                emitter,
-                new Configuration(),
-                context);
+        super(() -> new PartitionFetcher(source, status.backlog()), emitter, new Configuration(), context);
         this.emitter = emitter;
         this.status = status;
         String name = source.commitGroup();

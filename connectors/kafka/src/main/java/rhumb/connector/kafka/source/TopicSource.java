@@ -1,5 +1,6 @@
 package rhumb.connector.kafka.source;
 
+import java.util.Map;
 import java.util.Set;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -21,13 +22,17 @@ import rhumb.spi.JobMode;
  *
  * @param commitGroup the group that completed checkpoints commit to, if any
  * @param positions whether each row gets its record's place
+ * @param topicIds Kafka's, by name
  */
 record TopicSource(
         Subscription subscription,
         JobMode mode,
         long discoveryMillis,
         @Nullable String commitGroup,
-        boolean positions) implements Source<Event, KafkaPartitionSplit, KafkaSourceEnumState> {
+        boolean positions,
+        SourceOptions.OnTruncate onTruncate,
+        Map<String, String> topicIds)
+        implements Source<Event, KafkaPartitionSplit, KafkaSourceEnumState> {
     @Override
     public Boundedness getBoundedness() {
         return mode == JobMode.BATCH ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;

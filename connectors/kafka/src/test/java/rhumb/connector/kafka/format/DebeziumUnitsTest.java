@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
@@ -29,8 +30,8 @@ class DebeziumUnitsTest {
 
     private static Object read(DataType type, Integer scale, String value) {
         Column column = new Column("seen", type, true, null, scale, null, null, Map.of());
-        return new DebeziumDecoder(new CatalogTable("test", TableId.of("t"), List.of(column), List.of(), null))
-                .decode(("{\"op\": \"c\", \"after\": {\"seen\": " + value + "}}").getBytes(UTF_8))
+        return ((Row) new DebeziumDecoder(new CatalogTable("test", TableId.of("t"), List.of(column), List.of(), null))
+                        .decode(("{\"op\": \"c\", \"after\": {\"seen\": " + value + "}}").getBytes(UTF_8)))
                 .get(0);
     }
 }

@@ -158,6 +158,13 @@ class FormatsTest {
                     .value();
 
             assertThat(key.get("price")).isEqualTo(after.get("price")).isEqualTo(new BigDecimal("-1234.00"));
+            Struct truncation = (Struct)
+                    connect.toConnectData("t", encoding.truncation(WIDE, false)).value();
+            assertThat(truncation.get("op")).isEqualTo("t");
+            assertThat(((Struct) connect.toConnectData("t", encoding.truncationKey(WIDE))
+                                    .value())
+                            .get("__truncated"))
+                    .isEqualTo("t");
             assertThat(after.get("clock")).isEqualTo(-999_999L);
             assertThat(after.getStruct("far").get("srid")).isEqualTo(-1);
             assertThat(after.getStruct("point").get("y")).isEqualTo(2.0);
@@ -177,7 +184,7 @@ class FormatsTest {
             TEXT          | x,a                        | column "id": "x" is not a value of type INT
             DEBEZIUM_JSON | {"id": 1}                  | it has no "op", so it is no change event. For plain rows use format = json
             DEBEZIUM_JSON | {"op": "u", "after": {"id": 1}} | its "op" is "u", and it has no row "before"
-            DEBEZIUM_JSON | {"op": "m"}                | its "op" is "m", not c, r, u or d
+            DEBEZIUM_JSON | {"op": "m"}                | its "op" is "m", not c, r, u, d or t
             DEBEZIUM_JSON | {"schema": null, "payload": null} | its envelope has no payload
             """)
     void aBadRecordIsRefusedWithItsReason(Format format, String value, String reason) {
@@ -199,7 +206,7 @@ class FormatsTest {
             value[random.nextInt(value.length)] =
                     round % 3 == 0 ? (byte) random.nextInt() : symbols[random.nextInt(symbols.length)];
             try {
-                assertThat(decoder.decode(value).size()).isEqualTo(FULL.size());
+                assertThat(((Row) decoder.decode(value)).size()).isEqualTo(FULL.size());
             } catch (RefusedValueException | JobException e) {
                 assertThat(e.getMessage()).isNotBlank().doesNotContain("Feature", "[Source", "Exception");
                 refused++;
@@ -250,9 +257,7 @@ class FormatsTest {
                                 : "{\"fields\": [{\"field\": \"after\", \"fields\": [{\"field\": \"v\", " + schema
                                         + "}]}]}");
         try {
-            assertThat(Values.describe(new DebeziumDecoder(table)
-                            .decode(record.getBytes(UTF_8))
-                            .get(0)))
+            assertThat(Values.describe(((Row) new DebeziumDecoder(table).decode(record.getBytes(UTF_8))).get(0)))
                     .isEqualTo(outcome);
         } catch (RefusedValueException e) {
             assertThat(e).hasMessageContaining(outcome);
@@ -298,7 +303,7 @@ class FormatsTest {
         byte[] ewkb = HexFormat.of().parseHex("01010000a0e6100000000000000000f03f00000000000000400000000000000840");
         String record = "{\"op\":\"c\",\"after\":{\"g\":{\"srid\":4326,\"wkb\":\""
                 + Base64.getEncoder().encodeToString(ewkb) + "\"}}}";
-        Row row = new Encoding(Format.DEBEZIUM_JSON, ",", false)
+        Row row = (Row) new Encoding(Format.DEBEZIUM_JSON, ",", false)
                 .decoder(table(Column.of("g", SHAPE)))
                 .decode(record.getBytes(UTF_8));
         assertThat(row.get(0)).isEqualTo(new Geometry(4326, WellKnownText.read("POINT Z (1 2 3)")));

@@ -17,7 +17,7 @@ import rhumb.testing.KafkaClient;
 import rhumb.testing.TestServers;
 import rhumb.testing.sink.SinkContract;
 
-/** Changes at least once, as a consumer sees them who keeps the last record of each key. */
+/** Changes at least once, as a consumer sees them who keeps the last record of each key, and removes a key only at its tombstone. */
 @Tag("server")
 class ChangesContractTest extends SinkContract {
     static final Refusal TOO_LARGE = new Refusal(Column.of("story", BasicType.STRING), "short", "x".repeat(1 << 20));
@@ -39,12 +39,16 @@ class ChangesContractTest extends SinkContract {
     protected List<Map<String, Object>> read(String name) throws JsonProcessingException {
         Map<String, Map<String, Object>> rows = new HashMap<>();
         for (ConsumerRecord<String, String> record : kafka.records(name)) {
-            JsonNode after = JSON.readTree(record.value()).get("after");
-            rows.compute(
-                    record.key(),
-                    (key, old) -> after.isNull()
-                            ? null
-                            : JSON.convertValue(after, new TypeReference<Map<String, Object>>() {}));
+            JsonNode change = record.value() == null ? null : JSON.readTree(record.value());
+            if (change == null) {
+                rows.remove(record.key());
+            } else if (change.get("op").asText().equals("t")) {
+                rows.clear();
+            } else if (change.hasNonNull("after")) {
+                rows.put(
+                        record.key(),
+                        JSON.convertValue(change.get("after"), new TypeReference<Map<String, Object>>() {}));
+            }
         }
         return List.copyOf(rows.values());
     }

@@ -1,5 +1,6 @@
 package rhumb.connector.kafka.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.core.event.Row;
+import rhumb.core.event.Truncation;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.WellKnownText;
 import rhumb.core.table.CatalogTable;
@@ -87,10 +89,73 @@ class KafkaSinkTest {
         change(topic + "-${country}", Map.of("format", "debezium_json"));
 
         assertThat(operationsByKey(topic))
-                .isEqualTo(Map.of("{\"id\":1}", "c", "{\"id\":2}", "cud", "{\"id\":3}", "cd"));
+                .isEqualTo(Map.of("{\"id\":1}", "c", "{\"id\":2}", "cud-", "{\"id\":3}", "cd-"));
         assertThat(operationsByKey(keyless)).isEqualTo(Map.of("null", "ccudcd"));
-        assertThat(operationsByKey(topic + "-de")).isEqualTo(Map.of("{\"id\":2}", "cd"));
-        assertThat(operationsByKey(topic + "-at")).isEqualTo(Map.of("{\"id\":2}", "cd", "{\"id\":3}", "cd"));
+        assertThat(operationsByKey(topic + "-de")).isEqualTo(Map.of("{\"id\":2}", "cd-"));
+        assertThat(operationsByKey(topic + "-at")).isEqualTo(Map.of("{\"id\":2}", "cd-", "{\"id\":3}", "cd-"));
+    }
+
+    @Test
+    void noTombstoneIsWrittenWhereTheJobSaysSoOrOtherRowsMayShareTheKey() {
+        String off = kafka.newTopic(1);
+        String byCountry = kafka.newTopic(1);
+        change(off, Map.of("format", "debezium_json", "tombstones_on_delete", false));
+        change(byCountry, Map.of("format", "debezium_json", "partition_key_fields", List.of("country")));
+
+        assertThat(kafka.values(off)).hasSize(6).doesNotContainNull();
+        assertThat(kafka.values(byCountry)).hasSize(7).doesNotContainNull();
+    }
+
+    @Test
+    void aTruncationSaysWhereEachPartitionStoodAndHasAKeyOnlyInACompactedTopic() throws Exception {
+        String plain = kafka.newTopic(2);
+        String compacted = kafka.newTopicName();
+        kafka.admin()
+                .createTopics(
+                        List.of(new NewTopic(compacted, 2, (short) 1).configs(Map.of("cleanup.policy", "compact"))))
+                .all()
+                .get();
+        for (String topic : List.of(plain, compacted)) {
+            truncate(
+                    topic,
+                    Map.of(
+                            "format",
+                            "debezium_json",
+                            "partition",
+                            1,
+                            "semantics",
+                            topic.equals(plain) ? "EXACTLY_ONCE" : "NON"));
+            Await.await("the records show", () -> kafka.records(topic).size() == 3);
+            ConsumerRecord<String, String> truncation = kafka.records(topic).get(2);
+            String id = kafka.admin()
+                    .describeTopics(List.of(topic))
+                    .allTopicNames()
+                    .get()
+                    .get(topic)
+                    .topicId()
+                    .toString();
+
+            assertThat(truncation.key()).isEqualTo(topic.equals(plain) ? null : "{\"__truncated\":\"cities\"}");
+            assertThat(new String(
+                            truncation
+                                    .headers()
+                                    .lastHeader("rhumb.truncation.v1")
+                                    .value(),
+                            UTF_8))
+                    .isEqualTo("{\"topicId\":\"" + id + "\",\"offsets\":[0,2],\"shared\":false}");
+        }
+        assertThatThrownBy(() -> truncate(plain, Map.of())).hasMessageContaining("It may be truncated");
+        assertThatThrownBy(() -> truncate(plain + "${country}", Map.of("format", "debezium_json")))
+                .hasMessageContaining("nothing tells which topics");
+        assertThatThrownBy(() -> truncate(plain, Map.of("format", "debezium_json", "kafka.config.acks", 1)))
+                .hasMessageContaining("only with acks = all");
+    }
+
+    private void truncate(String topic, Map<String, ?> more) {
+        try (SinkDriver sink =
+                job(Changes.INSERTS.with(Changes.Control.TRUNCATION)).start(options(topic, more), CITIES)) {
+            sink.write(INSERTS).write(new Truncation(CITIES)).finish();
+        }
     }
 
     @Test
@@ -227,7 +292,7 @@ class KafkaSinkTest {
         return kafka.records(topic).stream()
                 .collect(Collectors.toMap(
                         record -> String.valueOf(record.key()),
-                        record -> record.value().replaceAll(".*\"op\":\"(.)\".*", "$1"),
+                        record -> record.value() == null ? "-" : record.value().replaceAll(".*\"op\":\"(.)\".*", "$1"),
                         String::concat));
     }
 }

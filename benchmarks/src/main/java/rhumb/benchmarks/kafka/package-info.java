@@ -1,0 +1,5 @@
+/** The Kafka sink beside a bare loop on Kafka's client. */
+@NullMarked
+package rhumb.benchmarks.kafka;
+
+import org.jspecify.annotations.NullMarked;
