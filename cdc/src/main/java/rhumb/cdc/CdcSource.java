@@ -123,6 +123,11 @@ public record CdcSource(
     }
 
     @Override
+    public Optional<TableSource> only(Set<TableId> tables) {
+        return Optional.of(new CdcSource(context, plan.only(tables), database, stateIdentity));
+    }
+
+    @Override
     public List<TableId> newTables() {
         if (!plan.bounds().readsLog() || !TableSelection.isByPattern(context.options())) {
             return List.of();

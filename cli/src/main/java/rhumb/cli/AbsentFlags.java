@@ -11,10 +11,7 @@ final class AbsentFlags {
     private AbsentFlags() {}
 
     static Optional<String> remedy(String command, String flag) {
-        if (command.equals("rebuild") && flag.equals("--table")) {
-            return Optional.of(
-                    "rebuild replaces all of a job's indexes. To send one table's rows again in place, use rhumb resync --table.");
-        }
+
         return Optional.ofNullable(OF_A_RUN.contains(flag) ? ofARun(command) : ofSeaTunnel(flag));
     }
 

@@ -1,9 +1,12 @@
 package rhumb.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rhumb.engine.plan.TableChoice;
 import rhumb.engine.rebuild.Rebuild;
 import rhumb.engine.service.RunOptions;
 
@@ -13,6 +16,12 @@ import rhumb.engine.service.RunOptions;
                 "Fills a new index while the old one serves, verifies it, swaps the alias and goes on streaming. Leave the job running: it is taken over at the swap.",
         footer = "%nExample:%n  rhumb rebuild cities.conf --until-caught-up")
 final class RebuildCommand extends JobCommand implements Subcommand {
+
+    @Option(
+            names = "--table",
+            paramLabel = "TABLE",
+            description = "Only this table's index. It may be given several times.")
+    private List<String> tables = new ArrayList<>();
 
     @Option(names = "--until-caught-up", description = "End once the job has caught up after the swap.")
     private boolean untilCaughtUp;
@@ -43,6 +52,7 @@ final class RebuildCommand extends JobCommand implements Subcommand {
         Rebuild.Consents consents = new Rebuild.Consents(allowShrink, leaveOthers, deleteOld);
         RunOptions options = new RunOptions(untilCaughtUp, fromScratch, Optional.empty(), Optional.ofNullable(metrics));
         RunConsole console = new RunConsole(terminal, messages);
-        return console.reportRebuild(job(terminal.environment()).rebuild(options, consents, console));
+        return console.reportRebuild(
+                job(terminal.environment()).rebuild(new TableChoice(tables), options, consents, console));
     }
 }

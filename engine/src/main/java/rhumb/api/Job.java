@@ -152,12 +152,17 @@ public final class Job {
 
     /** Fills a new index, verifies it, swaps it in and catches up. A run of the job is stopped at the swap. */
     public RebuildResult rebuildUntilCaughtUp(RebuildOption... options) {
-        return rebuild(true, () -> false, List.of(options));
+        return rebuildUntilCaughtUp(List.of(), options);
+    }
+
+    /** As {@link #rebuildUntilCaughtUp(RebuildOption...)}, for the indexes of these tables. An empty list stands for all. */
+    public RebuildResult rebuildUntilCaughtUp(List<String> tables, RebuildOption... options) {
+        return rebuild(tables, true, () -> false, List.of(options));
     }
 
     /** As {@link #rebuildUntilCaughtUp}, but after the swap it goes on as {@link #runUntil} does. */
     public RebuildResult rebuildUntil(BooleanSupplier stop, RebuildOption... options) {
-        return rebuild(false, stop, List.of(options));
+        return rebuild(List.of(), false, stop, List.of(options));
     }
 
     /** Where the latest run stands, in whichever process. It throws if the job has never run. */
@@ -181,13 +186,16 @@ public final class Job {
                 line -> {})));
     }
 
-    private RebuildResult rebuild(boolean untilCaughtUp, BooleanSupplier stop, List<RebuildOption> given) {
+    private RebuildResult rebuild(
+            List<String> tables, boolean untilCaughtUp, BooleanSupplier stop, List<RebuildOption> given) {
         Rebuild.Consents consents = new Rebuild.Consents(
                 given.contains(RebuildOption.ALLOW_SHRINK),
                 given.contains(RebuildOption.LEAVE_OTHERS),
                 given.contains(RebuildOption.DELETE_OLD));
         RunOptions options = options(untilCaughtUp, given.contains(RebuildOption.FROM_SCRATCH));
-        return call(job -> job.rebuild(options, consents, () -> stop)).ending() == RunResult.Ending.STOPPED_BEFORE_SWAP
+        return call(job -> job.rebuild(new TableChoice(tables), options, consents, () -> stop))
+                                .ending()
+                        == RunResult.Ending.STOPPED_BEFORE_SWAP
                 ? RebuildResult.STOPPED_BEFORE_SWAP
                 : RebuildResult.SWAPPED;
     }

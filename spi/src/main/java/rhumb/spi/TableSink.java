@@ -129,6 +129,15 @@ public interface TableSink extends AutoCloseable {
         throw lacks(Ability.REBUILD);
     }
 
+    /**
+     * The same sink with only the targets of these tables, if it can leave the others out. The two share their
+     * connections, so closing either closes both.
+     */
+    @Internal
+    default Optional<TableSink> only(Set<TableId> tables) {
+        return Optional.empty();
+    }
+
     /** Whether the engine should count rows for {@link #judgeRun}. */
     default boolean judgesRun() {
         return false;

@@ -91,6 +91,12 @@ public interface TableSource {
         return List.of();
     }
 
+    /** The same source with only these of its tables, if it can leave the others out. Touches no server. */
+    @Internal
+    default Optional<TableSource> only(Set<TableId> tables) {
+        return Optional.empty();
+    }
+
     /** Touches no server. */
     default Set<Ability> abilities() {
         return Set.of();

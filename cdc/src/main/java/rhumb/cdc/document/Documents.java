@@ -29,6 +29,14 @@ public record Documents(List<Document> all, Dialect dialect) implements Serializ
         return all.stream().filter(document -> document.table().id().equals(id)).findFirst();
     }
 
+    public Documents only(Set<TableId> ids) {
+        return new Documents(
+                all.stream()
+                        .filter(document -> ids.contains(document.table().id()))
+                        .toList(),
+                dialect);
+    }
+
     public List<TableId> tables() {
         return all.stream()
                 .flatMap(document -> document.tables().stream())

@@ -3,9 +3,11 @@ package rhumb.cdc.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.document.Documents;
@@ -97,6 +99,26 @@ public record CdcPlan(
                 followsSchemaChanges,
                 onTruncate,
                 Consumers.of(demands, kept));
+    }
+
+    /** With only these tables and documents. */
+    public CdcPlan only(Set<TableId> ids) {
+        Documents fewerDocuments = documents.only(ids);
+        Map<TableId, PlannedTable> fewerTables = new LinkedHashMap<>(tables);
+        fewerTables.keySet().retainAll(ids);
+        Map<TableId, PlannedTable> fewerWatched = new LinkedHashMap<>(watched);
+        fewerWatched.keySet().retainAll(Set.copyOf(fewerDocuments.tables()));
+        return new CdcPlan(
+                fewerTables,
+                fewerDocuments,
+                fewerWatched,
+                bounds,
+                splitRows,
+                fetchRows,
+                exactlyOnce,
+                followsSchemaChanges,
+                onTruncate,
+                consumers);
     }
 
     /** Whether chunks get watermarks. With no log after it, a snapshot sends nothing twice anyway. */

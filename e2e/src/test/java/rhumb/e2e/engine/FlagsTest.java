@@ -83,7 +83,7 @@ class FlagsTest {
             run     | --cluster --from-scratch --metrics --until-caught-up
             plan    | --cluster --from-scratch --json --until-caught-up
             check   | --cluster --data --from-scratch
-            rebuild | --allow-shrink --delete-old --from-scratch --leave-others --metrics --until-caught-up
+            rebuild | --allow-shrink --delete-old --from-scratch --leave-others --metrics --table --until-caught-up
             verify  | --delete-others --json --limit --repair --table --wait
             status  | --json
             preview | --force --output --rows

@@ -91,6 +91,57 @@ class OneTableTest {
     }
 
     @Test
+    void oneTableIsRebuiltBesideTheJobAndTheOthersGoOnFromTheirState() {
+        MySqlClient db = TestServers.mysql().newDatabase();
+        rebuildsOneTable(db, mysql(db, "a", "b"));
+    }
+
+    @Test
+    void soIsOneOfPostgresWhichLeavesNoSlotBehind() {
+        try (PostgresClient db = TestServers.postgres().newDatabase().newSyncUser()) {
+            table(db, "a");
+            table(db, "b");
+            rebuildsOneTable(db, "Postgres-CDC { " + Rhumb.connection(db) + ", schema-names = [public] }");
+            assertThat(db.query("SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"))
+                    .hasSize(1);
+        }
+    }
+
+    private void rebuildsOneTable(SqlClient db, String source) {
+        Rhumb job = Rhumb.job(folder, jobOf(source, ""));
+        job.startCommand("rebuild", "--table", "b").awaitEnd().assertRefused("no state");
+        try (Running old = job.start()) {
+            old.await("the first load", () -> has("a", 2) && has("b", 2));
+            job.awaitCheckpoint(old);
+            String edit =
+                    "transform { Sql { table_path = b, query = \"SELECT id, ST_Point(v, v, 4326) AS v FROM dual\" } }";
+            job.edit(jobOf(source, edit));
+            job.startCommand("rebuild", "--table", "a").awaitEnd().assertRefused(index + "-b");
+            assertThat(search.get(index + "*")).hasSize(2);
+
+            try (Running rebuild = job.startCommand("rebuild", "--table", "b")) {
+                int[] last = {2};
+                rebuild.await("the swap, amid writes", () -> {
+                    String row = " VALUES (" + ++last[0] + ", 5)";
+                    db.execute("INSERT INTO a" + row, "INSERT INTO b" + row);
+                    return rebuild.err().contains("now serves");
+                });
+                assertThat(old.awaitEnd().assertDone().err()).contains("A rebuild takes this job over");
+                db.execute("INSERT INTO a VALUES (0, 0)", "INSERT INTO b VALUES (0, 0)");
+                rebuild.await("both are followed", () -> has("a", 0) && has("b", 0));
+                String said = rebuild.stop().assertDone().err();
+                assertThat(said).doesNotContain(index + "-a", ".b again", "Resuming");
+                assertThat(search.count(index + "-a")).isEqualTo(last[0] + 1);
+                assertThat(search.count(index + "-b")).isEqualTo(last[0] + 1);
+            }
+        }
+        assertThat(search.documents(index + "-b").values())
+                .allMatch(document -> document.get("v").isObject());
+        assertThat(search.get(index + "-a*").fieldNames()).toIterable().containsExactly(index + "-a");
+        assertThat(job.plan().assertDone().out()).doesNotContain("resynced");
+    }
+
+    @Test
     void aNewTableJoinsARunningJobAndLeavesItWhenItIsDropped() {
         MySqlClient db = TestServers.mysql().newDatabase();
         try (Running running = Rhumb.job(folder, jobOf(mysql(db, "a"), "")).start()) {

@@ -153,10 +153,8 @@ class RebuildTest {
                             .awaitEnd()
                             .assertDone()
                             .err())
-                    .as("only the held fill is resumed")
-                    .containsOnlyOnce("Resuming")
-                    .contains("Done: rebuilt and caught up")
-                    .doesNotContain("Caught up:");
+                    .contains("Going on with what the last rebuild had filled", "Done: rebuilt and caught up")
+                    .doesNotContain("Caught up:", "Resuming");
             assertThat(old.get()).isEqualTo(ROWS + 2);
         } finally {
             testEnded.set(true);
@@ -194,6 +192,20 @@ class RebuildTest {
         assertThat(elasticsearch.mapping(towns).at("/name/type").asText()).isEqualTo("keyword");
         assertThat(elasticsearch.mapping(towns).at("/id/type").asText()).isEqualTo("integer");
         assertThat(elasticsearch.get(towns).findValue("codec").asText()).isEqualTo("best_compression");
+    }
+
+    @Test
+    void aBatchJobRebuildsOneOfItsTables() {
+        Rhumb job =
+                Rhumb.job(folder, """
+                source { Jdbc { %s, table_list = [{ table_path = "%s.roads" }, { table_path = "%2$s.towns" }] } }
+                sink { OpenSearch { hosts = ["%s"], index = "%s${table_name}" } }
+                """.formatted(Rhumb.connection(mysql), mysql.databaseName(), search.url(), prefix));
+
+        Job.of(job.file()).withState(job.state()).rebuildUntilCaughtUp(List.of("roads"));
+
+        assertThat(search.count(roads)).isEqualTo(2);
+        assertThat(search.get(prefix + "*")).hasSize(1);
     }
 
     @Test

@@ -65,9 +65,12 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
                 + "\n  Mend what their reasons name, then run rhumb replay.");
     }
 
-    /** Puts the other queue's letters in the place of this job's. */
-    public void replaceWith(DeadLetterQueue other) {
-        file().rewrite(letter -> Optional.of(letter).filter(kept -> !kept.job().equals(job)), other.letters());
+    /** Puts the other queue's letters in the place of this job's for the chosen tables. */
+    public void replaceWith(DeadLetterQueue other, Predicate<String> tables) {
+        file().rewrite(
+                        letter -> Optional.of(letter)
+                                .filter(kept -> !kept.job().equals(job) || !tables.test(kept.table())),
+                        other.letters());
     }
 
     public List<DeadLetter> letters() {

@@ -2,8 +2,10 @@ package rhumb.engine.handover;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.state.CheckpointStore;
@@ -16,9 +18,10 @@ import rhumb.spi.error.JobException;
  *
  * @param suffix what the new targets' names end in
  * @param layout a digest of what they were made with
- * @param job the job that the fill's state will belong to
+ * @param job the job that the new targets are filled for
+ * @param tables those whose targets are replaced; none where all are, and the fill's state becomes the job's
  */
-public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity job) {
+public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity job, List<String> tables) {
     private static final String FILE = "rebuild.json";
     private static final int FORMAT = 2;
 
@@ -26,7 +29,7 @@ public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity
         FILLING,
         /** The new targets are verified and ahead of the old ones, and may or may not serve yet. */
         SWAPPING,
-        /** They serve, and the old state is set aside. */
+        /** They serve. Unless the job keeps its state, that is set aside. */
         ADOPTING
     }
 
@@ -43,7 +46,11 @@ public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity
                             Phase.valueOf(note.required("phase").asText()),
                             note.required("suffix").asText(),
                             note.required("layout").asText(),
-                            JobIdentity.fromJson(note.required("steps"))));
+                            JobIdentity.fromJson(note.required("steps")),
+                            note.path("tables")
+                                    .valueStream()
+                                    .map(JsonNode::asText)
+                                    .toList()));
         } catch (IOException | IllegalArgumentException e) {
             throw new JobException(
                     "cannot read " + files.show(FILE) + ": it is damaged.\n  Delete " + fillFolder
@@ -54,15 +61,16 @@ public record RebuildNote(Phase phase, String suffix, String layout, JobIdentity
 
     /** Notes the phase on the disk. */
     public RebuildNote enter(Phase next, StateFolder fill) {
-        JsonNode note = JsonNodeFactory.instance
+        ObjectNode note = JsonNodeFactory.instance
                 .objectNode()
                 .put("format", FORMAT)
                 .put("phase", next.name())
                 .put("suffix", suffix)
                 .put("layout", layout)
                 .set("steps", job.toJson());
+        tables.forEach(note.putArray("tables")::add);
         fill.store().files().write(FILE, note.toPrettyString());
-        return new RebuildNote(next, suffix, layout, job);
+        return new RebuildNote(next, suffix, layout, job, tables);
     }
 
     static void clear(StateFolder fill) {

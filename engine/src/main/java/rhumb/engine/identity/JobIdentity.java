@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,26 @@ public record JobIdentity(Map<String, StepIdentity> steps) {
         return differencesFrom(plan, List.of()).isEmpty()
                 && plan.sources().stream()
                         .allMatch(source -> savedTables(source).equals(tablesOf(source)));
+    }
+
+    /**
+     * This job, once the tables' targets have been filled anew by the other. A sink's settings hold for all of its
+     * tables, so they change only with all.
+     */
+    public JobIdentity rebuilt(Collection<String> tables, JobIdentity other) {
+        if (isOfFormatOne()) {
+            return this;
+        }
+        Map<String, StepIdentity> merged = new LinkedHashMap<>(steps);
+        other.steps.forEach((id, step) -> {
+            if (id.startsWith("sink ")) {
+                merged.computeIfPresent(
+                        id,
+                        (same, saved) ->
+                                tables.containsAll(step.tables().keySet()) ? step : saved.taking(tables, step));
+            }
+        });
+        return new JobIdentity(merged);
     }
 
     /** Whether the job read the table, from that source. */

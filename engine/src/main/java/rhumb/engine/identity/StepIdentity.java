@@ -2,6 +2,7 @@ package rhumb.engine.identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -17,6 +18,20 @@ record StepIdentity(Map<String, String> settings, Map<String, String> tables, Ma
     StepIdentity sealed(String id, Predicate<String> isSecret) {
         return new StepIdentity(
                 seal(id, settings, isSecret), seal(id, tables, isSecret), seal(id, transforms, isSecret));
+    }
+
+    /** With what the other says of those tables. */
+    StepIdentity taking(Collection<String> names, StepIdentity other) {
+        return new StepIdentity(
+                settings, overlaid(tables, other.tables, names), overlaid(transforms, other.transforms, names));
+    }
+
+    private static Map<String, String> overlaid(
+            Map<String, String> under, Map<String, String> over, Collection<String> names) {
+        Map<String, String> both = new TreeMap<>(over);
+        both.keySet().retainAll(names);
+        under.forEach(both::putIfAbsent);
+        return both;
     }
 
     private static Map<String, String> seal(String id, Map<String, String> texts, Predicate<String> isSecret) {

@@ -5,12 +5,9 @@ import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.spi.TableTransform;
 
-/** A transform step, and the steps that it reads. */
-public record PlannedTransform(Step step, TableTransform transform, List<Producer> inputs) implements Producer {
-    @Override
-    public List<CatalogTable> tables() {
-        return transform.tables();
-    }
+/** A transform step, the steps that it reads, and the tables that it gives. */
+public record PlannedTransform(Step step, TableTransform transform, List<Producer> inputs, List<CatalogTable> tables)
+        implements Producer {
 
     @Override
     public Changes changes() {

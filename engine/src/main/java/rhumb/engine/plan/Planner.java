@@ -169,7 +169,7 @@ public final class Planner {
         var context = new TransformTableFactoryContext(step.connector(), step.options(), mode, names, tables);
         TableTransformFactory factory = wired.factory(TableTransformFactory.class);
         return create(TableTransform.class, step, () -> factory.createTransform(context))
-                .map(transform -> new PlannedTransform(step, transform, inputs));
+                .map(transform -> new PlannedTransform(step, transform, inputs, transform.tables()));
     }
 
     private static PlannedLookup planLookup(Wired wired, Producer facts, Producer dimension) {

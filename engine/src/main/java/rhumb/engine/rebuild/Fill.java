@@ -3,7 +3,6 @@ package rhumb.engine.rebuild;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
@@ -11,11 +10,12 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import rhumb.engine.deadletter.DeadLetterQueue;
 import rhumb.engine.flink.FlinkJob;
+import rhumb.engine.plan.Plan;
 import rhumb.engine.run.Progress;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
+import rhumb.engine.run.RunResult;
 import rhumb.engine.run.RunResult.Ending;
-import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Counts;
 import rhumb.engine.verify.Verification;
@@ -29,14 +29,20 @@ import rhumb.spi.error.UserLog;
 final class Fill implements AutoCloseable {
     private static final int DIFFERENCES_SHOWN = 5;
 
+    private final Plan whole;
+
     private final FlinkJob job;
     private final StateFolder state;
     private final Run first;
+    private long rows;
 
-    Fill(FlinkJob job, StateFolder state) {
+    /** @param job the part of the whole plan that carries the rebuilt tables */
+    Fill(Plan whole, FlinkJob job, StateFolder state) {
+        this.whole = whole;
+
         this.job = job;
         this.state = state;
-        first = Run.prepare(job, state, Start.From.STATE, Optional.empty());
+        first = Run.prepareNext(job, state);
     }
 
     static JobException unverifiable(List<String> reasons) {
@@ -51,7 +57,7 @@ final class Fill implements AutoCloseable {
                         .map(Target::describe)
                         .collect(Collectors.joining(", "))
                 + ".");
-        Ending ending = run(first, control, () -> true, () -> {});
+        Ending ending = run(first, control, () -> true, control.progress());
         if (ending == Ending.STOPPED) {
             return ending;
         }
@@ -70,7 +76,7 @@ final class Fill implements AutoCloseable {
                         checker.start();
                     }
                 };
-                ending = run(Run.prepareNext(job, state), control, check::isDone, startOnce);
+                ending = run(Run.prepareNext(job, state), control, check::isDone, unused -> startOnce.run());
                 startOnce.run();
             }
             while (!check.isDone() && !control.stopRequested()) {
@@ -92,12 +98,17 @@ final class Fill implements AutoCloseable {
     }
 
     Ending catchUp(RunControl control) {
-        return run(Run.prepareNext(job, state), control, () -> true, () -> {});
+        return run(Run.prepareNext(job, state), control, () -> true, control.progress());
+    }
+
+    /** How many its runs have emitted. */
+    long rows() {
+        return rows;
     }
 
     @Override
     public void close() {
-        job.plan().close();
+        whole.close();
     }
 
     /** Only a row that cannot be written may differ, and only as many as the fill has set aside. */
@@ -125,10 +136,10 @@ final class Fill implements AutoCloseable {
     }
 
     /** Runs until it has caught up and is done, unless the user stops it. */
-    private static Ending run(Run run, RunControl user, BooleanSupplier done, Runnable meanwhile) {
-        Consumer<Progress> progress = user.progress().andThen(unused -> meanwhile.run());
-        Ending ending = run.execute(new RunControl(done, user.stop(), progress, user.status()))
-                .ending();
-        return ending == Ending.TAKEN_OVER ? Ending.STOPPED : ending;
+    private Ending run(Run run, RunControl user, BooleanSupplier done, Consumer<Progress> progress) {
+        RunResult result =
+                run.execute(new RunControl(done, user.stop(), now -> progress.accept(now.after(rows)), user.status()));
+        rows += result.rows();
+        return result.ending() == Ending.TAKEN_OVER ? Ending.STOPPED : result.ending();
     }
 }

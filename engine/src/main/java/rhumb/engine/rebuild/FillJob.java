@@ -12,6 +12,7 @@ import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.JobHome;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.Planner;
+import rhumb.spi.TableSink;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Setting;
 
@@ -25,7 +26,8 @@ final class FillJob {
     static Plan plan(JobFile file, Plan live, String suffix, Path folder) {
         List<StepBlock> sinks = new ArrayList<>();
         for (StepBlock sink : file.sinks()) {
-            List<Option<?>> naming = live.sinks().get(sinks.size()).sink().namingOptions();
+            TableSink planned = live.sinks().get(sinks.size()).sink();
+            List<Option<?>> naming = planned.can(TableSink.Ability.REBUILD) ? planned.namingOptions() : List.of();
             Predicate<String> namesTarget = key -> naming.stream().anyMatch(option -> isUnder(option.name(), key));
             sinks.add(new StepBlock(sink.connector(), suffixed(sink.block(), namesTarget, suffix)));
         }

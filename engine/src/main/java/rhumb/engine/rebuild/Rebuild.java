@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,7 +23,9 @@ import rhumb.engine.handover.RebuildNote;
 import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.jobfile.JobFile;
 import rhumb.engine.plan.Plan;
+import rhumb.engine.plan.PlanPart;
 import rhumb.engine.plan.PlannedSink;
+import rhumb.engine.plan.TableChoice;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
 import rhumb.engine.run.RunResult.Ending;
@@ -30,6 +33,7 @@ import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.verify.Verifier;
+import rhumb.spi.JobMode;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
@@ -57,6 +61,11 @@ public final class Rebuild implements AutoCloseable {
     public record Consents(boolean shrink, boolean leaveOthers, boolean deleteOld) {}
 
     private final Plan live;
+    /** The tables whose targets are replaced. */
+    private final TableChoice tables;
+    /** The live plan with only those targets. */
+    private final Plan replaced;
+
     private final Consents consents;
     private final StateFolder fillState;
     private final RebuildNote note;
@@ -66,9 +75,13 @@ public final class Rebuild implements AutoCloseable {
     private @Nullable StateFolder jobState;
 
     /** Checks the job, and makes the new targets or finds those of an interrupted rebuild. */
-    public Rebuild(JobFile file, Plan live, Start.From from, Consents consents) {
+    public Rebuild(JobFile file, Plan live, TableChoice choice, Start.From from, Consents consents) {
         this.live = live;
         this.consents = consents;
+        PlanPart part = PlanPart.of(live, choice);
+        live.sinks().stream().filter(part::reaches).forEach(Rebuild::requireReplaceable);
+        tables = choice.isAll() ? choice : new TableChoice(part.tableNames());
+        replaced = choice.isAll() ? live : part.targets();
         check();
         Path folder = RebuildNote.fillFolder(live.home().folder());
         fillState = StateFolder.tryLock(folder)
@@ -81,6 +94,10 @@ public final class Rebuild implements AutoCloseable {
                         "cannot rebuild from scratch: the last rebuild was interrupted at its swap, so its index may serve already."
                                 + "\n  Finish it first, with rhumb rebuild or rhumb run.");
             }
+            if (swapping.isPresent() && !swapping.get().tables().equals(tables.names())) {
+                throw new JobException(
+                        "cannot rebuild: a rebuild of other tables was interrupted at its swap.\n  Finish it first, with rhumb run.");
+            }
             note = swapping.orElseGet(() -> beginFill(file, from));
         } catch (RuntimeException e) {
             fillState.close();
@@ -89,39 +106,79 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private RebuildNote beginFill(JobFile file, Start.From from) {
+        requireRestResumes();
         holdForOthers();
         Optional<RebuildNote> last = RebuildNote.in(fillState.root());
         RebuildNote fresh = new RebuildNote(
-                RebuildNote.Phase.FILLING, SUFFIX.format(Instant.now()), layout(), JobIdentity.of(live));
-        boolean sameJob = last.filter(note ->
-                        note.layout().equals(fresh.layout()) && note.job().isOf(live))
+                RebuildNote.Phase.FILLING,
+                SUFFIX.format(Instant.now()),
+                layout(),
+                JobIdentity.of(live),
+                tables.names());
+        boolean sameJob = last.filter(note -> note.layout().equals(fresh.layout())
+                        && note.tables().equals(fresh.tables())
+                        && note.job().isOf(live))
                 .isPresent();
         boolean resumes =
                 from == Start.From.STATE && sameJob && fillState.store().noteCheckpoint();
         RebuildNote note = resumes
-                ? new RebuildNote(fresh.phase(), last.orElseThrow().suffix(), fresh.layout(), fresh.job())
+                ? new RebuildNote(
+                                fresh.phase(), last.orElseThrow().suffix(), fresh.layout(), fresh.job(), fresh.tables())
                         .enter(fresh.phase(), fillState)
                 : fresh;
         Plan plan = FillJob.plan(file, live, note.suffix(), fillState.root());
         try {
-            FlinkJob job = new FlinkJob(plan);
-            if (!resumes) {
+            FlinkJob job = new FlinkJob(
+                    tables.isAll() ? plan : PlanPart.of(plan, tables).job());
+            if (resumes) {
+                UserLog.info("Going on with what the last rebuild had filled.");
+            } else {
                 last.ifPresent(old -> {
                     UserLog.info((sameJob ? "Discarding" : "The job has changed: discarding")
                             + " what the last rebuild had filled.");
-                    forEachSink(sink -> sink.drop(old.suffix()));
+                    drop(old);
                 });
                 fillState.store().forget();
                 fillState.store().files().delete(HandOver.LETTERS);
                 note.enter(RebuildNote.Phase.FILLING, fillState);
                 forEachSink(sink -> sink.create(note.suffix()));
             }
-            fill = new Fill(job, fillState);
+            fill = new Fill(plan, job, fillState);
             return note;
         } catch (RuntimeException e) {
             plan.close();
             throw e;
         }
+    }
+
+    /** What an earlier rebuild had filled, which may have been for other tables. */
+    private void drop(RebuildNote old) {
+        List<String> names = new ArrayList<>(PlanPart.of(live, TableChoice.ALL).tableNames());
+        names.retainAll(old.tables());
+        if (!names.isEmpty() || old.tables().isEmpty()) {
+            forEachSink(PlanPart.of(live, new TableChoice(names)).targets(), sink -> sink.drop(old.suffix()));
+        }
+    }
+
+    /** The other tables go on from the job's own state, so an edit must leave them able to. */
+    private void requireRestResumes() {
+        if (tables.isAll()) {
+            return;
+        }
+        Start start = Start.afterRebuildOf(tables.names(), live);
+        if (start.checkpoint().isPresent()) {
+            start.checkTargets(PlanPart.of(live, tables).rest().targets());
+        } else if (live.mode() != JobMode.BATCH) {
+            throw new JobException(
+                    "cannot rebuild " + tables.names() + " alone: the job has no state in "
+                            + live.home().folder()
+                            + " for the other tables to go on from.\n  Leave --table out. Or, if the job has run, give its --state.");
+        }
+    }
+
+    /** How many rows its runs have emitted. */
+    public long rows() {
+        return fill == null ? 0 : fill.rows();
     }
 
     /** Where Flink's log belongs until the swap. */
@@ -144,6 +201,7 @@ public final class Rebuild implements AutoCloseable {
             forEachSink(Replacements::check);
             holdForOthers();
             holdIfShrunk();
+            requireRestResumes();
         }
         jobState = Takeover.of(live.home().folder(), LONGEST_TAKEOVER, control::stopRequested)
                 .orElse(null);
@@ -162,7 +220,8 @@ public final class Rebuild implements AutoCloseable {
                 jobState(),
                 consents.deleteOld() ? Replacements.Displaced.DELETED : Replacements.Displaced.COPIED);
         fillState.close();
-        return jobState().store().noteCheckpoint() ? Ending.CAUGHT_UP : Ending.FINISHED;
+        boolean restIsDone = !tables.isAll() && live.mode() == JobMode.BATCH;
+        return !restIsDone && jobState().store().noteCheckpoint() ? Ending.CAUGHT_UP : Ending.FINISHED;
     }
 
     /** The job's own state folder, which this rebuild holds from the swap on. */
@@ -213,17 +272,18 @@ public final class Rebuild implements AutoCloseable {
         }
     }
 
-    private void check() {
-        for (PlannedSink sink : live.sinks()) {
-            if (!sink.sink().can(Ability.REBUILD)) {
-                throw new JobException(
-                        sink.step().location(),
-                        "cannot rebuild a job that writes to " + sink.step().connector()
-                                + ": only an index can be filled anew behind an alias.\n  Give the index a job of its own. Or, if readers can wait, run with --from-scratch and schema_save_mode = RECREATE_SCHEMA.");
-            }
+    private static void requireReplaceable(PlannedSink sink) {
+        if (!sink.sink().can(Ability.REBUILD)) {
+            throw new JobException(
+                    sink.step().location(),
+                    "cannot rebuild a job that writes to " + sink.step().connector()
+                            + ": only an index can be filled anew behind an alias.\n  Give the index a job of its own. Or, if readers can wait, run with --from-scratch and schema_save_mode = RECREATE_SCHEMA.");
         }
+    }
+
+    private void check() {
         forEachSink(Replacements::check);
-        List<String> unverifiable = new Verifier(live).skipped();
+        List<String> unverifiable = new Verifier(live, tables).skipped();
         if (!unverifiable.isEmpty()) {
             throw Fill.unverifiable(unverifiable);
         }
@@ -246,7 +306,11 @@ public final class Rebuild implements AutoCloseable {
     }
 
     private void forEachSink(Consumer<Replacements> action) {
-        for (PlannedSink sink : live.sinks()) {
+        forEachSink(replaced, action);
+    }
+
+    private static void forEachSink(Plan plan, Consumer<Replacements> action) {
+        for (PlannedSink sink : plan.sinks()) {
             sink.step().run(() -> action.accept(sink.sink().replacements()));
         }
     }

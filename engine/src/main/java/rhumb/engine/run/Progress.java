@@ -9,4 +9,9 @@ package rhumb.engine.run;
  * @param lagMillis the age of the oldest change that a target has not acknowledged; negative when no source has a log
  */
 public record Progress(
-        long rows, long snapshotRowsDone, long snapshotRowsEstimated, boolean followsLog, long lagMillis) {}
+        long rows, long snapshotRowsDone, long snapshotRowsEstimated, boolean followsLog, long lagMillis) {
+    /** Counting on from the rows of the same command's earlier runs. */
+    public Progress after(long earlierRows) {
+        return new Progress(earlierRows + rows, snapshotRowsDone, snapshotRowsEstimated, followsLog, lagMillis);
+    }
+}

@@ -142,7 +142,7 @@ public record JobService(Path file, Variables variables, Optional<Path> state, O
     }
 
     /** Fills new targets, swaps them in, and then runs the job in this process. */
-    public RunResult rebuild(RunOptions options, Rebuild.Consents consents, RunObserver observer) {
+    public RunResult rebuild(TableChoice tables, RunOptions options, Rebuild.Consents consents, RunObserver observer) {
         if (consents.leaveOthers() && consents.deleteOld()) {
             throw new JobException(
                     "--leave-others leaves their documents in the old index, which --delete-old would delete."
@@ -151,7 +151,7 @@ public record JobService(Path file, Variables variables, Optional<Path> state, O
         JobFile job = JobFile.read(file, variables);
         try (Plan plan = Planner.plan(job, home());
                 RunSession session = new RunSession(plan, () -> Planner.plan(job, home()), options, observer);
-                Rebuild rebuild = new Rebuild(job, plan, options.from(), consents)) {
+                Rebuild rebuild = new Rebuild(job, plan, tables, options.from(), consents)) {
             return session.rebuild(rebuild);
         }
     }

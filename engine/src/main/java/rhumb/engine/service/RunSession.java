@@ -27,6 +27,7 @@ final class RunSession implements AutoCloseable {
     private final RunObserver observer;
     private final Optional<MetricsServer> server;
     private final Instant began = Instant.now();
+    private long filledRows;
 
     RunSession(Plan plan, Supplier<Plan> planner, RunOptions options, RunObserver observer) {
         this.plan = plan;
@@ -52,6 +53,7 @@ final class RunSession implements AutoCloseable {
                 return log.failing(() -> ended(new RunResult(Ending.FINISHED, 0, false)));
             }
         }
+        filledRows = rebuild.rows();
         StateFolder state = rebuild.jobState();
         try (LogFile log = new LogFile(state.log(), plan)) {
             return log.failing(() -> {
@@ -83,6 +85,7 @@ final class RunSession implements AutoCloseable {
     }
 
     private RunControl control(Consumer<RunStatus> status) {
-        return new RunControl(options::untilCaughtUp, observer.starting(), observer::progress, status);
+        return new RunControl(
+                options::untilCaughtUp, observer.starting(), now -> observer.progress(now.after(filledRows)), status);
     }
 }

@@ -9,7 +9,6 @@ import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.TableChoice;
 import rhumb.engine.run.Cluster;
-import rhumb.engine.run.Progress;
 import rhumb.engine.run.Run;
 import rhumb.engine.run.RunControl;
 import rhumb.engine.run.RunResult;
@@ -72,13 +71,7 @@ final class Succession implements AutoCloseable {
                     stoppedToJoin |= watch.isReady();
                     return stoppedToJoin || user.stopRequested();
                 },
-                now -> user.progress()
-                        .accept(new Progress(
-                                earlierRows + now.rows(),
-                                now.snapshotRowsDone(),
-                                now.snapshotRowsEstimated(),
-                                now.followsLog(),
-                                now.lagMillis())),
+                now -> user.progress().accept(now.after(earlierRows)),
                 user.status().andThen(status -> watch.noteFollowing(status.phase() == Phase.STREAMING)));
     }
 

@@ -5,6 +5,7 @@ import java.util.Optional;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.engine.identity.EditedTable;
+import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.spi.ResyncRequests;
@@ -28,7 +29,24 @@ public record Start(Optional<SavedState> saved, List<EditedTable> edited, boolea
         if (from == From.SCRATCH) {
             return new Start(Optional.empty(), List.of(), true);
         }
-        Optional<SavedState> saved = SavedState.of(plan);
+        return from(plan, SavedState.of(plan));
+    }
+
+    /** The resume that would follow a rebuild of those tables alone. */
+    public static Start afterRebuildOf(List<String> tables, Plan plan) {
+        return from(
+                plan,
+                SavedState.of(plan)
+                        .map(state -> new SavedState(
+                                state.identity().rebuilt(tables, JobIdentity.of(plan)), state.checkpoint())));
+    }
+
+    /** The job that saved the state, if there is any. */
+    public Optional<JobIdentity> identity() {
+        return saved.map(SavedState::identity);
+    }
+
+    private static Start from(Plan plan, Optional<SavedState> saved) {
         List<EditedTable> edited =
                 saved.map(state -> state.identity().editedTables(plan)).orElse(List.of());
         List<String> differences = saved.map(state -> state.identity().differencesFrom(plan, edited))

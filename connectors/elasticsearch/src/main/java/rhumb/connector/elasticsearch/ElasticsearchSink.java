@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.flink.api.connector.sink2.Sink;
 import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.lifecycle.IndexReplacements;
@@ -23,6 +24,7 @@ import rhumb.connector.elasticsearch.write.FlinkSink;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.table.TableId;
 import rhumb.spi.Catalogs;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
@@ -95,6 +97,23 @@ final class ElasticsearchSink implements TableSink {
                 faults.run(() -> targets.add(new IndexTarget(catalog, plan, sharing)));
             }
         }
+    }
+
+    private ElasticsearchSink(ElasticsearchSink whole, Set<TableId> tables) {
+        context = whole.context;
+        catalog = whole.catalog;
+        plan = whole.plan.only(tables);
+        Predicate<Target> isKept = target -> tables.containsAll(target.tables());
+        whole.destinations.stream()
+                .filter(each -> tables.contains(each.table().id()))
+                .forEach(destinations::add);
+        whole.targets.stream().filter(isKept).forEach(targets::add);
+        whole.namedByRows.stream().filter(isKept).forEach(namedByRows::add);
+    }
+
+    @Override
+    public Optional<TableSink> only(Set<TableId> tables) {
+        return Optional.of(new ElasticsearchSink(this, tables));
     }
 
     @Override

@@ -39,6 +39,12 @@ public record SinkPlan(
                 context.options(), tables, logs, context.owner() + "\n" + context.stepId(), context.folder());
     }
 
+    public SinkPlan only(Set<TableId> kept) {
+        Map<TableId, PlannedTable> fewer = new LinkedHashMap<>(tables);
+        fewer.keySet().retainAll(kept);
+        return new SinkPlan(options, fewer, logs, author, folder);
+    }
+
     /** A table that has joined the job since is taken as it comes. */
     public PlannedTable tableFor(CatalogTable table) {
         return tables.getOrDefault(table.id(), new PlannedTable(table, false));

@@ -132,6 +132,14 @@ public final class JdbcSourceFactory implements TableSourceFactory {
         }
 
         @Override
+        public Optional<TableSource> only(Set<TableId> tables) {
+            List<PlannedScan> fewer = scans.stream()
+                    .filter(scan -> tables.contains(scan.output().id()))
+                    .toList();
+            return Optional.of(new Planned(context, provider, server, fewer, documents.only(tables), batchRows));
+        }
+
+        @Override
         public SourceRows openRows(TableId table) {
             PlannedScan planned = PlannedScan.named(table.toString(), scans);
             return documents.openRows(table).orElseGet(planned.scan()::openRows);
