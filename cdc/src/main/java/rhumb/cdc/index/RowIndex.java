@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import rhumb.spi.disk.Chains;
+import rhumb.spi.disk.MappedLongs;
 
 /**
  * Rows as bytes, each in a numbered table and under some hashes. The journal is the truth, and any of its marks can be
@@ -14,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * the same order. Zero stands for none.
  */
 public final class RowIndex implements AutoCloseable {
-    /** Hashes that differ only in so many low bits lie side by side, so going through them costs one cache miss. */
-    public static final int NEIGHBOUR_BITS = 4;
-
     private static final byte ADD = 1;
     private static final byte REMOVE = 2;
     private static final byte DROP = 3;

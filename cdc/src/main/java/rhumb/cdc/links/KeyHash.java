@@ -2,8 +2,8 @@ package rhumb.cdc.links;
 
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.index.RowIndex;
 import rhumb.core.geometry.Geometry;
+import rhumb.spi.disk.Chains;
 
 /** The hash of a key's values. Journals hold its results, so it is part of their format and never changes. */
 final class KeyHash {
@@ -18,8 +18,8 @@ final class KeyHash {
     static long plus(long hash, @Nullable Object value) {
         long own = of(value);
         // Rows mostly come in the order of their ids, which are therefore made neighbours.
-        long group = mix(hash + (own >> RowIndex.NEIGHBOUR_BITS));
-        return group ^ (own & ((1 << RowIndex.NEIGHBOUR_BITS) - 1));
+        long group = mix(hash + (own >> Chains.NEIGHBOUR_BITS));
+        return group ^ (own & ((1 << Chains.NEIGHBOUR_BITS) - 1));
     }
 
     private static long of(@Nullable Object value) {

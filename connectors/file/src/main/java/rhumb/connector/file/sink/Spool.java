@@ -27,6 +27,7 @@ import rhumb.core.event.Row;
 import rhumb.core.event.ValueCodec;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Extent;
+import rhumb.core.geometry.HilbertCurve;
 import rhumb.core.table.CatalogTable;
 
 /**

@@ -1,22 +1,23 @@
-package rhumb.connector.file.sink;
+package rhumb.core.geometry;
 
 import org.jspecify.annotations.Nullable;
-import rhumb.core.geometry.Box;
+import rhumb.core.Internal;
 
 /** Positions along a Hilbert curve through a square. Places that are near on the curve are near on the plane. */
-record HilbertCurve(double west, double south, double side) {
+@Internal
+public record HilbertCurve(double west, double south, double side) {
     private static final int BITS = 31;
     private static final int LAST_CELL = Integer.MAX_VALUE;
 
     /** Through the smallest square that holds the box. */
-    static HilbertCurve through(@Nullable Box box) {
+    public static HilbertCurve through(@Nullable Box box) {
         return box == null
                 ? new HilbertCurve(0, 0, 1)
                 : new HilbertCurve(box.xmin(), box.ymin(), Math.max(box.xmax() - box.xmin(), box.ymax() - box.ymin()));
     }
 
     /** NaN, which stands for no place, comes last. */
-    long position(double placeX, double placeY) {
+    public long position(double placeX, double placeY) {
         if (Double.isNaN(placeX)) {
             return Long.MAX_VALUE;
         }

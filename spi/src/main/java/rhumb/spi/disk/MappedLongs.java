@@ -1,4 +1,4 @@
-package rhumb.cdc.index;
+package rhumb.spi.disk;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
@@ -13,9 +13,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.UUID;
+import rhumb.core.Internal;
 
 /** An array of longs in a temporary file, so that its size is no concern of the heap. All start as zero. */
-final class MappedLongs implements AutoCloseable {
+@Internal
+public final class MappedLongs implements AutoCloseable {
     /** 64 MiB a mapping, since a process may have only some 65,000 of them. */
     private static final int PAGE_BITS = 23;
 
@@ -27,12 +29,12 @@ final class MappedLongs implements AutoCloseable {
     private LongBuffer[] pages = new LongBuffer[0];
     private long size;
 
-    MappedLongs(Path folder) throws IOException {
-        file = FileChannel.open(folder.resolve("links-" + UUID.randomUUID()), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+    public MappedLongs(Path folder) throws IOException {
+        file = FileChannel.open(folder.resolve("index-" + UUID.randomUUID()), CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
     }
 
     /** The room is written and not only mapped, so that a full disk is an exception here and no signal later. */
-    void reserve(long longs) throws IOException {
+    public void reserve(long longs) throws IOException {
         while (size < longs) {
             int page = (int) (size >>> PAGE_BITS);
             if (page == pages.length) {
@@ -49,11 +51,11 @@ final class MappedLongs implements AutoCloseable {
         }
     }
 
-    long get(long index) {
+    public long get(long index) {
         return pages[(int) (index >>> PAGE_BITS)].get((int) index & PAGE_MASK);
     }
 
-    void set(long index, long value) {
+    public void set(long index, long value) {
         pages[(int) (index >>> PAGE_BITS)].put((int) index & PAGE_MASK, value);
     }
 

@@ -1,28 +1,33 @@
-package rhumb.cdc.index;
+package rhumb.spi.disk;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import rhumb.core.Internal;
 
 /** For each hash, the first and the last member of its chain: a table with open addressing that never loses a key. */
-final class Chains implements AutoCloseable {
+@Internal
+public final class Chains implements AutoCloseable {
+    /** Hashes that differ only in so many low bits lie side by side, so going through them costs one cache miss. */
+    public static final int NEIGHBOUR_BITS = 4;
+
     private static final int HASH = 0;
     private static final int FIRST = 1;
     private static final int LAST = 2;
     private static final int WIDTH = 3;
-    private static final int LANES = 1 << RowIndex.NEIGHBOUR_BITS;
+    private static final int LANES = 1 << NEIGHBOUR_BITS;
 
     private final Path scratch;
     private MappedLongs slots;
     private int bits = 12;
     private long used;
 
-    Chains(Path scratch) throws IOException {
+    public Chains(Path scratch) throws IOException {
         this.scratch = scratch;
         slots = allocate();
     }
 
     /** Where the hash's chain is, or would be. It is good until the next {@link #append}. */
-    long slotOf(long hash) {
+    public long slotOf(long hash) {
         // By the high bits, so that growing reads and writes both tables in order.
         long place = (hash >>> -bits & -LANES) | (hash & (LANES - 1));
         while (slots.get(place * WIDTH + HASH) != hash && slots.get(place * WIDTH + LAST) != 0) {
@@ -32,16 +37,20 @@ final class Chains implements AutoCloseable {
         return place * WIDTH;
     }
 
-    long first(long slot) {
+    public long first(long slot) {
         return slots.get(slot + FIRST);
     }
 
-    void setFirst(long slot, long member) {
+    public long last(long slot) {
+        return slots.get(slot + LAST);
+    }
+
+    public void setFirst(long slot, long member) {
         slots.set(slot + FIRST, member);
     }
 
     /** Makes the member the chain's last, and gives the one that was, or 0. */
-    long append(long hash, long member) throws IOException {
+    public long append(long hash, long member) throws IOException {
         long slot = slotOf(hash);
         long last = slots.get(slot + LAST);
         slots.set(slot + LAST, member);
@@ -55,7 +64,7 @@ final class Chains implements AutoCloseable {
     }
 
     /** Makes room for so many more hashes. A quarter of the slots stay free. */
-    void expect(long more) throws IOException {
+    public void expect(long more) throws IOException {
         if (used + more > 3L << (bits - 2)) {
             growTo(Long.SIZE - Long.numberOfLeadingZeros((used + more) * 4 / 3));
         }
