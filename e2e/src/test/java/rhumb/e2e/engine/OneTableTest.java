@@ -119,7 +119,7 @@ class OneTableTest {
             job.startCommand("rebuild", "--table", "a").awaitEnd().assertRefused(index + "-b");
             assertThat(search.get(index + "*")).hasSize(2);
 
-            try (Running rebuild = job.startCommand("rebuild", "--table", "b")) {
+            try (Running rebuild = job.startCommand("rebuild", "--table", "b", "--allow-shrink")) {
                 int[] last = {2};
                 rebuild.await("the swap, amid writes", () -> {
                     String row = " VALUES (" + ++last[0] + ", 5)";
