@@ -23,6 +23,14 @@ public final class SpatialReferences {
     /** Longitude and latitude on WGS 84. */
     public static final long WGS84 = 4326;
 
+    /** How many degrees a coordinate may lie past the map's edge through rounding. It is about 0.1 mm. */
+    public static final double OVERSHOOT = 1e-9;
+
+    /** The parts of WKT that matter here: a quoted text, an identifier up to its code, and any other bracket. */
+    private static final Pattern WKT_PART = Pattern.compile(
+            "\"[^\"]*+\"|\\b(?:ID|AUTHORITY)\\s*[\\[(]\\s*\"(\\w+)\"\\s*,\\s*(?:\"(\\w+)\"|(\\d+))|[\\[\\]()]",
+            Pattern.CASE_INSENSITIVE);
+
     private static final Pattern CODE = Pattern.compile(
             "(?:urn:ogc:def:crs:|https?://www\\.opengis\\.net/def/crs/)?(srid|EPSG|ESRI|OGC)[:/](?:[\\d.]*[:/])?(\\w{1,10})",
             Pattern.CASE_INSENSITIVE);
@@ -40,6 +48,15 @@ public final class SpatialReferences {
         return has(Listed.GEOGRAPHIC, srid);
     }
 
+    /** Whether the numbers can be a longitude and a latitude. */
+    public static boolean isOnGlobe(double x, double y) {
+        return Math.abs(x) <= 180 + OVERSHOOT && Math.abs(y) <= 90 + OVERSHOOT;
+    }
+
+    public static boolean isOnGlobe(Box box) {
+        return isOnGlobe(box.xmin(), box.ymin()) && isOnGlobe(box.xmax(), box.ymax());
+    }
+
     /** An SRID that a value names, unless no {@link Geometry} can have it. */
     public static long inRange(long srid) {
         if (srid < 0 || srid > Geometry.MAX_SRID) {
@@ -54,7 +71,7 @@ public final class SpatialReferences {
     }
 
     /**
-     * Reads {@code srid:n}, {@code EPSG:n}, {@code ESRI:n}, {@code OGC:CRS84}, their URNs and URLs, and PROJJSON whose
+     * Reads {@code srid:n}, {@code EPSG:n}, {@code ESRI:n}, {@code OGC:CRS84}, their URNs and URLs, and PROJJSON or WKT whose
      * own id is one of them. No text means 4326.
      *
      * @return none for any other text, which the caller must carry as it is
@@ -68,7 +85,26 @@ public final class SpatialReferences {
             return sridOfProjjson(text);
         }
         Matcher code = CODE.matcher(text);
-        return code.matches() ? sridOf(code.group(1), code.group(2)) : OptionalLong.empty();
+        return code.matches() ? sridOf(code.group(1), code.group(2)) : sridOfWkt(text);
+    }
+
+    /** The datum, the units and a projection's base have identifiers too, but deeper in the brackets. */
+    private static OptionalLong sridOfWkt(String text) {
+        int depth = 0;
+        for (Matcher part = WKT_PART.matcher(text); part.find(); ) {
+            if (part.group(1) != null && depth == 1) {
+                OptionalLong srid = sridOf(part.group(1), part.group(part.group(2) != null ? 2 : 3));
+                if (srid.isPresent()) {
+                    return srid;
+                }
+            }
+            depth += switch (text.charAt(part.start())) {
+                case '"' -> 0;
+                case ']', ')' -> -1;
+                default -> 1;
+            };
+        }
+        return OptionalLong.empty();
     }
 
     private static OptionalLong sridOfProjjson(String text) {

@@ -43,6 +43,7 @@ public final class GeoJsonReader {
     private @Nullable Double lon;
     private @Nullable Double lat;
     private @Nullable String crs;
+    private boolean longerPositions;
 
     /** Reads the value that the parser stands at, whole. Anything but an object has no members. */
     public static GeoJsonReader read(JsonParser json) throws IOException {
@@ -74,6 +75,7 @@ public final class GeoJsonReader {
                 // A row's SRID is written so whatever its authority, and 0 too.
                 object.crs = object.crs.replace("EPSG:", "srid:");
             }
+            object.refuseLongerPositions();
             return SpatialColumns.requireSrid(
                     object.geometry(srid, object.ordinates() == Ordinates.THREE ? Ordinates.THREE : Ordinates.ANY_TWO),
                     column);
@@ -108,12 +110,28 @@ public final class GeoJsonReader {
         return Optional.ofNullable(crs);
     }
 
+    /** Whether a position goes on after its height, as those of a track do with a time. */
+    public boolean hasLongerPositions() {
+        return longerPositions
+                || (geometries != null && geometries.stream().anyMatch(GeoJsonReader::hasLongerPositions));
+    }
+
     /** Refuses anything but a geometry whose positions all have two finite numbers, or all three. */
     public byte[] wkb() {
+        refuseLongerPositions();
         return wkb(ordinates());
     }
 
-    /** As {@link #wkb}, or the point of a {@code lon} and a {@code lat}. The SRID is for an object that names none. */
+    private void refuseLongerPositions() {
+        if (hasLongerPositions()) {
+            throw new RefusedValueException("a position has more than three numbers");
+        }
+    }
+
+    /**
+     * As {@link #wkb}, or the point of a {@code lon} and a {@code lat}, but what follows a height is left out. The SRID is
+     * for an object that names none.
+     */
     public Geometry geometry(long srid) {
         return geometry(srid, ordinates());
     }
@@ -150,7 +168,7 @@ public final class GeoJsonReader {
         return parts;
     }
 
-    private static Object coordinates(JsonParser json) throws IOException {
+    private Object coordinates(JsonParser json) throws IOException {
         if (!json.isExpectedStartArrayToken()) {
             json.skipChildren();
             return MISSHAPEN;
@@ -164,12 +182,19 @@ public final class GeoJsonReader {
         return parts;
     }
 
-    private static Object position(JsonParser json) throws IOException {
+    private Object position(JsonParser json) throws IOException {
         double[] position = new double[2];
         int size = 0;
         boolean sound = true;
-        for (; json.currentToken() != JsonToken.END_ARRAY; json.skipChildren().nextToken()) {
-            Double ordinate = size < 3 ? number(json) : null;
+        for (int index = 0;
+                json.currentToken() != JsonToken.END_ARRAY;
+                index++, json.skipChildren().nextToken()) {
+            // Feeds give a height that is not known as null.
+            if (index > 2 || (index == 2 && json.hasToken(JsonToken.VALUE_NULL))) {
+                longerPositions |= !json.hasToken(JsonToken.VALUE_NULL);
+                continue;
+            }
+            Double ordinate = number(json);
             sound &= ordinate != null;
             if (ordinate != null) {
                 position = size == 2 ? Arrays.copyOf(position, 3) : position;

@@ -8,6 +8,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SpatialReferencesTest {
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            GEOGCRS["WGS 84",DATUM["W",ELLIPSOID["W",6378137,298.2,ID["EPSG",7030]]],ID["EPSG",4326]] | 4326
+            GEOGCRS["CRS84 :-]",CS[ellipsoidal,2], ID["OGC", "CRS84"], REMARK["x"]] | 4326
+            PROJCRS["UTM",BASEGEOGCRS["E",ID["EPSG",4258]],ID["EPSG",25833,URI["urn"]]] | 25833
+            PROJCS["Web",GEOGCS["W",AUTHORITY["EPSG","4326"]],AUTHORITY["EPSG","3857"]] | 3857
+            PROJCRS["Own",BASEGEOGCRS["W",ID["EPSG",4326]],CONVERSION["c",ID["EPSG",9807]]] | -1
+            """)
+    void wktGivesTheSridOfItsOwnIdentifier(String wkt, long srid) {
+        assertThat(SpatialReferences.sridOf(wkt).orElse(-1)).isEqualTo(srid);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "0, true, false, srid:0",
         "4326, true, true, EPSG:4326",

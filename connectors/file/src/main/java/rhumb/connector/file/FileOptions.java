@@ -69,8 +69,16 @@ public final class FileOptions {
     public static final Option<Integer> SKIPPED_LINES = Option.of(
                     "skip_header_row_number",
                     OptionType.integerFrom(0),
-                    "How many lines at the start of each `csv` or `text` file are not rows. A header that names the columns is recognized without it.")
+                    "How many lines at the start of each `csv` or `text` file are not rows.")
             .withDefault(0);
+    public static final Option<Boolean> HEADER_LINE = Option.of(
+            "csv_use_header_line",
+            OptionType.BOOLEAN,
+            "Whether a line names the columns: the first that is not skipped, or the last skipped one where only that holds names. Without it, the file's first lines tell.");
+    public static final Option<Boolean> PARTITIONS_IN_PATH = Option.of(
+            "parse_partition_from_path",
+            OptionType.BOOLEAN,
+            "Whether a folder named `column=value` gives its files that column. Without it, it does unless a `schema` leaves the column out.");
     public static final Option<String> DECIMAL_SEPARATOR = Option.of(
             "decimal_separator",
             OptionType.TEXT.map(matching("[.,]")).describedAs("\".\" or \",\""),

@@ -24,6 +24,12 @@ final class CsvRecords implements AutoCloseable {
     /** A quote that is never closed would otherwise swallow a file of any size. */
     static final int LONGEST_RECORD = 32 << 20;
 
+    /** As many as a spreadsheet has. */
+    static final int MOST_FIELDS = 16_384;
+
+    private static final int SAMPLE = 200;
+    private static final int SAMPLE_CHARACTERS = 1 << 20;
+
     static final String NULL = "\\N";
 
     private static final Pattern FENCE = Pattern.compile("\\s*(`{3,}|~{3,}) ?\\w*\\s*");
@@ -40,6 +46,8 @@ final class CsvRecords implements AutoCloseable {
      * @param padded whether a space after a delimiter belongs to it
      */
     record Dialect(String delimiter, boolean quoted, boolean padded) {
+        static final Dialect WHOLE_LINES = new Dialect("", false);
+
         Dialect(String delimiter, boolean quoted) {
             this(delimiter, quoted, false);
         }
@@ -74,6 +82,37 @@ final class CsvRecords implements AutoCloseable {
                     .iterator();
         } catch (IOException e) {
             throw input.fault(1, e);
+        }
+    }
+
+    /** Stands after that many records. */
+    static CsvRecords open(TextInput input, Dialect dialect, int skip) {
+        CsvRecords records = new CsvRecords(input, dialect);
+        try {
+            for (int left = skip; left > 0 && records.next() != null; ) {
+                left--;
+            }
+            return records;
+        } catch (JobException e) {
+            records.close();
+            throw e;
+        }
+    }
+
+    /** The first records, up to the first fault, which is reported when that row is read. */
+    static List<List<@Nullable String>> sample(TextInput input, Dialect dialect, int skip) {
+        List<List<@Nullable String>> sample = new ArrayList<>();
+        try (CsvRecords records = open(input, dialect, skip)) {
+            long characters = 0;
+            for (List<@Nullable String> cells = records.next();
+                    cells != null && sample.size() < SAMPLE && characters < SAMPLE_CHARACTERS;
+                    cells = records.next()) {
+                sample.add(cells);
+                characters += records.length;
+            }
+            return sample;
+        } catch (JobException e) {
+            return sample;
         }
     }
 
@@ -124,6 +163,11 @@ final class CsvRecords implements AutoCloseable {
                 + " If the delimiter is another, set field_delimiter in a job.");
     }
 
+    /** Where the last record starts. */
+    String place() {
+        return input.file() + ", line " + line;
+    }
+
     /** An error at the last record. */
     JobException fault(String reason) {
         return FileExceptions.unreadable(input.file(), "line " + line, reason);
@@ -143,7 +187,10 @@ final class CsvRecords implements AutoCloseable {
 
     /** FastCSV tells its faults apart only by their words. */
     private String reason(String complaint) {
-        if (complaint.startsWith("Unclosed")) {
+        if (fields.size() > MOST_FIELDS) {
+            return "The record has more than the limit of " + MOST_FIELDS
+                    + " fields. If the delimiter is another, set field_delimiter in a job.";
+        } else if (complaint.startsWith("Unclosed")) {
             return "A quote opens here and is never closed, so the file is cut off or a quote inside a field is not doubled.";
         } else if (complaint.startsWith("Unexpected")) {
             return "Text follows the closing quote of field " + (fields.size() + 1)
@@ -185,6 +232,9 @@ final class CsvRecords implements AutoCloseable {
             boolean isNull = !inQuotes
                     && (field.isEmpty() ? dialect.quoted : field.equals(NULL) && !dialect.delimiter.isEmpty());
             fields.add(isNull ? null : field);
+            if (fields.size() > MOST_FIELDS) {
+                throw new CsvParseException("The maximum number of fields is passed");
+            }
         }
 
         @Override

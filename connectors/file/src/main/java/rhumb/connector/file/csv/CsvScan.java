@@ -15,6 +15,7 @@ import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.WkbWriter;
 import rhumb.core.json.SpatialColumns;
 import rhumb.core.table.Column;
+import rhumb.core.type.BasicType;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.scan.Scan;
@@ -79,14 +80,18 @@ final class CsvScan implements Scan {
         if (index >= 0) {
             Function<String, @Nullable Object> reader =
                     FieldReaders.of(column, layout, new TimeFormats(format.options()));
+            boolean takesMissing = format.declared().isEmpty() && column.type() != BasicType.STRING;
             return cells -> {
                 String text = cells.get(index);
-                return text == null ? null : reader.apply(text);
+                return text == null || (takesMissing && FieldReaders.isMissing(text.strip()))
+                        ? null
+                        : reader.apply(text);
             };
         }
         Optional<PointColumns> point = PointColumns.among(names, format.options());
         if (point.isPresent() && pointColumn().equals(Optional.of(column))) {
-            return cells -> point(point.get().read(cells, layout), SpatialColumns.defaultSrid(column));
+            Source points = cells -> point(point.get().read(cells, layout), SpatialColumns.defaultSrid(column));
+            return format.declared().isEmpty() ? nullIfRefused(points) : points;
         } else if (!format.declared().isEmpty() && !request.inPath().contains(column.name())) {
             throw FileExceptions.unreadable(
                     request.file(),
@@ -95,6 +100,17 @@ final class CsvScan implements Scan {
                             + " It has " + names + ".");
         }
         return cells -> null;
+    }
+
+    /** For a point that the source adds. The survey has warned of such rows, whose coordinates stay in their own columns. */
+    private static Source nullIfRefused(Source points) {
+        return cells -> {
+            try {
+                return points.read(cells);
+            } catch (RefusedValueException e) {
+                return null;
+            }
+        };
     }
 
     private static @Nullable Geometry point(Shape.@Nullable Point point, long srid) {
@@ -118,7 +134,7 @@ final class CsvScan implements Scan {
             } catch (RefusedValueException e) {
                 throw records.fault("column \"" + request.wanted().get(i).name() + "\": " + e.getMessage()
                         + (layout.names().isEmpty() && layout.skipped() == 0
-                                ? "\n  The fields go to the columns by position. If the file has a header, set skip_header_row_number = 1."
+                                ? "\n  The fields go to the columns by position. If the file has a header, set csv_use_header_line = true, or skip_header_row_number = 1 to keep to positions."
                                 : ""));
             }
         }

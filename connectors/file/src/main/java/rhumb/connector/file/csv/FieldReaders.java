@@ -3,6 +3,7 @@ package rhumb.connector.file.csv;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.json.JsonColumns;
@@ -19,7 +20,17 @@ import rhumb.core.type.RefusedValueException;
 
 /** How a field's text becomes a column's value. Space around anything but a string means nothing. */
 final class FieldReaders {
+    private static final List<String> MISSING = List.of("NA", "N/A", "#N/A", "NULL");
+
     private FieldReaders() {}
+
+    /** Whether the text is how R, a spreadsheet or a database's export says that there is no value. */
+    static boolean isMissing(String text) {
+        return text.length() > 1
+                && text.length() < 5
+                && !Character.isDigit(text.charAt(text.length() - 1))
+                && MISSING.stream().anyMatch(text::equalsIgnoreCase);
+    }
 
     /** The function refuses a text with a {@link RefusedValueException}. */
     static Function<String, @Nullable Object> of(Column column, CsvLayout layout, TimeFormats times) {

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.core.geometry.Shape;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.option.Options;
 
@@ -41,6 +42,11 @@ record PointColumns(int x, int y) {
                 .orElse(-1);
     }
 
+    /** The two fields, with the empty text for a null. */
+    List<String> texts(List<@Nullable String> cells) {
+        return List.of(Objects.toString(cells.get(x), ""), Objects.toString(cells.get(y), ""));
+    }
+
     /** Null where both fields are empty. */
     Shape.@Nullable Point read(List<@Nullable String> cells, CsvLayout layout) {
         String first = Objects.toString(cells.get(x), "").strip();
@@ -54,6 +60,6 @@ record PointColumns(int x, int y) {
     }
 
     static boolean isOnGlobe(Shape.Point point) {
-        return Math.abs(point.x()) <= 180 && Math.abs(point.y()) <= 90;
+        return SpatialReferences.isOnGlobe(point.x(), point.y());
     }
 }

@@ -39,7 +39,8 @@ public final class JsonColumns {
     public static ValueReader reader(Column column, TimeFormats times) {
         DataType type = column.type();
         if (type.sqlType().isSpatial()) {
-            return json -> JsonShape.read(json).geometry(SpatialColumns.defaultSrid(column), column);
+            ShapeColumn shapes = new ShapeColumn(column);
+            return json -> shapes.valueOf(JsonShape.read(json), SpatialColumns.defaultSrid(column));
         } else if (times.hasPattern(type)) {
             Function<String, Object> reader = times.reader(type);
             return json -> reader.apply(json.getText());

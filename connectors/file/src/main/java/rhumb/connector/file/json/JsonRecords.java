@@ -90,13 +90,18 @@ final class JsonRecords implements AutoCloseable {
         }
     }
 
+    /** The file, and where the walk stands in it. */
+    String place() {
+        return input.file() + ", " + position();
+    }
+
+    private String position() {
+        return "line " + json.currentLocation().getLineNr() + ", character "
+                + json.currentLocation().getColumnNr();
+    }
+
     private JobException fault(String reason, Exception cause) {
-        return FileExceptions.unreadable(
-                input.file(),
-                "line " + json.currentLocation().getLineNr() + ", character "
-                        + json.currentLocation().getColumnNr(),
-                reason,
-                cause);
+        return FileExceptions.unreadable(input.file(), position(), reason, cause);
     }
 
     private void endArray() throws IOException {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.Format;
@@ -39,6 +40,7 @@ public record JsonRows(Format format, Options options) implements FileRows {
         for (Path file : files) {
             survey.crs = null;
             try (JsonRecords records = new JsonRecords(input(file), format, survey)) {
+                survey.place = records::place;
                 while (records.next()) {
                     if (survey.properties.hasTooManyFields()) {
                         throw FileExceptions.unreadable(
@@ -63,6 +65,7 @@ public record JsonRows(Format format, Options options) implements FileRows {
         if (format == Format.GEOJSON) {
             List<String> names = columns.stream().map(Column::name).toList();
             if (!survey.ids.isEmpty() && !names.containsAll(List.of(ID, FEATURE_ID))) {
+                survey.ids.warnOfOddValues(names.contains(ID) ? FEATURE_ID : ID);
                 columns.add(0, survey.ids.column(names.contains(ID) ? FEATURE_ID : ID));
             }
             String name = options.find(FileOptions.GEOMETRY_COLUMN).orElse(GEOMETRY);
@@ -87,18 +90,19 @@ public record JsonRows(Format format, Options options) implements FileRows {
     private static final class Survey implements JsonRecords.Receiver {
         final JsonGuess properties = new JsonGuess();
         final JsonGuess ids = new JsonGuess();
+        Supplier<String> place = () -> "";
 
         @Nullable
         Column crs;
 
         @Override
         public void properties(JsonParser json) throws IOException {
-            properties.add(json);
+            properties.add(json, place);
         }
 
         @Override
         public void id(JsonParser json) throws IOException {
-            ids.add(json);
+            ids.add(json, place);
         }
 
         @Override

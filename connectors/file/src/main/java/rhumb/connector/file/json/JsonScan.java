@@ -32,6 +32,7 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
     private final int idIndex;
     private final int shapeIndex;
     private final @Nullable ValueReader ids;
+    private final @Nullable ShapeColumn shapes;
     private final JsonRecords records;
     private long srid;
     private boolean sridUsed;
@@ -54,6 +55,7 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
                         .map(names::indexOf)
                         .orElse(-1)
                 : -1;
+        this.shapes = shapeIndex < 0 ? null : new ShapeColumn(wanted.get(shapeIndex));
         this.srid = shapeIndex < 0 ? 0 : SpatialColumns.defaultSrid(wanted.get(shapeIndex));
         // Nulls are judged later, since a value may yet come from the feature or the file's path.
         List<Column> optional =
@@ -114,9 +116,9 @@ final class JsonScan implements Scan, JsonRecords.Receiver {
 
     @Override
     public void geometry(JsonShape geometry) {
-        if (shapeIndex >= 0) {
+        if (shapes != null) {
             try {
-                shape = geometry.geometry(srid, wanted.get(shapeIndex));
+                shape = shapes.valueOf(geometry, srid);
                 sridUsed |= records.inCollection() && geometry.object().crs().isEmpty();
             } catch (RefusedValueException e) {
                 throw new RefusedValueException(e.getMessage())

@@ -4,21 +4,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import rhumb.connector.file.text.ShapeText;
-import rhumb.core.geometry.Geometry;
 import rhumb.core.json.GeoJsonReader;
-import rhumb.core.json.SpatialColumns;
-import rhumb.core.table.Column;
 
 /** A shape as a JSON file holds it, before its SRID is known: an object, or else a text. */
 record JsonShape(GeoJsonReader object, @Nullable String text) {
     static JsonShape read(JsonParser json) throws IOException {
         String text = json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : null;
         return new JsonShape(GeoJsonReader.read(json), text);
-    }
-
-    /** The column's value. The SRID is for a shape that names none. */
-    Geometry geometry(long srid, Column column) {
-        return SpatialColumns.requireSrid(text == null ? object.geometry(srid) : ShapeText.read(text, srid), column);
     }
 }

@@ -1,6 +1,7 @@
 package rhumb.connector.file.source;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,16 +45,23 @@ record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable 
                                 .anyMatch(
                                         name -> pattern.matcher(name.toString()).matches()))
                         .orElse(true));
-        FileSet files = FileSet.of(path, listing, options.find(SourceOptions.FORMAT), options);
+        FileSet files = FileSet.of(
+                path,
+                options.get(SourceOptions.RECURSIVE) ? listing : topLevel(listing),
+                options.find(SourceOptions.FORMAT),
+                options);
         FileOptions.checkPointColumns(options, files.format());
         Set<Format> delimited = Set.of(Format.CSV, Format.TEXT);
         FileOptions.requireFormat(options, files.format(), delimited, FileOptions.DECIMAL_SEPARATOR);
         if (options.get(FileOptions.SKIPPED_LINES) > 0) {
             FileOptions.requireFormat(options, files.format(), delimited, FileOptions.SKIPPED_LINES);
         }
+        if (options.find(FileOptions.HEADER_LINE).orElse(false)) {
+            FileOptions.requireFormat(options, files.format(), delimited, FileOptions.HEADER_LINE);
+        }
         FileTable stored = options.find(DeclaredSchema.OPTION)
-                .map(schema ->
-                        FileTable.known(files, options, schema.toTable(FileOptions.NAME, context.defaultTableName())))
+                .map(schema -> FileTable.declared(
+                        files, options, schema.toTable(FileOptions.NAME, context.defaultTableName())))
                 .orElseGet(() -> FileTable.found(path, files, options, context.defaultTableName()));
         CatalogTable produced = chosen(stored.table(), options);
         if (options.has(DeclaredSchema.OPTION)) {
@@ -63,6 +71,10 @@ record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable 
             UserLog.warn(path + " holds no file to read.");
         }
         return new PlannedFiles(context, files, stored, produced);
+    }
+
+    private static Listing topLevel(Listing listing) {
+        return listing.filtered(file -> listing.root().relativize(file).getNameCount() == 1);
     }
 
     private static CatalogTable chosen(CatalogTable table, Options options) {
@@ -97,13 +109,16 @@ record PlannedFiles(SourceTableFactoryContext context, FileSet files, FileTable 
     @Override
     public Map<String, String> stateIdentity() {
         Options options = context.options();
-        return Map.of(
+        Map<String, String> identity = new HashMap<>(Map.of(
                 SourceOptions.PATH.name(), options.get(SourceOptions.PATH),
                 SourceOptions.FORMAT.name(), files.format().toString(),
                 SourceOptions.FILTER.name(),
                         options.find(SourceOptions.FILTER).map(Pattern::pattern).orElse(""),
                 FileOptions.SKIPPED_LINES.name(),
-                        options.get(FileOptions.SKIPPED_LINES).toString());
+                        options.get(FileOptions.SKIPPED_LINES).toString()));
+        options.find(FileOptions.HEADER_LINE)
+                .ifPresent(has -> identity.put(FileOptions.HEADER_LINE.name(), has.toString()));
+        return identity;
     }
 
     @Override

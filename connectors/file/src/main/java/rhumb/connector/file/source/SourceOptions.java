@@ -24,6 +24,9 @@ final class SourceOptions {
             "file_filter_pattern",
             OptionType.TEXT.map(Pattern::compile).describedAs("a regular expression"),
             "Only the files whose whole name, or whole path, it matches are read.");
+    static final Option<Boolean> RECURSIVE = Option.of(
+                    "recursive_file_scan", OptionType.BOOLEAN, "Whether the folders inside the folder are read too.")
+            .withDefault(true);
     static final Option<String> CODEC = Option.of(
             "compress_codec",
             OptionType.TEXT
@@ -37,7 +40,10 @@ final class SourceOptions {
                     DeclaredSchema.OPTION,
                     COLUMNS,
                     FILTER,
+                    RECURSIVE,
+                    FileOptions.PARTITIONS_IN_PATH,
                     FileOptions.SKIPPED_LINES,
+                    FileOptions.HEADER_LINE,
                     FileOptions.DECIMAL_SEPARATOR,
                     CODEC)
             .plus(FileOptions.SHARED)

@@ -3,6 +3,7 @@ package rhumb.connector.file.table;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -54,11 +55,11 @@ public record FileTable(FileSet files, FileRows rows, CatalogTable table, Option
         }
         Map<String, TypeGuess> inPaths = new LinkedHashMap<>();
         for (Path file : files.files()) {
-            Partitions.valuesOf(files.root(), file).forEach((column, value) -> {
+            partitionsOf(files, options, file).forEach((column, value) -> {
                 TypeGuess guess = inPaths.computeIfAbsent(
                         column, unused -> new TypeGuess(new TimeFormats(LocalFileTables.DEFAULTS)));
                 if (value != null) {
-                    guess.add(value, value);
+                    guess.add(value, value, file::toString);
                 }
             });
         }
@@ -69,6 +70,28 @@ public record FileTable(FileSet files, FileRows rows, CatalogTable table, Option
                         : Column.of(column, BasicType.STRING)));
         return new FileTable(
                 files, rows, new CatalogTable(FileOptions.NAME, TableId.of(name), columns, List.of(), null), options);
+    }
+
+    /** With the columns of the job's schema, and as text those of the folders if the job asks for them. */
+    public static FileTable declared(FileSet files, Options options, CatalogTable schema) {
+        List<Column> columns = new ArrayList<>(schema.columns());
+        if (options.has(FileOptions.PARTITIONS_IN_PATH)) {
+            files.files().stream()
+                    .flatMap(file -> partitionsOf(files, options, file).keySet().stream())
+                    .distinct()
+                    .filter(name -> schema.column(name).isEmpty())
+                    .forEach(name -> columns.add(Column.of(name, BasicType.STRING)));
+        }
+        return known(
+                files,
+                options,
+                new CatalogTable(schema.catalog(), schema.id(), columns, schema.keys(), schema.comment()));
+    }
+
+    private static Map<String, @Nullable String> partitionsOf(FileSet files, Options options, Path file) {
+        return options.find(FileOptions.PARTITIONS_IN_PATH).orElse(true)
+                ? Partitions.valuesOf(files.root(), file)
+                : Collections.emptyMap();
     }
 
     /** With columns that are known already: those of the job's schema, or those found earlier. */
@@ -135,14 +158,14 @@ public record FileTable(FileSet files, FileRows rows, CatalogTable table, Option
         return new FileRows.Request(
                 file,
                 table.columns(),
-                Partitions.valuesOf(files.root(), file).keySet(),
+                partitionsOf(files, options, file).keySet(),
                 columns.stream().map(name -> table.column(name).orElseThrow()).toList(),
                 conditions);
     }
 
     private Map<String, @Nullable Object> valuesInPath(Path file) {
         Map<String, @Nullable Object> values = new HashMap<>();
-        Partitions.valuesOf(files.root(), file)
+        partitionsOf(files, options, file)
                 .forEach((name, text) -> table.column(name).ifPresent(column -> {
                     try {
                         values.put(name, text == null ? null : TextValues.read(text, column.type()));

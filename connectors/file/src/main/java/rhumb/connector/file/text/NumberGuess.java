@@ -16,7 +16,7 @@ public final class NumberGuess {
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     /** No leading zero or plus, and no bare exponent: 007, +47 and 12E3 are more often codes than numbers. */
     private static final Pattern NUMBER =
-            Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,400}([eE][-+]?\\d{1,3})?|[eE][-+]\\d{1,3})?");
+            Pattern.compile("-?(0|[1-9]\\d{0,99}|(?=\\.))(\\.\\d{1,400}([eE][-+]?\\d{1,3})?|[eE][-+]\\d{1,3})?");
 
     private boolean allLong = true;
     private boolean allDouble = true;
@@ -25,15 +25,19 @@ public final class NumberGuess {
     private long wholeDigits = 1;
     private long scale;
 
-    /** Adds a text if it is plainly a number, and says whether it was. */
+    /** Adds a text if it is plainly a number. Says whether it was, and some type still holds them all. */
     public boolean addIfNumber(String text) {
-        if (addIfShort(text)) {
-            return true;
-        } else if (!NOT_FINITE.contains(text) && !NUMBER.matcher(text).matches()) {
-            return false;
+        if (!addIfShort(text)) {
+            if (!NOT_FINITE.contains(text) && !NUMBER.matcher(text).matches()) {
+                return false;
+            }
+            addLong(text);
         }
-        addLong(text);
-        return true;
+        return isExact();
+    }
+
+    public boolean isExact() {
+        return allLong || allDouble || (allFinite && wholeDigits + scale <= MOST_DIGITS);
     }
 
     /** Adds a JSON number. */
@@ -50,9 +54,7 @@ public final class NumberGuess {
         } else if (allLong || allDouble) {
             return allLong ? BasicType.BIGINT : BasicType.DOUBLE;
         }
-        return allFinite && wholeDigits + scale <= MOST_DIGITS
-                ? new DecimalType((int) (wholeDigits + scale), (int) scale)
-                : BasicType.STRING;
+        return isExact() ? new DecimalType((int) (wholeDigits + scale), (int) scale) : BasicType.STRING;
     }
 
     /** Most numbers are a few digits with perhaps a point, which a double always gives back. */

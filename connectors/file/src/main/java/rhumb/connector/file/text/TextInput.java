@@ -1,7 +1,5 @@
 package rhumb.connector.file.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.luben.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -13,7 +11,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
@@ -22,9 +19,6 @@ import rhumb.spi.text.TextReaders;
 /** A file's characters: unpacked, without a byte order mark, and never with a stand-in for bytes that are none. */
 public record TextInput(Path file, Charset encoding) {
     private static final int BUFFER = 1 << 16;
-
-    /** The starts of unmarked UTF-16 and of a spreadsheet's own format, which UTF-8 would take for text. */
-    private static final Pattern NOT_TEXT = Pattern.compile("(..00){2}|(00..){2}|504b0304");
 
     public Reader open() throws IOException {
         return TextReaders.open(bytes(), encoding);
@@ -66,12 +60,6 @@ public record TextInput(Path file, Charset encoding) {
             if (start.startsWith("1f8b") || start.startsWith("28b52ffd")) {
                 in = new BufferedInputStream(
                         start.startsWith("1f8b") ? new GZIPInputStream(in, BUFFER) : new ZstdInputStream(in), BUFFER);
-            }
-            if (encoding.equals(UTF_8) && NOT_TEXT.matcher(peek(in)).matches()) {
-                throw FileExceptions.unreadable(
-                        file,
-                        "line 1",
-                        "It is not UTF-8 text. Save it as such; or, if it is UTF-16 without a byte order mark, name that in a job: encoding = \"UTF-16LE\"");
             }
             return in;
         } catch (IOException | JobException e) {

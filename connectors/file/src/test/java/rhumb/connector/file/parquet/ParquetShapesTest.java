@@ -205,6 +205,20 @@ class ParquetShapesTest {
     }
 
     @Test
+    void anEarlyGeoParquetFileNamesItsSystemInWkt() throws IOException {
+        Path file = ParquetFiles.write(
+                folder.resolve("early.parquet"),
+                List.of(column("g", "bytes")),
+                1,
+                List.of(row(shape("POINT(5 60)").wkb())));
+        editFooter(file, footer -> footer.addToKey_value_metadata(new KeyValue("geo").setValue("""
+                {"version": "0.3.0", "primary_column": "g", "columns": {"g": {"encoding": "WKB",
+                  "crs": "GEOGCRS[\\"WGS 84\\",CS[ellipsoidal,2],ID[\\"EPSG\\",4326]]"}}}""")));
+
+        assertThat(rows(file)).containsExactly(row(shape(4326, "POINT(5 60)")));
+    }
+
+    @Test
     void aGeographysBoxFollowsItsEdgesAcrossTheAntimeridian() throws IOException {
         Path file = write(
                 folder.resolve("round.parquet"),

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -34,9 +33,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rhumb.connector.file.FileOptions;
-import rhumb.connector.file.text.TimeFormats;
-import rhumb.connector.file.text.TypeGuess;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.JobMode;
@@ -72,6 +68,10 @@ class TextFilesTest {
                                 CSV.replace("\n", ",\n"),
                                 "Harbours,,,\n,,,\n" + CSV,
                                 semicolons,
+                                CSV.replace("\n", ",,,\n") + ",,,,,,\n",
+                                CSV.replaceAll("(-?\\d+\\.\\d+)(?=\n)", "\"$1\""),
+                                semicolons.replace(';', '\t'),
+                                "\"sep=;\"\r\n" + semicolons,
                                 "sep=;\r\n" + semicolons)
                         .map(text -> text.getBytes(UTF_8)),
                 Stream.of(
@@ -97,6 +97,10 @@ class TextFilesTest {
     @CsvSource(delimiter = '|', textBlock = """
             1 -9223372036854775808 | BIGINT
             1 2.5 1.0e-7 NaN | DOUBLE
+            5.3 -.5 .8e-3 | DOUBLE
+            1 . | STRING
+            1 NA #N/A null | BIGINT
+            NA SE | STRING
             1234 00501 | STRING
             +4712345678 | STRING
             12E3 | STRING
@@ -120,20 +124,6 @@ class TextFilesTest {
 
         assertThat(types(file)).containsExactly("c " + type);
         assertThat(rows(file)).hasSize(values.split(" ", -1).length);
-    }
-
-    @Test
-    void theValueThatKeepsNumbersOrDatesTextIsKnown() {
-        assertThat(spoiler("1", "2.5", "n/a", "4")).contains("n/a");
-        assertThat(spoiler("01/02/2024")).contains("01/02/2024");
-        assertThat(spoiler("12345", "00501")).isEmpty();
-        assertThat(spoiler("1", "one", "two")).isEmpty();
-    }
-
-    private static Optional<String> spoiler(String... texts) {
-        TypeGuess guess = new TypeGuess(new TimeFormats(Options.of("LocalFile", block(), FileOptions.SHARED)));
-        Stream.of(texts).forEach(text -> guess.add(text, text));
-        return guess.spoiler();
     }
 
     @Test
@@ -287,7 +277,9 @@ class TextFilesTest {
                 save("g.geojson", FEATURE + "\n" + FEATURE.replace("[1,2,3]", "[1]")), "line 2", "column \"geometry\"");
         assertFault(Files.write(folder.resolve("h.csv.gz"), Arrays.copyOf(gzip(CSV), 50)), "line ", "cut off");
         assertFault(
-                Files.write(folder.resolve("i.csv"), CSV.getBytes(StandardCharsets.UTF_16LE)), "line 1", "not UTF-8");
+                Files.write(folder.resolve("i.csv"), "a,b\n1,2\n".getBytes(StandardCharsets.UTF_16LE)),
+                "line 1",
+                "not UTF-8");
         assertFault(save("k.geojson", ""), "line 1", "cut off");
         assertFault(save("j.jsonl", "{\"a\":" + "[".repeat(5000)), "line 1", "nesting depth");
     }
@@ -345,7 +337,7 @@ class TextFilesTest {
                 .hasMessageContainingAll(reasons);
     }
 
-    private static List<List<Object>> read(Path path, Object... settings) {
+    static List<List<Object>> read(Object path, Object... settings) {
         Options options = Options.of(
                 "LocalFile",
                 block(Stream.concat(Stream.of("path", path), Stream.of(settings))
