@@ -3,6 +3,8 @@ package rhumb.core.json;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
+import java.util.PrimitiveIterator;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Vertices;
 import rhumb.core.geometry.Wkb;
@@ -18,17 +20,23 @@ public final class GeoJson {
 
     /** Writes a GeoJSON geometry object. */
     public static void write(Shape shape, JsonGenerator json) throws IOException {
+        write(shape, null, json);
+    }
+
+    /** With a height for each vertex in turn, if there are any. */
+    public static void write(Shape shape, PrimitiveIterator.@Nullable OfDouble heights, JsonGenerator json)
+            throws IOException {
         json.writeStartObject();
         json.writeStringField("type", Wkb.TYPE_NAMES.get(WkbBuilder.codeOf(shape.kind()) - 1));
         if (shape instanceof Shape.Composite collection && shape.kind() == GeometryKind.GEOMETRYCOLLECTION) {
             json.writeArrayFieldStart("geometries");
             for (Shape part : collection.parts()) {
-                write(part, json);
+                write(part, heights, json);
             }
             json.writeEndArray();
         } else {
             json.writeFieldName("coordinates");
-            writeCoordinates(shape, json);
+            writeCoordinates(shape, heights, json);
         }
         json.writeEndObject();
     }
@@ -43,38 +51,44 @@ public final class GeoJson {
         json.writeEndObject();
     }
 
-    private static void writeCoordinates(Shape shape, JsonGenerator json) throws IOException {
+    private static void writeCoordinates(Shape shape, PrimitiveIterator.@Nullable OfDouble heights, JsonGenerator json)
+            throws IOException {
         if (shape instanceof Shape.Point point) {
-            writePosition(point.x(), point.y(), json);
+            writePosition(point.x(), point.y(), heights, json);
         } else if (shape instanceof Shape.LineString line) {
-            writePositions(line.vertices(), json);
+            writePositions(line.vertices(), heights, json);
         } else if (shape instanceof Shape.Polygon polygon) {
             json.writeStartArray();
             for (Vertices ring : polygon.rings()) {
-                writePositions(ring, json);
+                writePositions(ring, heights, json);
             }
             json.writeEndArray();
         } else if (shape instanceof Shape.Composite composite) {
             json.writeStartArray();
             for (Shape part : composite.parts()) {
-                writeCoordinates(part, json);
+                writeCoordinates(part, heights, json);
             }
             json.writeEndArray();
         }
     }
 
-    private static void writePositions(Vertices vertices, JsonGenerator json) throws IOException {
+    private static void writePositions(
+            Vertices vertices, PrimitiveIterator.@Nullable OfDouble heights, JsonGenerator json) throws IOException {
         json.writeStartArray();
         for (int i = 0; i < vertices.size(); i++) {
-            writePosition(vertices.x(i), vertices.y(i), json);
+            writePosition(vertices.x(i), vertices.y(i), heights, json);
         }
         json.writeEndArray();
     }
 
-    private static void writePosition(double x, double y, JsonGenerator json) throws IOException {
+    private static void writePosition(
+            double x, double y, PrimitiveIterator.@Nullable OfDouble heights, JsonGenerator json) throws IOException {
         json.writeStartArray();
         DoubleText.write(x, json);
         DoubleText.write(y, json);
+        if (heights != null) {
+            DoubleText.write(heights.nextDouble(), json);
+        }
         json.writeEndArray();
     }
 }

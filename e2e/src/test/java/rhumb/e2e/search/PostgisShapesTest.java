@@ -35,7 +35,6 @@ class PostgisShapesTest {
         String source = source();
         String sql = "transform { Sql { query = \"SELECT id, %s FROM zones\" } }\n";
         String toIndex = "sink { " + SearchJobs.sink(search, index, "primary_keys = [id]") + " }";
-        assertThat(Rhumb.job(folder, source + toIndex).run().err()).contains("ST_Force2D(flat)", "ST_Force2D(round)");
 
         Path lake = folder.resolve("lake");
         Rhumb.job(
@@ -45,12 +44,11 @@ class PostgisShapesTest {
                                 + "sink { LocalFile { path = \"%s\", file_format_type = parquet } }".formatted(lake))
                 .run()
                 .assertDone();
-        String flattened = sql.formatted(
-                "ST_Force2D(flat) AS flat, ST_Force2D(round) AS round, ST_Planar(ST_Force2D(round)) AS told");
+        String told = sql.formatted("flat, round, ST_Planar(ST_Force2D(round)) AS told");
         Rhumb.job(
                         folder,
                         "source { LocalFile { path = \"%s\", file_format_type = parquet } }\n".formatted(lake)
-                                + flattened.replace("zones", "dual")
+                                + told.replace("zones", "dual")
                                 + toIndex)
                 .run()
                 .assertDone();
@@ -66,7 +64,7 @@ class PostgisShapesTest {
                     .as(place)
                     .containsExactly(expected.get(0), expected.get(1), expected.get(0));
         }
-        Rhumb direct = Rhumb.job(folder, source + flattened + toIndex);
+        Rhumb direct = Rhumb.job(folder, source + told + toIndex);
         direct.startCommand("verify").awaitEnd().assertDone();
 
         Path page = folder.resolve("page.html");

@@ -92,6 +92,11 @@ final class ElasticsearchSink implements TableSink {
             faults.run(() -> SharedIndexRules.checkLayouts(sharing));
             if (sharing.get(0).index().dependsOnRow()) {
                 faults.run(() -> SaveModes.requireNoneActsOn("indexes whose names depend on the rows", options));
+                if (options.get(SinkOptions.CREATE_ALIAS)) {
+                    faults.add(options.refusal(
+                            SinkOptions.CREATE_ALIAS,
+                            "create_alias does not apply to indexes whose names depend on the rows.\n  Remove it."));
+                }
                 namedByRows.add(new RowNamedIndexes(catalog, plan, sharing));
             } else {
                 faults.run(() -> targets.add(new IndexTarget(catalog, plan, sharing)));

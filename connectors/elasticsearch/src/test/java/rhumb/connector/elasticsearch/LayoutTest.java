@@ -274,12 +274,37 @@ class LayoutTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Qty.", "No.", ".x", "a..b"})
+    @ValueSource(strings = {"Qty.", "No.", ".x", "a..b", "Qty.max", "Qty.a.b"})
     void aNameThatTheIndexWouldReadAsAnotherIsRefusedWithARename(String name) {
         CatalogTable table = table("t", ID, Column.of("Qty", BasicType.INT), Column.of(name, BasicType.INT));
         assertThatThrownBy(() -> open(search, "", table))
                 .hasMessageContainingAll("column \"" + name + "\"", "SELECT * EXCEPT (`" + name + "`)");
         assertThat(search.exists(index)).isFalse();
+    }
+
+    @Test
+    void soIsOneThatLeadsIntoAnotherTablesColumn() {
+        CatalogTable plain = table("a", ID, Column.of("price", BasicType.INT));
+        CatalogTable dotted = table("b", ID, Column.of("price.max", BasicType.INT));
+        assertThatThrownBy(() -> DirectSink.open(search.url(), index, "'disjoint_keys': true", plain, dotted))
+                .hasMessageContainingAll("column \"price.max\"", "a column of db.a", "AS `price_max`");
+    }
+
+    @Test
+    void anIndexMayStartBehindAnAlias() {
+        DirectSink.open(search.url(), index, "'create_alias': true", TEXTS).deliver(insert(TEXTS, 1, "a"));
+        assertThat(search.get("/_alias/" + index).fieldNames())
+                .toIterable()
+                .singleElement()
+                .asString()
+                .matches(index + "-\\d{8}-\\d{6}-first");
+        assertThat(search.documents(index)).containsOnlyKeys("1");
+
+        try (DirectSink again = DirectSink.open(search.url(), index, "'create_alias': true", TEXTS)) {
+            again.target().checkCreatable();
+            again.target().drop();
+        }
+        assertThat(search.get("/" + index + "-*")).isEmpty();
     }
 
     @Test

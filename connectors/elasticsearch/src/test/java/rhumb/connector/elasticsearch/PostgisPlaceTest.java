@@ -185,8 +185,8 @@ class PostgisPlaceTest {
                         search.url(),
                         search.newIndexName(),
                         "",
-                        DirectSink.tableOf(round.withDimensions(Dimensions.XYZ))))
-                .hasMessageContainingAll("SPHERICAL GEOMETRY Z", "ST_Force2D(v)");
+                        DirectSink.tableOf(round.withDimensions(Dimensions.XYM))))
+                .hasMessageContainingAll("SPHERICAL GEOMETRY M", "ST_Force2D(v)");
         CatalogTable table = DirectSink.tableOf(round);
         Map.of(
                         "POINT M (1 2 3)",

@@ -45,7 +45,9 @@ class RefusalTest {
                 arguments(SHAPES, geometry("POLYGON((0 0,4 4,0 4,4 0,0 0))"), "The server refuses column"),
                 arguments(SHAPES, wkb("0101000000"), "it ends after 5 bytes"),
                 arguments(
-                        SHAPES, wkb("01e9030000000000000000000000000000000000000000000000000000"), "its type is 1001"));
+                        SHAPES, wkb("01d1070000000000000000000000000000000000000000000000000000"), "its type is 2001"),
+                arguments(SHAPES, geometry("POINT(180.000000002 0)"), "is out of range"),
+                arguments(POINTS, wkb("01e9030000" + "0".repeat(44) + "f87f"), "no finite height"));
     }
 
     @ParameterizedTest

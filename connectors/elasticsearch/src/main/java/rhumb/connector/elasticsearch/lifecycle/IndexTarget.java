@@ -1,9 +1,12 @@
 package rhumb.connector.elasticsearch.lifecycle;
 
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -22,6 +25,7 @@ import rhumb.connector.elasticsearch.ownership.IndexEraser;
 import rhumb.connector.elasticsearch.plan.Destination;
 import rhumb.connector.elasticsearch.plan.PlannedTable;
 import rhumb.connector.elasticsearch.plan.SharedIndexRules;
+import rhumb.connector.elasticsearch.plan.SinkOptions;
 import rhumb.connector.elasticsearch.plan.SinkPlan;
 import rhumb.connector.elasticsearch.verify.IndexRows;
 import rhumb.core.table.CatalogTable;
@@ -35,6 +39,11 @@ import rhumb.spi.verify.TargetRows;
 
 /** One index or alias with a fixed name, and the tables that go there. */
 public final class IndexTarget implements Target {
+    /** Its last word keeps it apart from the index of a rebuild that starts in the same second. */
+    private static final DateTimeFormatter FIRST = DateTimeFormatter.ofPattern(
+                    "'-'uuuuMMdd-HHmmss'-first'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
     private final ElasticsearchCatalog catalog;
     private final SinkPlan plan;
     private final String name;
@@ -185,7 +194,11 @@ public final class IndexTarget implements Target {
 
     @Override
     public void checkCreatable() {
-        if (catalog.indexes(name).stream().anyMatch(index -> !index.name().equals(name))) {
+        List<IndexState> present = catalog.indexes(name);
+        boolean ownAlias = options.get(SinkOptions.CREATE_ALIAS)
+                && present.size() == 1
+                && present.get(0).isMadeByRhumb();
+        if (!ownAlias && present.stream().anyMatch(index -> !index.name().equals(name))) {
             throw new JobException("cannot recreate \"" + name + "\", which is an alias."
                     + "\n  Name the index itself, or empty it with data_save_mode = DROP_DATA.");
         }
@@ -219,12 +232,15 @@ public final class IndexTarget implements Target {
 
     @Override
     public void create() {
-        catalog.create(planned);
+        catalog.create(
+                options.get(SinkOptions.CREATE_ALIAS)
+                        ? planned.behindAlias(name + FIRST.format(Instant.now()))
+                        : planned);
     }
 
     @Override
     public void drop() {
-        catalog.drop(name);
+        catalog.indexes(name).forEach(index -> catalog.drop(index.name()));
     }
 
     @Override

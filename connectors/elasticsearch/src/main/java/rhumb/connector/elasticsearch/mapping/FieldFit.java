@@ -5,21 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import rhumb.connector.elasticsearch.shape.MapShapes;
-import rhumb.core.geometry.Geometry;
-import rhumb.core.geometry.Shape;
-import rhumb.core.json.GeoJson;
 import rhumb.core.json.JsonValues;
 import rhumb.core.json.ValueWriter;
 import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
-import rhumb.core.type.Edges;
-import rhumb.core.type.GeometryType;
-import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.RowType;
 import rhumb.core.type.SqlType;
 import rhumb.spi.schema.Fit;
@@ -47,7 +39,7 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
         SqlType family = column.type().sqlType();
         ValueWriter plain = JsonValues.writerOf(column.type());
         if (family.isSpatial()) {
-            return spatial(column, field);
+            return ShapeFields.fit(column, field);
         } else if (family == SqlType.STRING && embedded.contains(column.name())) {
             return ofEmbeddedJson(column, field);
         } else if (family == SqlType.NULL) {
@@ -141,31 +133,5 @@ public record FieldFit(Fit fit, ValueWriter writer, boolean rounds) {
                 fits.values().stream().map(FieldFit::fit).reduce(Fit.SAME, Fit::worst),
                 JsonValues.rowOf(type, inner -> requireNonNull(fits.get(inner)).writer()),
                 fits.values().stream().anyMatch(FieldFit::rounds));
-    }
-
-    private static FieldFit spatial(Column column, JsonNode field) {
-        String expected = NewFields.typeOf(NewFields.of(column));
-        Fit fit = expected.equals(NewFields.typeOf(field)) ? Fit.SAME : Fit.NONE;
-        Edges edges = GeometryType.of(column.type()).edges();
-        if (expected.equals("geo_point")) {
-            return new FieldFit(fit, (value, json) -> {
-                Shape shape = MapShapes.of((Geometry) value, edges);
-                if (!(shape instanceof Shape.Point point)) {
-                    throw new RefusedValueException("the column is a POINT, and the value a " + shape.kind());
-                }
-                GeoJson.writeLonLat(point, json);
-            });
-        }
-        boolean clockwise = Set.of("left", "cw", "clockwise")
-                .contains(field.path("orientation").asText().toLowerCase(Locale.ROOT));
-        return new FieldFit(fit, (value, json) -> {
-            Shape shape = MapShapes.of((Geometry) value, edges);
-            // Elasticsearch and OpenSearch read such a polygon in opposite ways, so no form of it is safe.
-            if (clockwise && MapShapes.dependsOnDirection(shape)) {
-                throw new RefusedValueException("a polygon wider than 180 degrees needs a field whose orientation is"
-                        + " counterclockwise, the default. Write to a new index");
-            }
-            GeoJson.write(shape, json);
-        });
     }
 }

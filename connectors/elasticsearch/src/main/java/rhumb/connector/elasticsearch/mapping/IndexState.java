@@ -165,6 +165,13 @@ public record IndexState(String name, JsonNode description) {
         return new IndexState(newName, copy);
     }
 
+    /** This planned index under another name, with its own as an alias. The server lets only one index take an alias's writes. */
+    public IndexState behindAlias(String concreteName) {
+        ObjectNode aliased = description.deepCopy();
+        aliased.putObject("aliases").putObject(name).put("is_write_index", true);
+        return new IndexState(concreteName, aliased);
+    }
+
     /** This index with another mapping for a column. */
     public IndexState withField(String column, JsonNode field) {
         ObjectNode changed = description.deepCopy();

@@ -20,7 +20,6 @@ import rhumb.core.table.Column;
 import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
 import rhumb.core.type.DataType;
-import rhumb.core.type.Dimensions;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.MapType;
 import rhumb.spi.SaveModes;
@@ -201,6 +200,32 @@ public record Destination(
                 + MapShapes.SRID + ")";
     }
 
+    /** Why a column with a dot in its name cannot lie beside the columns of that table, which may be its own. */
+    Optional<String> rivalOf(Column column, Destination other) {
+        if (!column.name().contains(".") || !table.columns().contains(column)) {
+            return Optional.empty();
+        }
+        return other.table.columns().stream()
+                .filter(outer -> column.name().startsWith(outer.name() + "."))
+                .filter(outer -> !NewFields.takesFields(other.newField(outer))
+                        || outer.andFields().anyMatch(inner -> inner.name().equals(column.name())))
+                .findFirst()
+                .map(outer ->
+                        "column \"" + column.name() + "\" cannot keep its name: an index reads it as a field inside \""
+                                + outer.name() + "\", which is a column of " + other.table.id() + ".\n  "
+                                + renaming(column, column.name().replace('.', '_')));
+    }
+
+    private String renaming(Column column, String better) {
+        return "Rename it in a Sql transform: SELECT * EXCEPT (%1$s), %1$s AS %2$s FROM %3$s"
+                .formatted(
+                        quoted(column.name()), quoted(better), quoted(table.id().table()));
+    }
+
+    private static String quoted(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
     private Optional<String> fault(Column column) {
         String subject = "column \"" + column.name() + "\" ";
 
@@ -210,12 +235,11 @@ public record Destination(
                     subject + "has the name of one of the index's own fields.\n  Rename it with a transform.");
         } else if (steps.stream().anyMatch(String::isBlank)) {
             String better = steps.stream().filter(step -> !step.isBlank()).collect(Collectors.joining("_", "", "_"));
-            String quoted = "`" + column.name().replace("`", "``") + "`";
             return Optional.of(subject
                     + "cannot keep its name: an index reads a dot as a step into an object, and needs"
-                    + " a name on both sides of it.\n  Rename it in a Sql transform: SELECT * EXCEPT (" + quoted + "), "
-                    + quoted + " AS `" + better.replace("`", "``") + "` FROM `"
-                    + table.id().table().replace("`", "``") + "`");
+                    + " a name on both sides of it.\n  " + renaming(column, better));
+        } else if (steps.size() > 1 && rivalOf(column, this).isPresent()) {
+            return rivalOf(column, this);
         } else if (embeds(column) && withoutArrays(column.type()) != BasicType.STRING) {
             return Optional.of(subject + "is " + column.type() + ", and embed_json takes only JSON and text.");
         } else if (!column.fields().isEmpty() || column.shapes().findAny().isEmpty()) {
@@ -228,13 +252,12 @@ public record Destination(
             return Optional.of(
                     subject + "is " + column.type() + " with SRID " + srid + ", and the index takes only SRID "
                             + MapShapes.SRID + ".\n  " + wayToDegrees(column, srid) + ", or leave it out.");
-        } else if (GeometryType.of(withoutArrays(column.type())).dimensions() != Dimensions.XY) {
-            return Optional.of(
-                    subject + "is " + column.type() + ", and the index holds only x and y.\n  Drop the rest in "
-                            + (isTransformable(column)
-                                    ? "a Sql transform: ST_Force2D(" + column.name() + ")"
-                                    : "the part's fields, with ST_Force2D")
-                            + ", or leave it out.");
+        } else if (GeometryType.of(withoutArrays(column.type())).dimensions().hasM()) {
+            return Optional.of(subject + "is " + column.type() + ", and the index holds no M.\n  Drop it in "
+                    + (isTransformable(column)
+                            ? "a Sql transform: ST_Force2D(" + column.name() + ")"
+                            : "the part's fields, with ST_Force2D")
+                    + ", or leave it out.");
         }
         return Optional.empty();
     }

@@ -86,10 +86,20 @@ public final class SharedIndexRules {
                 owners.computeIfAbsent(name, key -> new ArrayList<>()).add(destination);
             }
         }
+        owners.forEach((name, tables) -> checkDots(name, tables.get(0), destinations));
         Map<String, ObjectNode> fields = new LinkedHashMap<>();
         owners.forEach((name, tables) -> fields.put(name, field(name, tables)));
         destinations.forEach(destination -> destination.otherFields().forEach(fields::putIfAbsent));
         return fields;
+    }
+
+    private static void checkDots(String name, Destination owner, List<Destination> destinations) {
+        for (Destination other : name.contains(".") ? destinations : List.<Destination>of()) {
+            Optional<String> fault = owner.rivalOf(column(owner, name), other);
+            if (fault.isPresent() && !other.table().equals(owner.table())) {
+                throw new JobException(both(owner, other) + "\n  " + fault.get());
+            }
+        }
     }
 
     private static ObjectNode field(String name, List<Destination> owners) {

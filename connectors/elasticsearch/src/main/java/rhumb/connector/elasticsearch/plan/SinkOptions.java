@@ -28,6 +28,11 @@ public final class SinkOptions {
             "table_indexes",
             OptionType.PROPERTIES,
             "The tables that go to another index than `index` says: `{ \"shop.order items\" = order_items }`.");
+    public static final Option<Boolean> CREATE_ALIAS = Option.of(
+                    "create_alias",
+                    OptionType.BOOLEAN,
+                    "Whether a missing index is made under a dated name, with `index` as its alias, so that `rhumb rebuild` never disturbs a search.")
+            .withDefault(false);
     public static final Option<List<String>> PRIMARY_KEYS = Option.of(
             "primary_keys",
             OptionType.TEXTS,
@@ -74,6 +79,7 @@ public final class SinkOptions {
     public static final OptionSet ALL = OptionSet.of(
                     INDEX,
                     TABLE_INDEXES,
+                    CREATE_ALIAS,
                     PRIMARY_KEYS,
                     KEY_DELIMITER,
                     ID_PREFIX,

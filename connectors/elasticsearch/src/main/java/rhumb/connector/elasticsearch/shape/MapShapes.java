@@ -7,13 +7,15 @@ import java.util.stream.IntStream;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Shape.Point;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.Vertices;
+import rhumb.core.geometry.Wkb;
 import rhumb.core.geometry.WkbReader;
 import rhumb.core.type.Edges;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.RefusedValueException;
 
-/** Gives a shape the form in which the index holds the same place as its source. No vertex moves. */
+/** Gives a shape the form in which the index holds the same place as its source. No vertex moves, but one that rounding has left past the map's edge. */
 public final class MapShapes {
     public static final long SRID = 4326;
 
@@ -30,8 +32,14 @@ public final class MapShapes {
             throw new RefusedValueException("the value has SRID " + geometry.srid() + ", and the index takes only SRID "
                     + SRID + ". In a Sql transform, convert it with ST_Transform or label it with ST_SetSRID");
         }
-        Shape shape = WkbReader.read(geometry);
+        Shape shape = hasHeights(geometry) ? WkbReader.readXy(geometry) : WkbReader.read(geometry);
         return shape instanceof Point point ? checked(point) : new MapShapes(edges).redraw(shape);
+    }
+
+    /** Whether it has Z and no M. {@link Heights} gives them back to the drawn shape. */
+    public static boolean hasHeights(Geometry geometry) {
+        int type = Wkb.check(geometry);
+        return Wkb.hasZ(type) && !Wkb.hasM(type);
     }
 
     /** Whether a redrawn shape has a polygon that the targets read by its direction: one wider than 180 degrees. */
@@ -129,9 +137,11 @@ public final class MapShapes {
         return edges == Edges.SPHERICAL ? greatCircles.follow(path) : path;
     }
 
-    private static Point checked(Point point) {
+    static Point checked(Point point) {
         if (Math.abs(point.x()) <= 180 && Math.abs(point.y()) <= 90) {
             return point;
+        } else if (SpatialReferences.isOnGlobe(point.x(), point.y())) {
+            return new Point(Math.max(-180, Math.min(180, point.x())), Math.max(-90, Math.min(90, point.y())));
         }
         requireSome(Double.isNaN(point.x()) && Double.isNaN(point.y()) ? 0 : 1, GeometryKind.POINT);
         throw new RefusedValueException("longitude " + point.x() + ", latitude " + point.y()

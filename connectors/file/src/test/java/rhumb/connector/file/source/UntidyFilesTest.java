@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,11 +27,15 @@ import rhumb.spi.option.Setting;
 class UntidyFilesTest implements UserLog.Listener {
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    @AutoClose
     private final UserLog.Scope scope = UserLog.sendTo(this);
 
     @TempDir
     Path folder;
+
+    @AfterEach
+    void stopListening() {
+        scope.close();
+    }
 
     @Override
     public void warn(String message) {
