@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -87,6 +88,14 @@ class ReferencePagesTest {
                     ? "`" + option.defaultValue() + "`"
                     : option.traits().contains(Option.Trait.REQUIRED) ? "required" : "";
             page.append(row(names, option.type().description(), byDefault, option.description()));
+        }
+        List<String> ignored = new TreeMap<>(options.ignored())
+                .entrySet().stream()
+                        .map(entry -> "`" + entry.getKey()
+                                + (entry.getValue().equals("*") ? "" : " = " + entry.getValue()) + "`")
+                        .toList();
+        if (!ignored.isEmpty()) {
+            page.append("\nIgnored, as they change no result: " + String.join(", ", ignored) + ".\n");
         }
         if (!options.unsupported().isEmpty()) {
             page.append(

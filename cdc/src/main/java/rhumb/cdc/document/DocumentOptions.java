@@ -46,8 +46,7 @@ public final class DocumentOptions {
         OptionSet options = OptionSet.of(TABLE, FIELDS, WHERE);
         options = offer(options, linking, shape != Node.Shape.ROOT, "It belongs to a one, a many or a summary.");
         options = offer(options, ordering, shape == Node.Shape.MANY, "It belongs to a many.");
-        return offer(options, nesting, shape != Node.Shape.SUMMARY, "A summary has no rows for anything to hang from.")
-                .refusingOthers();
+        return offer(options, nesting, shape != Node.Shape.SUMMARY, "A summary has no rows for anything to hang from.");
     }
 
     private static OptionSet offer(OptionSet options, List<Option<?>> more, boolean offered, String otherwise) {

@@ -52,6 +52,17 @@ public final class CdcOptions {
 
     /** What SeaTunnel's job files may hold besides. */
     public static final OptionSet OF_SEATUNNEL = OptionSet.of(FORMAT)
+            .ignoring(
+                    "driver",
+                    "connection.pool.size",
+                    "incremental.parallelism",
+                    "chunk-key.even-distribution.factor.upper-bound",
+                    "chunk-key.even-distribution.factor.lower-bound",
+                    "sample-sharding.threshold",
+                    "inverse-sampling.rate")
+            .refusing(
+                    "debezium",
+                    "Rhumb does not run Debezium. Move its filters to a transform and its TLS settings to the URL, write snapshot.mode as startup.mode and include.schema.changes as schema-changes.enabled, and remove the block.")
             .refusing("schema-changes.include", "Remove it: schema-changes.enabled passes on every kind of change.")
             .refusing("schema-changes.exclude", "Remove it: schema-changes.enabled passes on every kind of change.");
 

@@ -33,7 +33,8 @@ public final class TableOptions {
             Option.of("primaryKeys", OptionType.TEXTS, "Columns that are unique together and never null.");
     static final Option<List<Options>> TABLE_CONFIGS = Option.of(
             "table-names-config",
-            OptionType.blocks("table-names-config", OptionSet.of(CONFIG_TABLE, CONFIG_KEY)),
+            OptionType.blocks(
+                    "table-names-config", OptionSet.of(CONFIG_TABLE, CONFIG_KEY).ignoring("snapshotSplitColumn")),
             "Names the columns that stand for a table's primary key.");
 
     public static final OptionSet ALL = OptionSet.of(

@@ -57,10 +57,10 @@ class RefusalsTest {
     }
 
     @Test
-    void aStrayKeyAndAnOldCatalogBlockEachGetOneWarning() {
+    void aHarmlessOptionAndAnOldCatalogBlockEachGetOneWarning() {
         Result result = Rhumb.job(folder, """
-                source { FakeSource { schema.fields { id = int }, colour = blue, catalog { factory = MySQL } } }
-                sink { Console { catalog { factory = MySQL } } }
+                source { FakeSource { schema.fields { id = int }, catalog { factory = MySQL } } }
+                sink { Console { log.print.delay.ms = 5, catalog { factory = MySQL } } }
                 """).plan().assertDone();
 
         assertThat(result.err().lines())
@@ -68,7 +68,8 @@ class RefusalsTest {
                         line -> assertThat(line).startsWith("warning: ").contains("catalog { } is ignored"),
                         line -> assertThat(line)
                                 .startsWith("warning: ")
-                                .endsWith("job.conf:1: FakeSource has no option \"colour\"; it is ignored."));
+                                .endsWith(
+                                        "job.conf:2: Console has no use for \"log.print.delay.ms\", which changes no result; it is ignored."));
     }
 
     @Test

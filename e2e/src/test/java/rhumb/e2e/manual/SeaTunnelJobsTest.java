@@ -59,7 +59,6 @@ class SeaTunnelJobsTest {
                     server-id = 5652-5657
                     table-names = ["%s.visits"]
                     sample-sharding.threshold = 1000
-                    debezium { include.schema.changes = false }
                   }
                 }
                 transform {
@@ -97,7 +96,7 @@ class SeaTunnelJobsTest {
         job.runUntilCaughtUp().assertDone();
         mysql.execute("UPDATE visits SET flags = 6");
         assertThat(job.runUntilCaughtUp().assertDone().err())
-                .contains("\"jars\"; it is ignored", "\"debezium\"; it is ignored");
+                .contains("\"jars\", which changes no result; it is ignored", "\"index_type\"");
 
         JsonNode document = search.document(index, "north_2024-01-31T08:00:00").orElseThrow();
         assertThat(document.get("seen").asText()).isEqualTo("2024-01-31T00:00:00Z");

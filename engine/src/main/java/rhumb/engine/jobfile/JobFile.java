@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import rhumb.spi.error.JobException;
-import rhumb.spi.error.Location;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Setting;
@@ -24,6 +23,9 @@ public record JobFile(
     public static final String LOOKUPS = "dynamic_lookup";
 
     private static final List<String> SECTIONS = List.of("env", "source", "transform", LOOKUPS, "sink");
+    private static final String CATALOG = "catalog";
+    private static final List<String> CATALOG_CONNECTION =
+            List.of("factory", "name", "base-url", "url", "username", "password");
     private static final String PLUGIN_NAME = "plugin_name";
 
     public static JobFile read(Path path, Variables variables) {
@@ -77,20 +79,28 @@ public record JobFile(
     }
 
     private static void passOver(Setting.Entry section) {
-        Location location = section.value().location();
-        String suggestion = Spelling.didYouMean(section.key(), SECTIONS);
-        if (section.key().equals("catalog")) {
-            warnOfCatalog(location);
-        } else if (suggestion.isEmpty()) {
-            UserLog.warn(location + ": a job has no section \"" + section.key() + "\"; it is ignored.");
-        } else {
-            throw new JobException(location, "a job has no section \"" + section.key() + "\"." + suggestion);
+        if (!section.key().equals(CATALOG)) {
+            throw new JobException(
+                    section.value().location(),
+                    "a job has no section \"" + section.key() + "\"." + Spelling.didYouMean(section.key(), SECTIONS)
+                            + "\n  The sections are " + String.join(", ", SECTIONS)
+                            + ". Give other values as variables.");
         }
+        passOverCatalog(section.value());
     }
 
-    private static void warnOfCatalog(Location location) {
+    /** Any setting but those of the connection chooses or renames tables. */
+    private static void passOverCatalog(Setting catalog) {
+        for (Setting.Entry entry : block(CATALOG, catalog).entries()) {
+            if (!CATALOG_CONNECTION.contains(entry.key())) {
+                throw new JobException(
+                        entry.value().location(),
+                        "catalog { } is not read, and ignoring its \"" + entry.key() + "\" could change the result."
+                                + "\n  Choose tables with the source's own options, rename them with TableRename, and remove the block.");
+            }
+        }
         UserLog.warn(
-                location.file()
+                catalog.location().file()
                         + ": catalog { } is ignored, since each source and sink finds its tables through its own options. Remove it.");
     }
 
@@ -116,8 +126,8 @@ public record JobFile(
     private static Setting.Block optionsOnly(Setting.Block block) {
         List<Setting.Entry> entries = new ArrayList<>();
         for (Setting.Entry entry : block.entries()) {
-            if (splitAtFirstDot(entry).key().equals("catalog")) {
-                warnOfCatalog(entry.value().location());
+            if (splitAtFirstDot(entry).key().equals(CATALOG)) {
+                passOverCatalog(splitAtFirstDot(entry).value());
             } else if (!entry.key().equals(PLUGIN_NAME)) {
                 entries.add(entry);
             }

@@ -82,6 +82,8 @@ public final class EnvOptions {
                     LETTERS_PATH,
                     MOST_LETTERS,
                     FLINK)
+            .ignoring("jars", "tag_filter", "savemode.execute.location", "min-pause", "sink.flush.interval")
+            .refusing("custom_parameters", "Write each of Flink's settings as flink.NAME = VALUE.")
             .refusing("read_limit.bytes_per_second", "Limit the rows instead: read_limit.rows_per_second")
             .refusing("shade.identifier", "Give passwords as variables: password = ${MYSQL_PASSWORD}");
 

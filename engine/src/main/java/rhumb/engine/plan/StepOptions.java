@@ -27,7 +27,7 @@ public final class StepOptions {
 
     public static final OptionSet TRANSFORM = OptionSet.of(INPUT, OUTPUT, PARALLELISM);
 
-    public static final OptionSet SINK = OptionSet.of(INPUT, PARALLELISM);
+    public static final OptionSet SINK = OptionSet.of(INPUT, PARALLELISM).ignoring("multi_table_sink_replica");
 
     private StepOptions() {}
 }

@@ -36,7 +36,8 @@ public record DeclaredSchema(Optional<TableId> id, List<Column> columns, List<Ke
             Option.of("columnName", OptionType.TEXT, "The column.").required();
     private static final Option<List<Options>> CONSTRAINT_COLUMNS = Option.of(
                     "constraintColumns",
-                    OptionType.blocks("a key's column", OptionSet.of(COLUMN_NAME)),
+                    OptionType.blocks(
+                            "a key's column", OptionSet.of(COLUMN_NAME).ignoring("sortType")),
                     "The key's columns.")
             .required();
 

@@ -22,34 +22,53 @@ record OptionMatcher(String owner, OptionSet known, Faults faults, Map<String, S
 
     private void take(String key, Setting value) {
         Optional<Option<?>> option = known.spelled(key);
-        if (value instanceof Setting.Block block
-                && known.spellings().stream().anyMatch(name -> name.startsWith(key + "."))) {
+        if (value instanceof Setting.Block block && known.names().anyMatch(name -> name.startsWith(key + "."))) {
             // job { mode = X } spells job.mode
             block.entries().forEach(entry -> take(key + "." + entry.key(), entry.value()));
         } else if (option.isPresent()) {
             set(option.get(), key, value);
-        } else if (known.unsupported().containsKey(key)) {
+        } else if (!takeAsPartOfBlock(key, value)) {
+            turnAway(key, value);
+        }
+    }
+
+    private void turnAway(String key, Setting value) {
+        Optional<String> harmless = entryFor(key, known.ignored());
+        Optional<String> remedy = entryFor(key, known.unsupported());
+        if (harmless.equals(Optional.of(OptionSet.ANY_VALUE))) {
+            UserLog.warn(value.location() + ": " + owner + " has no use for \"" + key
+                    + "\", which changes no result; it is ignored.");
+        } else if (remedy.isEmpty()) {
+            refuseUnknown(key, value);
+        } else if (!(value instanceof Setting.Scalar scalar
+                && harmless.filter(scalar.text()::equalsIgnoreCase).isPresent())) {
             faults.add(new JobException(
                     value.location(),
                     owner + " does not support the option \"" + key + "\", and ignoring it would change the result.\n  "
-                            + known.unsupported().get(key)));
-        } else if (!takeAsPartOfBlock(key, value)) {
-            Optional<String> meant = Spelling.closest(key, known.spellings());
-            if (meant.isEmpty() && known.remedyForOthers().isEmpty()) {
-                UserLog.warn(value.location() + ": " + owner + " has no option \"" + key + "\"; it is ignored.");
-                return;
-            }
-            faults.add(new JobException(
-                    value.location(),
-                    owner + " has no option \"" + key + "\"." + Spelling.didYouMean(key, known.spellings())
-                            + known.remedyForOthers()
-                                    .map(remedy -> "\n  " + remedy)
-                                    .orElse("")));
-            // Otherwise the option that was meant would be reported as missing too.
-            meant.flatMap(known::spelled)
-                    .filter(real -> !(value instanceof Setting.Null))
-                    .ifPresent(real -> settings.putIfAbsent(real.name(), value));
+                            + remedy.get()));
         }
+    }
+
+    /** That of the key, or else of the innermost block that the key is a part of. */
+    private static Optional<String> entryFor(String key, Map<String, String> entries) {
+        int dot = key.lastIndexOf('.');
+        return entries.containsKey(key) || dot < 0
+                ? Optional.ofNullable(entries.get(key))
+                : entryFor(key.substring(0, dot), entries);
+    }
+
+    private void refuseUnknown(String key, Setting value) {
+        Optional<String> meant = Spelling.closest(key, known.spellings());
+        faults.add(new JobException(
+                value.location(),
+                owner + " has no option \"" + key + "\"."
+                        + (meant.isPresent()
+                                ? Spelling.didYouMean(key, known.spellings())
+                                : "\n  Remove it. The options are " + known.summary() + ".")));
+        // Otherwise the option that was meant would be reported as missing too.
+        meant.flatMap(known::spelled)
+                .filter(real -> !(value instanceof Setting.Null))
+                .ifPresent(real -> settings.putIfAbsent(real.name(), value));
     }
 
     /** {@code properties.useSSL = X} spells {@code properties { useSSL = X }}. */

@@ -48,7 +48,10 @@ public final class Placeholders {
     public static JobException unset(String name, Location location) {
         return new JobException(
                 location,
-                "the variable ${" + name + "} is not set." + Spelling.didYouMean(name, PER_TABLE.keySet())
+                "the variable ${" + name + "} is not set."
+                        + (isPerTable(name)
+                                ? " It is filled for each table only in a sink's options, such as index, topic or table. To get a table's name into a column, use the Metadata transform."
+                                : Spelling.didYouMean(name, PER_TABLE.keySet()))
                         + "\n  Pass -i " + name + "=VALUE, set it in the environment, or give it a default: ${" + name
                         + ":VALUE}");
     }

@@ -1,8 +1,11 @@
 package rhumb.spi.option;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rhumb.core.Internal;
@@ -26,6 +29,8 @@ public final class TypeNames {
     private static final Pattern SPATIAL = Pattern.compile("(GEOMETRY|GEOGRAPHY)\\((\\d{1,10}|ANY)\\)");
     private static final Pattern KIND = Pattern.compile(
             "(GEOMETRY|GEOGRAPHY|GEOMCOLLECTION|GEOMETRYCOLLECTION|(MULTI)?(POINT|LINESTRING|POLYGON))(\\(.*)?");
+    private static final Pattern FIELD =
+            Pattern.compile("(\"[^\"]+\"|[^\\s\"=:{]+)\\s*(?:[=:]\\s*|(?=\\{))(.+)", Pattern.DOTALL);
     private static final int LONGEST = 500;
     private static final List<String> SIMPLE = Arrays.stream(BasicType.values())
             .filter(type -> type != BasicType.GEOGRAPHY)
@@ -60,12 +65,16 @@ public final class TypeNames {
         } else if (setting instanceof Setting.Null) {
             return BasicType.NULL;
         } else if (setting instanceof Setting.Scalar scalar && scalar.text().length() <= LONGEST) {
-            return parse(compact(scalar.text()), column, setting);
+            return parse(scalar.text(), column, setting);
         }
         throw fault(column, setting, "a type is a name of at most " + LONGEST + " characters, or a block of fields.");
     }
 
-    private static DataType parse(String text, String column, Setting at) {
+    private static DataType parse(String written, String column, Setting at) {
+        String text = compact(written);
+        boolean nests = text.endsWith(">") && written.contains("<");
+        List<String> inner =
+                nests ? parts(written.substring(written.indexOf('<') + 1, written.lastIndexOf('>')), ",") : List.of();
         Matcher decimal = DECIMAL.matcher(text);
         if (SIMPLE.contains(text)) {
             return BasicType.valueOf(text);
@@ -77,13 +86,12 @@ public final class TypeNames {
             } catch (IllegalArgumentException e) {
                 throw fault(column, at, e.getMessage() + ".");
             }
-        } else if (text.startsWith("ARRAY<") && text.endsWith(">")) {
-            return new ArrayType(parse(text.substring(6, text.length() - 1), column, at));
-        } else if (text.startsWith("MAP<") && text.endsWith(">") && outerComma(text) > 0) {
-            int comma = outerComma(text);
-            return new MapType(
-                    parse(text.substring(4, comma), column, at),
-                    parse(text.substring(comma + 1, text.length() - 1), column, at));
+        } else if (text.startsWith("ARRAY<") && inner.size() == 1) {
+            return new ArrayType(parse(inner.get(0), column, at));
+        } else if (text.startsWith("MAP<") && inner.size() == 2) {
+            return new MapType(parse(inner.get(0), column, at), parse(inner.get(1), column, at));
+        } else if (text.startsWith("{") && text.endsWith("}")) {
+            return row(written.substring(written.indexOf('{') + 1, written.lastIndexOf('}')), column, at);
         } else if (SPATIAL.matcher(text).matches()) {
             throw fault(column, at, "a spatial type cannot stand inside another type.\n  Make it a column of its own.");
         } else if (KIND.matcher(text).matches()) {
@@ -101,16 +109,43 @@ public final class TypeNames {
                         + ", \"DECIMAL(p, s)\", ARRAY<T>, \"MAP<K, V>\", GEOMETRY(srid) and GEOGRAPHY(srid).");
     }
 
-    private static int outerComma(String text) {
-        int depth = 0;
-        for (int index = 0; index < text.length(); index++) {
-            char c = text.charAt(index);
-            depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
-            if (c == ',' && depth == 1) {
-                return index;
+    /** The fields between the braces of a row that stands inside a type's name. */
+    private static RowType row(String written, String column, Setting at) {
+        Map<String, RowType.Field> fields = new LinkedHashMap<>();
+        for (String part : parts(written, ",\n")) {
+            Matcher field = FIELD.matcher(part.strip());
+            if (!field.matches()) {
+                throw fault(column, at, "a row's field is written name = type, and not " + part.strip() + ".");
+            }
+            String name = unquoted(field.group(1));
+            DataType type = parse(unquoted(field.group(2)), column + "." + name, at);
+            if (fields.put(name, new RowType.Field(name, type)) != null) {
+                throw fault(column, at, "a row has two fields named \"" + name + "\".");
             }
         }
-        return -1;
+        return new RowType(List.copyOf(fields.values()));
+    }
+
+    /** Splits at the separators that no brackets enclose, and leaves out what is blank. */
+    private static List<String> parts(String text, String separators) {
+        List<String> parts = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (int index = 0; index < text.length(); index++) {
+            char c = text.charAt(index);
+            depth += "<({".indexOf(c) >= 0 ? 1 : ">)}".indexOf(c) >= 0 ? -1 : 0;
+            if (depth == 0 && separators.indexOf(c) >= 0) {
+                parts.add(text.substring(start, index));
+                start = index + 1;
+            }
+        }
+        parts.add(text.substring(start));
+        parts.removeIf(String::isBlank);
+        return parts;
+    }
+
+    private static String unquoted(String text) {
+        return text.replaceFirst("(?s)^\"(.*)\"$", "$1");
     }
 
     private static String compact(String text) {

@@ -28,8 +28,10 @@ class OptionsTest {
     private static final Option<String> INDEX =
             Option.of("index", OptionType.TEXT, "The index.").perRow();
     private static final Option<List<String>> KEYS = Option.of("keys", OptionType.TEXTS, "The keys.");
-    private static final OptionSet ALL =
-            OptionSet.of(URL, PIN, MODE, CLIENT, INDEX, KEYS).refusing("vectors", "Leave it out.");
+    private static final OptionSet ALL = OptionSet.of(URL, PIN, MODE, CLIENT, INDEX, KEYS)
+            .refusing("vectors", "Leave it out.")
+            .ignoring("pool.size")
+            .refusingUnless("exact", "true", "It always is.");
     private static final Location HERE = new Location("job.conf", 7);
 
     private static Setting.Block block(Object... keysAndValues) {
@@ -83,6 +85,16 @@ class OptionsTest {
                 .hasMessage("job.conf:7: Sink needs the option \"url\".\n  The URL.");
         assertThatThrownBy(() -> options("url", open("${HOST}", "HOST")))
                 .hasMessageContaining("job.conf:7: the variable ${HOST} is not set.");
+    }
+
+    @Test
+    void anOptionThatIsNotKnownPassesOnlyWhereItIsDeclaredHarmless() {
+        assertThat(options("pool", block("size", "3"), "exact", "TRUE").has(URL))
+                .isFalse();
+        assertThatThrownBy(() -> options("pool", block("colour", "3")))
+                .hasMessageContaining("no option \"pool.colour\".\n  Remove it. The options are url, auth.pin,");
+        assertThatThrownBy(() -> options("exact", "false")).hasMessageEndingWith("It always is.");
+        assertThatThrownBy(() -> options("vectors.size", "3")).hasMessageEndingWith("Leave it out.");
     }
 
     @Test

@@ -28,7 +28,7 @@ public final class SqlFactory implements TableTransformFactory {
 
     @Override
     public OptionSet options() {
-        return TableOptions.all(name(), OWN);
+        return TableOptions.all(name(), OWN).refusingUnless("engine", "ZETA", "Remove it: Rhumb has one SQL.");
     }
 
     @Override

@@ -33,6 +33,8 @@ public enum CastRule {
             return to.isNested() || to.is(SqlType.NULL) ? NEVER : EXPLICIT;
         } else if (from.isNumber() && to.isNumber()) {
             return widens(from, to) ? IMPLICIT : ASSIGNMENT;
+        } else if (from.is(SqlType.BIGINT) && to.hasDate()) {
+            return to.is(SqlType.DATE) ? NEVER : EXPLICIT;
         } else if (from.hasDate() && to.isTemporal()) {
             return temporal(from, to);
         } else if (from.isNested() && from.sqlType() == to.sqlType()) {

@@ -46,6 +46,8 @@ public final class Conversions {
             return value -> Numbers.exactly((Boolean) value ? 1 : 0, to);
         } else if (to.isNumber()) {
             return Numbers.conversion(from, to);
+        } else if (from.is(SqlType.BIGINT)) {
+            return value -> Moments.as(Moments.ofEpochMilli((Long) value), to);
         } else if (to.isTemporal()) {
             return value -> Moments.as(Moments.wallClock(value), to);
         }

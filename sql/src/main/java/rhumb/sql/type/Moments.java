@@ -7,10 +7,12 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import rhumb.core.json.TextValues;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 
 /** Dates and timestamps as one wall clock. SQL's time zone is UTC, so no result depends on the machine. */
 public final class Moments {
+    private static final int LAST_YEAR = 9999;
     private static final int DATE_LENGTH = "2024-12-31".length();
 
     private Moments() {}
@@ -33,6 +35,15 @@ public final class Moments {
             case TIMESTAMP_TZ -> wallClock.toInstant(ZoneOffset.UTC);
             default -> wallClock;
         };
+    }
+
+    static LocalDateTime ofEpochMilli(long millis) {
+        LocalDateTime wallClock = wallClock(Instant.ofEpochMilli(millis));
+        if (wallClock.getYear() < 0 || wallClock.getYear() > LAST_YEAR) {
+            throw new RefusedValueException(millis + " milliseconds from 1970 are outside the years 0 to " + LAST_YEAR
+                    + ". Divide a count of microseconds by 1000 first.");
+        }
+        return wallClock;
     }
 
     /** The text may say less than the type holds, but not more. */

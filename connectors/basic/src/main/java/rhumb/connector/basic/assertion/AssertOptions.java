@@ -79,7 +79,12 @@ final class AssertOptions {
             .required();
     static final Option<List<Options>> CONSTRAINT_COLUMNS = Option.of(
                     "constraint_key_columns",
-                    OptionType.blocks("a key's column", OptionSet.of(CONSTRAINT_COLUMN)),
+                    OptionType.blocks(
+                            "a key's column",
+                            OptionSet.of(CONSTRAINT_COLUMN)
+                                    .refusing(
+                                            "constraint_key_sort_type",
+                                            "Remove it: a key's columns have no sort order to check.")),
                     "The key's columns.")
             .required();
     static final Option<List<Options>> CONSTRAINT_RULE = Option.of(

@@ -40,7 +40,7 @@ public final class ConsoleSinkFactory implements TableSinkFactory {
 
     @Override
     public OptionSet options() {
-        return OptionSet.of(PRINT);
+        return OptionSet.of(PRINT).ignoring("log.print.delay.ms");
     }
 
     @Override

@@ -71,9 +71,7 @@ public final class SinkOptions {
             .required();
     static final Option<List<Options>> TABLE_LAYOUTS = Option.of(
             "table_layouts",
-            OptionType.blocks(
-                    "table_layouts",
-                    OptionSet.of(TABLE_PATH, MAPPINGS, INDEX_SETTINGS).refusingOthers()),
+            OptionType.blocks("table_layouts", OptionSet.of(TABLE_PATH, MAPPINGS, INDEX_SETTINGS)),
             "`mappings` and `index_settings` for single tables, which are laid over the sink's own.");
 
     public static final OptionSet ALL = OptionSet.of(
@@ -94,6 +92,7 @@ public final class SinkOptions {
             .plus(BulkPipeline.OPTIONS)
             .plus(SaveModes.OPTIONS)
             .plus(OptionSet.of(SchemaValidationMode.OPTION, UnownedRows.OPTION))
+            .ignoring("index_type")
             .refusing("key_encoding", "Remove it, and fill a new index: Rhumb escapes key_delimiter in an id instead.")
             .refusing("vectorization_fields", "Send the vector as an array of floats, and give its field in mappings.")
             .refusing("vector_dimensions", "Give the vector's field in mappings.");

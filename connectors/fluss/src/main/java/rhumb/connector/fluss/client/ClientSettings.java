@@ -13,7 +13,6 @@ import org.apache.fluss.config.ConfigOptions;
 import org.apache.fluss.config.Configuration;
 import org.apache.fluss.config.FlussConfigUtils;
 import rhumb.spi.error.Spelling;
-import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
 
 /** How to reach a cluster. The properties may hold a password. */
@@ -46,8 +45,11 @@ public record ClientSettings(List<String> servers, Map<String, String> propertie
                             || FlussProperties.check(options, FlussOptions.CLIENT_CONFIG, name, value))) {
                 properties.put(name, value);
             } else {
-                UserLog.warn(options.location() + ": Fluss's client has no setting \"" + name + "\"; it is ignored."
-                        + Spelling.didYouMean("client." + name, FlussConfigUtils.CLIENT_OPTIONS.keySet()));
+                throw options.refusal(
+                        FlussOptions.CLIENT_CONFIG,
+                        "Fluss's client has no setting \"" + name + "\"."
+                                + Spelling.didYouMean("client." + name, FlussConfigUtils.CLIENT_OPTIONS.keySet())
+                                + "\n  Remove it. A table's settings go in table_properties.");
             }
         });
         ClientSettings settings = new ClientSettings(servers, Map.copyOf(properties));

@@ -66,7 +66,11 @@ public final class SinkOptions {
                     UnownedRows.OPTION,
                     SchemaValidationMode.OPTION)
             .plus(SaveModes.OPTIONS)
-            .refusing("iceberg.table.commit-branch", "Remove it: Rhumb commits to the main branch.")
+            .refusingUnless(
+                    "case_sensitive",
+                    "true",
+                    "Remove it: names are matched with their letter case. FieldRename changes that of columns.")
+            .refusingUnless("iceberg.table.commit-branch", "main", "Remove it: Rhumb commits to the main branch.")
             .refusing("iceberg.table.auto-create-props", "Put these properties in iceberg.table.write-props.");
 
     private SinkOptions() {}

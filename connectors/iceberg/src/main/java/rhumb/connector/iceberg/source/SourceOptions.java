@@ -43,7 +43,11 @@ public final class SourceOptions {
 
     public static final OptionSet ALL = OptionSet.of(CatalogSettings.NAME, CatalogSettings.CONFIG)
             .plus(OF_A_TABLE)
-            .plus(OptionSet.of(TABLES));
+            .plus(OptionSet.of(TABLES))
+            .refusingUnless(
+                    "case_sensitive",
+                    "true",
+                    "Remove it: names are matched with their letter case. FieldRename changes that of columns.");
 
     private SourceOptions() {}
 }

@@ -96,8 +96,7 @@ final class JdbcSinkOptions {
             .refusing("custom_sql", "Run the statement yourself before the job.")
             .refusing(
                     "create_index",
-                    "Remove it: a new table gets its primary key, and you can add indexes while the job runs.")
-            .refusingOthers();
+                    "Remove it: a new table gets its primary key, and you can add indexes while the job runs.");
 
     private JdbcSinkOptions() {}
 

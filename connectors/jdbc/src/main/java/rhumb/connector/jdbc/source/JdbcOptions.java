@@ -47,8 +47,11 @@ final class JdbcOptions {
     /** What each entry of {@code table_list} may set, and the source itself for its one table. */
     private static final OptionSet TABLE = OptionSet.of(
                     TABLE_PATH, QUERY, PARTITION_COLUMN, PARTITION_LOWER_BOUND, PARTITION_UPPER_BOUND, PARTITION_NUM)
-            .refusing(
-                    "use_regex", "Name each table in table_list, or use MySQL-CDC or Postgres-CDC with table-pattern.");
+            .ignoring("use_select_count", "skip_analyze")
+            .refusingUnless(
+                    "use_regex",
+                    "false",
+                    "Name each table in table_list, or use MySQL-CDC or Postgres-CDC with table-pattern.");
 
     static final Option<List<Options>> TABLE_LIST = Option.of(
                     "table_list", OptionType.blocks("a table of Jdbc", TABLE), "Several tables or queries.")
@@ -57,6 +60,12 @@ final class JdbcOptions {
     static final OptionSet ALL = ServerOptions.ALL
             .plus(TABLE)
             .plus(OptionSet.of(TABLE_LIST, DocumentOptions.DOCUMENTS, WHERE_CONDITION, SPLIT_SIZE, FETCH_SIZE, DRIVER))
+            .ignoring(
+                    "connection_check_timeout_sec",
+                    "split.even-distribution.factor.upper-bound",
+                    "split.even-distribution.factor.lower-bound",
+                    "split.sample-sharding.threshold",
+                    "split.inverse-sampling.rate")
             .refusing("schema", "Types come from the database. To change one, CAST it in a query.")
             .refusing(
                     "handle_blob_as_string",

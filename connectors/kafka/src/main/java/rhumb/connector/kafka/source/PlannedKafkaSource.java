@@ -49,9 +49,16 @@ record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscr
                 .or(() -> cluster.find("group.id"))
                 .orElse(null);
         if (group == null && options.has(SourceOptions.COMMIT) && options.get(SourceOptions.COMMIT)) {
-            UserLog.warn(options.location() + ": commit_on_checkpoint has no consumer.group to commit to.");
+            throw options.refusal(
+                    SourceOptions.COMMIT,
+                    "commit_on_checkpoint has no consumer.group to commit to.\n  Name one, or remove the option.");
         }
         if (cluster.find("enable.auto.commit").filter(Boolean::parseBoolean).isPresent()) {
+            if (!options.get(SourceOptions.COMMIT)) {
+                throw options.refusal(
+                        SourceOptions.COMMIT,
+                        "enable.auto.commit would commit offsets of records that no target has yet.\n  Remove it, and set commit_on_checkpoint = true to have offsets committed.");
+            }
             UserLog.warn(
                     options.location() + ": enable.auto.commit is ignored; only commit_on_checkpoint commits offsets.");
         }

@@ -95,6 +95,7 @@ final class SourceOptions {
                     START_MODE,
                     START_OFFSETS,
                     START_TIMESTAMP)
+            .ignoring("debezium_record_include_schema")
             .refusing(
                     "start_mode.end_timestamp", "Remove it: a batch job reads to the end that it finds when it starts.")
             .refusing(
@@ -122,7 +123,8 @@ final class SourceOptions {
 
     static final OptionSet ALL = OptionSet.of(ClientSettings.SERVERS)
             .plus(TABLE)
-            .plus(OptionSet.of(TABLES, ON_TRUNCATE, GROUP, COMMIT, DISCOVERY_INTERVAL, ClientSettings.CONFIG));
+            .plus(OptionSet.of(TABLES, ON_TRUNCATE, GROUP, COMMIT, DISCOVERY_INTERVAL, ClientSettings.CONFIG))
+            .ignoring("poll.timeout");
 
     private SourceOptions() {}
 

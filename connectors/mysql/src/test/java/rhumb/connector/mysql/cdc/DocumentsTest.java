@@ -179,7 +179,7 @@ class DocumentsTest extends DocumentsContract {
             where = "brand_id IN (SELECT id FROM brands)"                                  | reads a table of its own
             where = "rank_of(id) > 1"                                                      | stored function rank_of
             where = "1) OR (1"                                                             | more than one expression
-            filter = "id > 1"                                                              | It takes table, fields, where
+            filter = "id > 1"                                                              | The options are table, fields, where
             many { x { table = stores } }                                                  | through = TABLE
             limit = 3                                                                      | It belongs to a many
             one { x { table = stores } }                                                   | no foreign key links
