@@ -2,6 +2,7 @@ package rhumb.cdc;
 
 import java.sql.SQLException;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,6 +97,20 @@ public record CdcSource(
     @Override
     public List<String> explain(TableId table) {
         return plan.documents().explain(table);
+    }
+
+    @Override
+    public Map<TableId, Long> estimatedRows(List<TableId> tables) {
+        if (!plan.bounds().readsTables()) {
+            return Map.of();
+        }
+        Map<TableId, Long> rows = new HashMap<>(
+                database.estimatedRows(tables.stream().filter(plan::captures).toList()));
+        plan.documents()
+                .only(Set.copyOf(tables))
+                .all()
+                .forEach(document -> rows.put(document.table().id(), document.estimatedRoots()));
+        return rows;
     }
 
     @Override

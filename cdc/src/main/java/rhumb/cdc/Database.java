@@ -2,6 +2,7 @@ package rhumb.cdc;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import rhumb.cdc.connection.ConnectionFactory;
 import rhumb.cdc.links.LinkStore;
@@ -45,6 +46,9 @@ public interface Database extends Serializable {
 
     /** The lasting tables that the source's patterns match now; see {@link TableSource#newTables}. */
     List<TableId> matchingTables(SourceTableFactoryContext context);
+
+    /** By the server's statistics. */
+    Map<TableId, Long> estimatedRows(List<TableId> tables);
 
     /** See {@link TableSource#openRows}. */
     SourceRows openRows(CdcPlan.PlannedTable table);

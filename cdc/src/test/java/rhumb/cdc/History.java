@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -110,12 +111,12 @@ final class History implements Database, AutoCloseable {
         random = new Random(new SplittableRandom(seed).nextLong());
         // A sink that appends gets no rows for a rewrite.
         boolean rewrites = kind != Sinks.APPENDING && random.nextBoolean();
-        onTruncate = !rewrites && random.nextBoolean() ? OnTruncate.IGNORE : OnTruncate.APPLY;
-        List<Kind> truncations = onTruncate == OnTruncate.APPLY ? List.of(Kind.TRUNCATION) : List.of();
-        tables = new ModelTables(
-                random,
-                rewrites ? List.of(Kind.TRUNCATION, Kind.REWRITE, Kind.REWRITE) : truncations,
-                5 + random.nextInt(40));
+        onTruncate = random.nextBoolean() ? OnTruncate.IGNORE : OnTruncate.APPLY;
+        List<Kind> statements = new ArrayList<>(Collections.nCopies(rewrites ? 2 : 0, Kind.REWRITE));
+        if (onTruncate == OnTruncate.APPLY) {
+            statements.add(Kind.TRUNCATION);
+        }
+        tables = new ModelTables(random, statements, 5 + random.nextInt(40));
         sinks = new ModelSinks(
                 kind == Sinks.APPENDING ? null : keyed,
                 kind == Sinks.APPENDING || kind == Sinks.BOTH ? appending : null);
@@ -140,15 +141,12 @@ final class History implements Database, AutoCloseable {
             captured = ModelTables.IDS;
             tables.allowMoreWrites();
             start(flink.lastCheckpoint());
+            if (random.nextBoolean()) {
+                crashAt(Moment.INSIDE_A_CHUNK);
+            }
         }
         for (int left = random.nextInt(5); left > 0; left--) {
-            awaited = Moment.values()[random.nextInt(Moment.values().length)];
-            runUntil(() -> due || (tables.isQuiet() && hasReachedTheEnd()));
-            if (due) {
-                crashes.add(awaited);
-                due = false;
-                crash();
-            }
+            crashAt(Moment.values()[random.nextInt(Moment.values().length)]);
         }
         awaited = null;
         runUntil(tables::isQuiet);
@@ -163,6 +161,16 @@ final class History implements Database, AutoCloseable {
         }
         flink.checkpoint();
         captured.forEach(this::assertEqual);
+    }
+
+    private void crashAt(Moment moment) {
+        awaited = moment;
+        runUntil(() -> due || (tables.isQuiet() && hasReachedTheEnd()));
+        if (due) {
+            crashes.add(moment);
+            due = false;
+            crash();
+        }
     }
 
     private boolean hasReachedTheEnd() {
@@ -214,6 +222,10 @@ final class History implements Database, AutoCloseable {
         changesSinceLastRow.clear();
         // What the job has read may be overwritten before it reads again.
         IntStream.range(0, 5).forEach(unused -> tables.letOthersWrite());
+        // DDL that a job finds ahead of it puts a reading off.
+        if (random.nextBoolean()) {
+            tables.letOthersDefine();
+        }
         if (random.nextBoolean()) {
             flink.failOver();
         } else {
@@ -303,6 +315,11 @@ final class History implements Database, AutoCloseable {
     @Override
     public List<TableId> matchingTables(SourceTableFactoryContext context) {
         throw new UnsupportedOperationException("only the engine asks");
+    }
+
+    @Override
+    public Map<TableId, Long> estimatedRows(List<TableId> ids) {
+        throw new UnsupportedOperationException("only a plan's report asks");
     }
 
     @Override

@@ -101,10 +101,16 @@ final class ModelTables {
 
     /** Other sessions may do anything now. */
     void letOthersWork() {
-        if (!isQuiet() && !statements.isEmpty() && random.nextInt(25) == 0) {
-            define(statements.get(random.nextInt(statements.size())), pickTable());
+        if (random.nextInt(25) == 0) {
+            letOthersDefine();
         }
         letOthersWrite();
+    }
+
+    void letOthersDefine() {
+        if (!isQuiet() && !statements.isEmpty()) {
+            define(statements.get(random.nextInt(statements.size())), pickTable());
+        }
     }
 
     /** An open view keeps DDL out. */

@@ -1,10 +1,17 @@
 package rhumb.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.CatalogTableJson;
 import rhumb.core.table.Column;
@@ -24,6 +31,7 @@ import rhumb.engine.plan.Step;
 import rhumb.engine.state.Start;
 import rhumb.spi.Delivery;
 import rhumb.spi.Target;
+import rhumb.spi.error.Figures;
 
 /** A plan for a person, and for a program. Neither shows an option's value, so neither can show a secret. */
 record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
@@ -33,8 +41,14 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                 + start.checkpoint()
                         .map(checkpoint -> "resumes from " + checkpoint)
                         .orElse("first start"));
-        start.gainedTables(plan).forEach(table -> lines.add("  " + table + " joins the job"));
-        resyncs().forEach(table -> lines.add("  " + table + " is resynced, since its transform has changed"));
+        Map<String, Long> rows = rowsToRead();
+        UnaryOperator<String> cost = table ->
+                rows.containsKey(table) ? ": about " + Figures.rows(requireNonNull(rows.get(table))) + " to read" : "";
+        start.gainedTables(plan)
+                .forEach(table -> lines.add("  " + table + " joins the job" + cost.apply(table.toString())));
+        resyncs()
+                .forEach(table ->
+                        lines.add("  " + table + " is resynced, since its transform has changed" + cost.apply(table)));
         for (Producer producer : plan.producers()) {
             String kind = producer instanceof PlannedLookup lookup
                     ? lookup.join().type() + " join on " + lookup.join().condition()
@@ -73,6 +87,7 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                 .put("resumesFrom", start.checkpoint().map(Object::toString).orElse(null));
         start.gainedTables(plan).stream().map(TableId::toString).forEach(json.putArray("gainedTables")::add);
         resyncs().forEach(json.putArray("resyncedTables")::add);
+        rowsToRead().forEach(json.putObject("rowsToRead")::put);
         ArrayNode steps = json.putArray("steps");
         for (Producer producer : plan.producers()) {
             ObjectNode step = add(producer.step(), steps);
@@ -107,6 +122,25 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                         .put("port", edge.port())
                         .put("exchange", edge.exchange().name()));
         return json;
+    }
+
+    /** The sources' estimates for the tables that a resume gains or resyncs. */
+    private Map<String, Long> rowsToRead() {
+        Set<TableId> read = new HashSet<>(start.gainedTables(plan));
+        start.edited().forEach(edit -> read.add(edit.table()));
+        Map<String, Long> rows = new TreeMap<>();
+        for (PlannedSource source : plan.sources()) {
+            List<TableId> own = source.tables().stream()
+                    .map(CatalogTable::id)
+                    .filter(read::contains)
+                    .toList();
+            if (!own.isEmpty()) {
+                source.step()
+                        .call(() -> source.source().estimatedRows(own))
+                        .forEach((table, count) -> rows.merge(table.toString(), count, Long::sum));
+            }
+        }
+        return rows;
     }
 
     private List<String> resyncs() {

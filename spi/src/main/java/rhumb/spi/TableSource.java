@@ -111,6 +111,12 @@ public interface TableSource {
         return List.of();
     }
 
+    /** For {@code plan}: about how many rows these of its tables have, as far as it can tell without reading them. */
+    @Internal
+    default Map<TableId, Long> estimatedRows(List<TableId> tables) {
+        return Map.of();
+    }
+
     /** For {@code check}: tells the user through {@link UserLog} what would make the source slow. It may read rows. */
     default void advise() {}
 

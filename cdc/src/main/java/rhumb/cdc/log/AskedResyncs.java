@@ -1,11 +1,15 @@
 package rhumb.cdc.log;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import rhumb.cdc.document.dirty.DirtyMark;
 import rhumb.cdc.document.tree.Document;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.LinkState;
+import rhumb.cdc.state.TableState;
+import rhumb.core.table.TableId;
 import rhumb.spi.ResyncRequests;
 
 /** Brings the {@link ResyncRequests} into the log's state. After a crash one may be served twice, but is never lost. */
@@ -42,14 +46,27 @@ final class AskedResyncs {
 
     private void take(ResyncRequests.Request request, EventBatcher batcher) {
         CapturedTables captured = batcher.state().captured();
-        batcher.moveTo(captured.withEach(table -> table.id().toString().equals(request.table())
-                ? new Resyncs(plan, batcher).request(table, request.cause())
-                : table));
+        for (TableState table : captured.tables().values()) {
+            if (table.id().toString().equals(request.table())) {
+                batcher.moveTo(doubting(captured, List.of(table.id()))
+                        .with(new Resyncs(plan, batcher).request(table, request.cause())));
+            }
+        }
         List<Document> documents = plan.documents().all();
         for (int index = 0; index < documents.size(); index++) {
             if (documents.get(index).table().id().toString().equals(request.table())) {
+                batcher.moveTo(doubting(
+                        batcher.state().captured(), documents.get(index).tables()));
                 batcher.note(new DirtyMark.Stale(index, request.cause(), DirtyMark.RootLoss.NONE));
             }
         }
+    }
+
+    /** What has passed the log by is missing from the kept rows too, and a cascade would bring it back. */
+    private static CapturedTables doubting(CapturedTables captured, Collection<TableId> tables) {
+        return captured.links().derive() == LinkState.Derive.NEVER
+                ? captured
+                : captured.with(captured.links()
+                        .doubting(tables.stream().map(captured::fold).toList()));
     }
 }

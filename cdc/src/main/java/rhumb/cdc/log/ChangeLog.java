@@ -43,6 +43,11 @@ public interface ChangeLog extends Session {
     /** Those of the state's {@link CapturedTables#tablesToRead} that still have the schema of its position. */
     ReadableTables readable(LogState state) throws SQLException, InterruptedException;
 
+    /** Whether a table to read is known not to be {@link #readable} yet. It asks no server. */
+    default boolean holdsBack(TableId table) {
+        return false;
+    }
+
     KeyOrder keyOrderOf(TableSchema schema);
 
     /** It reads on from the follower's position, and reports nothing before its first advance. */

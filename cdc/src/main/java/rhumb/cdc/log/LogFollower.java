@@ -143,7 +143,9 @@ public final class LogFollower implements AutoCloseable {
 
     /** True if a checkpoint must come first. Without it a restart could follow a table from a later place than its rows are of. */
     private boolean tryToBeginSnapshot() throws SQLException, InterruptedException {
-        if (!hasReached(snapshotAt) || !incremental.lacksAnyOf(toRead)) {
+        if (!hasReached(snapshotAt)
+                || !incremental.lacksAnyOf(toRead)
+                || toRead.stream().allMatch(log::holdsBack)) {
             return false;
         }
         batcher.flush();

@@ -195,14 +195,17 @@ final class LogTask {
         plan.tables()
                 .keySet()
                 .forEach(id -> tables.put(
-                        id, Objects.requireNonNullElseGet(captured.tables().get(id), () -> newTable(id))));
+                        id,
+                        Objects.requireNonNullElseGet(
+                                captured.tables().get(id),
+                                () -> newTable(id, !captured.tables().isEmpty()))));
         captured.tables().keySet().stream()
                 .filter(id -> !plan.captures(id))
                 .forEach(id -> UserLog.warn(id + " is no longer in the job. Its rows stay in the target."));
         return new CapturedTables(captured.schemas(), tables, captured.round(), captured.links());
     }
 
-    private TableState newTable(TableId id) {
+    private TableState newTable(TableId id, boolean late) {
         boolean reads = plan.bounds().readsTables();
         return new TableState(
                 id,
@@ -213,6 +216,7 @@ final class LogTask {
                 reads ? SnapshotProgress.NOTHING : SnapshotProgress.EVERYTHING,
                 null,
                 plan.resyncsAtStart() ? PendingResync.FIRST : null,
-                false);
+                false,
+                late);
     }
 }

@@ -69,6 +69,15 @@ public final class TableOutput {
         return table;
     }
 
+    /** Whether a sink that appends would get this new row from the log, and not from a snapshot. */
+    public boolean appends(LogOffset ofTransaction, @Nullable Object[] after) throws SQLException {
+        if (filter != null) {
+            UnreadableRows.requireKey(table, keyIndexes, after);
+        }
+        return plan.feedsAppending()
+                && (filter == null || filter.locate(ofTransaction, after).read());
+    }
+
     /** An insert has no row before it, and a delete none after it. */
     public void logged(
             LogOffset ofTransaction,

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import rhumb.cdc.document.DocumentOptions;
 import rhumb.cdc.state.TableSchema;
 import rhumb.core.table.TableId;
-import rhumb.spi.FactoryContext;
+import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
@@ -27,14 +27,17 @@ public final class TableSelection<T extends TableSchema> {
     private final SourceTables<T> catalog;
     private final List<String> databases;
     private final String defaultDatabase;
+    private final Set<TableId> leftOut;
     private final Faults faults;
     /** The tables that the options name, also those that are refused. */
     private final List<TableId> asked = new ArrayList<>();
 
-    public TableSelection(FactoryContext context, SourceTables<T> catalog, String urlDatabase, Faults faults) {
+    public TableSelection(
+            SourceTableFactoryContext context, SourceTables<T> catalog, String urlDatabase, Faults faults) {
         this.faults = faults;
         connector = context.connector();
         options = context.options();
+        leftOut = context.leftOut();
         this.catalog = catalog;
         databases = options.find(TableOptions.DATABASE_NAMES).orElse(List.of()).stream()
                 .map(name -> catalog.fold(TableId.of(name, "")).database())
@@ -53,7 +56,11 @@ public final class TableSelection<T extends TableSchema> {
         if (!options.has(TableOptions.TABLE_NAMES) && !isByPattern(options)) {
             return Map.of();
         }
-        List<T> tables = faults.attempt(() -> options.has(TableOptions.TABLE_NAMES) ? named() : all(matching()))
+        List<T> tables = faults.attempt(() -> options.has(TableOptions.TABLE_NAMES)
+                        ? named()
+                        : all(matching().stream()
+                                .filter(id -> !leftOut.contains(id))
+                                .toList()))
                 .orElse(List.of());
         tables.forEach(table -> asked.add(table.id()));
         Map<TableId, List<String>> keys = new HashMap<>();

@@ -41,7 +41,8 @@ public record CapturedTables(SavedSchemas schemas, Map<TableId, TableState> tabl
     /** The tables that wait for a round of chunks. */
     public List<TableId> tablesToRead() {
         return tables.values().stream()
-                .filter(table -> !table.progress().isAllRead() && !isSentFromKeptRows(table))
+                .filter(table -> !table.progress().isAllRead()
+                        && (!needsKeptRows(table) || (takesChunks(table) && hasExactKeptRows(table))))
                 .map(TableState::id)
                 .toList();
     }
@@ -53,8 +54,9 @@ public record CapturedTables(SavedSchemas schemas, Map<TableId, TableState> tabl
                 ? Optional.ofNullable(tables.get(sending.table()))
                 : tables.values().stream()
                         .filter(table -> !table.progress().isAllRead()
-                                && isSentFromKeptRows(table)
-                                && keptRowsOf(table.id()).orElseThrow().exact())
+                                && needsKeptRows(table)
+                                && !takesChunks(table)
+                                && hasExactKeptRows(table))
                         .findFirst();
     }
 
@@ -62,8 +64,17 @@ public record CapturedTables(SavedSchemas schemas, Map<TableId, TableState> tabl
         return Optional.ofNullable(links.kept().get(fold(id)));
     }
 
+    private boolean hasExactKeptRows(TableState table) {
+        return keptRowsOf(table.id()).orElseThrow().exact();
+    }
+
+    /** Chunks let the log flow. But a first load is quicker from the kept rows, and no watermark knows of a cascade. */
+    private static boolean takesChunks(TableState table) {
+        return table.isRereading() || (table.late() && !table.exact());
+    }
+
     /** Only a table that cascades reach is kept whole. A first reading that has begun by chunks also ends by them. */
-    private boolean isSentFromKeptRows(TableState table) {
+    private boolean needsKeptRows(TableState table) {
         return links.derive() != LinkState.Derive.NEVER
                 && keptRowsOf(table.id()).isPresent()
                 && (!table.followed() || table.isRereading());

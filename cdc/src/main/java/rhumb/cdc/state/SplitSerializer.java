@@ -134,6 +134,9 @@ public record SplitSerializer(StateCodec codec) implements SimpleVersionedSerial
         if (table.keepsLostRows()) {
             node.put("keepsLostRows", true);
         }
+        if (table.late()) {
+            node.put("late", true);
+        }
         PendingResync resync = table.resync();
         if (resync != null) {
             node.putObject("resync")
@@ -161,7 +164,8 @@ public record SplitSerializer(StateCodec codec) implements SimpleVersionedSerial
                                 node.required("estimatedRows").asLong())
                         : null,
                 node.has("resync") ? resync(node.get("resync")) : null,
-                node.path("keepsLostRows").asBoolean());
+                node.path("keepsLostRows").asBoolean(),
+                node.path("late").asBoolean());
     }
 
     private PendingResync resync(JsonNode node) {

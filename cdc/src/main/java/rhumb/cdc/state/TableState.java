@@ -13,6 +13,7 @@ import rhumb.core.table.TableId;
  * @param coverage of its first reading, which all sinks get
  * @param reading present while the log waits for a round of chunks of the table
  * @param keepsLostRows whether the job has let targets keep rows that the table lost, so that no resync removes any
+ * @param late whether its first reading came after the job's first load
  */
 public record TableState(
         TableId id,
@@ -23,7 +24,8 @@ public record TableState(
         SnapshotProgress coverage,
         @Nullable Reading reading,
         @Nullable PendingResync resync,
-        boolean keepsLostRows) {
+        boolean keepsLostRows,
+        boolean late) {
 
     /** By the digest of the table's definition a chunk notices DDL. */
     public record Reading(String definition, long estimatedRows) {}
@@ -55,7 +57,7 @@ public record TableState(
 
     public TableState withNextVersion() {
         return new TableState(
-                id, configuredKey, version + 1, followed, exact, coverage, reading, resync, keepsLostRows);
+                id, configuredKey, version + 1, followed, exact, coverage, reading, resync, keepsLostRows, late);
     }
 
     public TableState withResync(@Nullable PendingResync newResync) {
@@ -63,7 +65,7 @@ public record TableState(
     }
 
     public TableState keepingLostRows() {
-        return new TableState(id, configuredKey, version, followed, exact, coverage, reading, resync, true);
+        return new TableState(id, configuredKey, version, followed, exact, coverage, reading, resync, true, late);
     }
 
     public TableState withoutWatermarks() {
@@ -87,7 +89,17 @@ public record TableState(
 
     /** As a table that is new to the job. */
     public TableState unread(boolean newExact, @Nullable PendingResync newResync) {
-        return with(false, newExact, SnapshotProgress.NOTHING, null, newResync);
+        return new TableState(
+                id,
+                configuredKey,
+                version,
+                false,
+                newExact,
+                SnapshotProgress.NOTHING,
+                null,
+                newResync,
+                keepsLostRows,
+                true);
     }
 
     public TableState beingRead(@Nullable Reading newReading) {
@@ -101,6 +113,15 @@ public record TableState(
             @Nullable Reading newReading,
             @Nullable PendingResync newResync) {
         return new TableState(
-                id, configuredKey, version, newFollowed, newExact, newCoverage, newReading, newResync, keepsLostRows);
+                id,
+                configuredKey,
+                version,
+                newFollowed,
+                newExact,
+                newCoverage,
+                newReading,
+                newResync,
+                keepsLostRows,
+                late);
     }
 }

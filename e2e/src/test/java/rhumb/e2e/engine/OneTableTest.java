@@ -78,7 +78,12 @@ class OneTableTest {
         job.runUntilCaughtUp().assertDone();
 
         job.edit(jobOf(source, edit));
-        assertThat(job.plan().assertDone().out()).contains(".b is resynced").doesNotContain(".a is resynced");
+        db.execute("ANALYZE TABLE b");
+        assertThat(job.plan().assertDone().out())
+                .contains(".b is resynced, since its transform has changed: about 2 rows to read")
+                .doesNotContain(".a is resynced");
+        assertThat(SearchClient.json(job.plan("--json").out()).get("rowsToRead"))
+                .isEqualTo(SearchClient.json("{\"" + db.databaseName() + ".b\": 2}"));
         assertThat(SearchClient.json(job.plan("--json").out()).get("resyncedTables"))
                 .isEqualTo(SearchClient.json("[\"" + db.databaseName() + ".b\"]"));
         Result resumed = job.runUntilCaughtUp().assertDone();
@@ -148,11 +153,12 @@ class OneTableTest {
             running.await("the first load", () -> has("a", 2));
             table(db, "_a_gho");
             db.execute("CREATE TABLE b (v INT)");
-            running.await("it says why not", () -> running.err().contains("goes on without its new tables"));
-            db.execute(
-                    "DROP TABLE _a_gho",
-                    "INSERT INTO b VALUES (1), (2)",
-                    "ALTER TABLE b ADD id INT AUTO_INCREMENT PRIMARY KEY");
+            running.await(
+                    "it says why not", () -> running.err().contains("goes on without " + db.databaseName() + ".b:"));
+            db.execute("DROP TABLE _a_gho");
+            table(db, "c");
+            running.await("a fit table joins all the same", () -> has("c", 2));
+            db.execute("INSERT INTO b VALUES (1), (2)", "ALTER TABLE b ADD id INT AUTO_INCREMENT PRIMARY KEY");
             joinsAndLeaves(db, running);
             assertThat(running.err()).doesNotContain("_a_gho joins");
         }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
@@ -40,12 +41,14 @@ public final class Planner {
     private final JobMode mode;
     private final String name;
     private final JobHome home;
+    private final Set<TableId> leftOut;
     private final Faults faults;
     private final Wiring wiring;
     private final Map<Step, Producer> producers = new LinkedHashMap<>();
 
     /** Finds the faults of the file, and asks no connector yet. */
-    private Planner(JobFile file, Optional<JobHome> givenHome, Faults faults) {
+    private Planner(JobFile file, Optional<JobHome> givenHome, Set<TableId> leftOut, Faults faults) {
+        this.leftOut = leftOut;
         this.faults = faults;
         env = LenientOptions.ofEnv(file.env(), faults);
         mode = env.get(EnvOptions.MODE);
@@ -56,8 +59,13 @@ public final class Planner {
 
     /** Refuses a job with all that is wrong in its file or, if nothing is, with all that its connectors find. */
     public static Plan plan(JobFile file, Optional<JobHome> home) {
+        return plan(file, home, Set.of());
+    }
+
+    /** As if no pattern matched those tables. */
+    public static Plan plan(JobFile file, Optional<JobHome> home, Set<TableId> leftOut) {
         Faults faults = new Faults();
-        Planner planner = new Planner(file, home, faults);
+        Planner planner = new Planner(file, home, leftOut, faults);
         faults.throwIfAny();
         Plan plan = planner.planSteps().plan();
         if (!faults.isEmpty()) {
@@ -70,7 +78,7 @@ public final class Planner {
     /** It plans no step, so the job's tables and targets may be gone. */
     public static LogHolds holdsOf(JobFile file, Optional<JobHome> home) {
         Faults faults = new Faults();
-        Planner planner = new Planner(file, home, faults);
+        Planner planner = new Planner(file, home, Set.of(), faults);
         faults.throwIfAny();
         return new LogHolds(
                 planner.home,
@@ -81,7 +89,7 @@ public final class Planner {
 
     /** Plans as much of the job as its faults leave. */
     public static Survey survey(JobFile file, Optional<JobHome> home, Faults faults) {
-        return new Planner(file, home, faults).planSteps();
+        return new Planner(file, home, Set.of(), faults).planSteps();
     }
 
     private Survey planSteps() {
@@ -146,7 +154,7 @@ public final class Planner {
 
     private Optional<PlannedSource> planSource(Wired wired) {
         Step step = wired.step();
-        var context = new SourceTableFactoryContext(step.connector(), step.options(), mode, wired.output());
+        var context = new SourceTableFactoryContext(step.connector(), step.options(), mode, wired.output(), leftOut);
         Optional<TableSource> created = create(TableSource.class, step, () -> {
             TableSource source = wired.factory(TableSourceFactory.class).createSource(context);
             if (source.getProducedCatalogTables().isEmpty()) {

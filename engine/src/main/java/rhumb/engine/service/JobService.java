@@ -123,7 +123,8 @@ public record JobService(Path file, Variables variables, Optional<Path> state, O
             FlinkJob job = new FlinkJob(plan);
             // The lock comes first, so that a second run hears of the first, and not of its port for metrics.
             try (StateFolder folder = StateFolder.lock(plan.home().folder());
-                    RunSession session = new RunSession(plan, () -> Planner.plan(read, home()), options, observer)) {
+                    RunSession session =
+                            new RunSession(plan, leftOut -> Planner.plan(read, home(), leftOut), options, observer)) {
                 return session.run(job, folder);
             }
         }
@@ -150,7 +151,8 @@ public record JobService(Path file, Variables variables, Optional<Path> state, O
         }
         JobFile job = JobFile.read(file, variables);
         try (Plan plan = Planner.plan(job, home());
-                RunSession session = new RunSession(plan, () -> Planner.plan(job, home()), options, observer);
+                RunSession session =
+                        new RunSession(plan, leftOut -> Planner.plan(job, home(), leftOut), options, observer);
                 Rebuild rebuild = new Rebuild(job, plan, tables, options.from(), consents)) {
             return session.rebuild(rebuild);
         }

@@ -1,9 +1,11 @@
 package rhumb.engine.service;
 
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ import rhumb.core.table.TableId;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.state.Start;
+import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
 
@@ -23,16 +26,18 @@ final class NewTables implements AutoCloseable {
     private static final int PAUSES_PER_LOOK = 20;
 
     private final Plan running;
-    private final Supplier<Plan> planner;
+    private final Replanner planner;
     private final Set<TableId> refused;
     private final Thread thread = new Thread(this::watch, "rhumb-new-tables");
     private volatile boolean following;
     private @Nullable FlinkJob ready;
     private boolean closed;
-    private String told = "";
+    private final Set<String> told = new HashSet<>();
+    /** False while a look may yet find more tables to be fit. */
+    private volatile boolean found;
 
     /** @param refused tables that are no reason for another try, since the last one failed only after the job had stopped */
-    NewTables(Plan running, Supplier<Plan> planner, Set<TableId> refused) {
+    NewTables(Plan running, Replanner planner, Set<TableId> refused) {
         this.running = running;
         this.planner = planner;
         this.refused = Set.copyOf(refused);
@@ -49,7 +54,7 @@ final class NewTables implements AutoCloseable {
     }
 
     synchronized boolean isReady() {
-        return ready != null && following;
+        return ready != null && found && following;
     }
 
     /** The job with its new tables, if it has passed its checks. The caller closes its plan. */
@@ -59,14 +64,22 @@ final class NewTables implements AutoCloseable {
         return taken;
     }
 
-    static String cannotJoin(RuntimeException why) {
-        return "the job goes on without its new tables: " + why.getMessage();
+    /** The tables that the plan's sources match now, and lack. */
+    static Set<TableId> of(Plan plan) {
+        return plan.sources().stream()
+                .flatMap(source -> source.source().newTables().stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    static String cannotJoin(Collection<TableId> tables, RuntimeException why) {
+        return "the job goes on without "
+                + tables.stream().map(TableId::toString).collect(Collectors.joining(", ")) + ": " + why.getMessage();
     }
 
     private void watch() {
         try {
             long pause = LEAST_PAUSE.toMillis();
-            boolean found = false;
+
             while (!found) {
                 Thread.sleep(pause);
                 long began = System.nanoTime();
@@ -83,25 +96,49 @@ final class NewTables implements AutoCloseable {
 
     private boolean look() {
         try {
-            Set<TableId> found = running.sources().stream()
-                    .map(source -> source.source().newTables())
-                    .flatMap(List::stream)
-                    .collect(Collectors.toSet());
-            return !refused.containsAll(found) && offer(planner.get());
+            Set<TableId> leftOut = of(running);
+            List<TableId> candidates =
+                    leftOut.stream().filter(table -> !refused.contains(table)).toList();
+            return admit(candidates, leftOut);
         } catch (RuntimeException e) {
-            if (ExceptionUtils.findThrowable(e, OutageException.class).isPresent()) {
+            if (isOutage(e)) {
                 // The job tells of its own outages.
                 LoggerFactory.getLogger(NewTables.class).debug("cannot look for new tables", e);
             } else {
-                warn(cannotJoin(e));
+                warn("the job goes on without its new tables: " + e.getMessage());
             }
             return false;
         }
     }
 
+    /** Takes the fit ones out of those left out, halving the list until each unfit one stands alone. */
+    private boolean admit(List<TableId> candidates, Set<TableId> leftOut) {
+        if (candidates.isEmpty()) {
+            return false;
+        }
+        try {
+            candidates.forEach(leftOut::remove);
+            return offer(planner.without(leftOut));
+        } catch (JobException e) {
+            leftOut.addAll(candidates);
+            if (isOutage(e)) {
+                throw e;
+            } else if (candidates.size() == 1) {
+                warn(cannotJoin(candidates, e));
+                return false;
+            }
+            int half = candidates.size() / 2;
+            boolean first = admit(candidates.subList(0, half), leftOut);
+            return admit(candidates.subList(half, candidates.size()), leftOut) || first;
+        }
+    }
+
+    private static boolean isOutage(RuntimeException failure) {
+        return ExceptionUtils.findThrowable(failure, OutageException.class).isPresent();
+    }
+
     private synchronized void warn(String message) {
-        if (!closed && !message.equals(told)) {
-            told = message;
+        if (!closed && told.add(message)) {
             UserLog.warn(message);
         }
     }
@@ -122,6 +159,9 @@ final class NewTables implements AutoCloseable {
     }
 
     private synchronized boolean keep(FlinkJob job) {
+        if (ready != null) {
+            ready.plan().close();
+        }
         ready = closed ? null : job;
         return !closed;
     }

@@ -3,7 +3,6 @@ package rhumb.engine.service;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.rebuild.Rebuild;
@@ -22,14 +21,14 @@ import rhumb.spi.error.UserLog;
 /** Sees a job's runs to their end, with its log file and its metrics around them. */
 final class RunSession implements AutoCloseable {
     private final Plan plan;
-    private final Supplier<Plan> planner;
+    private final Replanner planner;
     private final RunOptions options;
     private final RunObserver observer;
     private final Optional<MetricsServer> server;
     private final Instant began = Instant.now();
     private long filledRows;
 
-    RunSession(Plan plan, Supplier<Plan> planner, RunOptions options, RunObserver observer) {
+    RunSession(Plan plan, Replanner planner, RunOptions options, RunObserver observer) {
         this.plan = plan;
         this.planner = planner;
         this.options = options;

@@ -3,7 +3,6 @@ package rhumb.engine.service;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import rhumb.core.table.TableId;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
@@ -22,7 +21,7 @@ import rhumb.spi.error.UserLog;
 /** The runs of one command. A job's graph knows its tables, so a new one joins by a last checkpoint and a resume. */
 final class Succession implements AutoCloseable {
     private final FlinkJob first;
-    private final Supplier<Plan> planner;
+    private final Replanner planner;
     private final StateFolder state;
     private final Optional<Cluster> cluster;
     private final Set<TableId> refused = new HashSet<>();
@@ -30,8 +29,7 @@ final class Succession implements AutoCloseable {
     private long earlierRows;
     private boolean stoppedToJoin;
 
-    /** @param planner plans the job file as it was at the start */
-    Succession(FlinkJob first, Supplier<Plan> planner, StateFolder state, Optional<Cluster> cluster) {
+    Succession(FlinkJob first, Replanner planner, StateFolder state, Optional<Cluster> cluster) {
         this.first = first;
         this.planner = planner;
         this.state = state;
@@ -82,7 +80,7 @@ final class Succession implements AutoCloseable {
             gained.forEach(table -> UserLog.info(table + " joins the job."));
             return run;
         } catch (JobException e) {
-            UserLog.warn(NewTables.cannotJoin(e));
+            UserLog.warn(NewTables.cannotJoin(gained, e));
             refused.addAll(gained);
             return prepare(job);
         }
@@ -95,7 +93,7 @@ final class Succession implements AutoCloseable {
             throw failure;
         }
         try {
-            Plan next = planner.get();
+            Plan next = planner.like(job.plan());
             Set<TableId> gone = lacking(next, job.plan());
             if (!gone.isEmpty() && joined.containsAll(gone)) {
                 return prepare(new FlinkJob(next));

@@ -1,6 +1,7 @@
 package rhumb.connector.mysql.cdc;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import rhumb.cdc.Database;
 import rhumb.cdc.connection.ConnectionFactory;
@@ -51,6 +52,13 @@ record MySqlDatabase(MySqlPlan mysql) implements Database {
     @Override
     public List<TableId> matchingTables(SourceTableFactoryContext context) {
         return MySqlPlanner.matching(context, mysql.connection());
+    }
+
+    @Override
+    public Map<TableId, Long> estimatedRows(List<TableId> tables) {
+        try (MySqlCatalog catalog = new MySqlCatalog(mysql.connection())) {
+            return catalog.estimatedRows(tables);
+        }
     }
 
     @Override

@@ -9,7 +9,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.core.event.Row;
+import rhumb.core.table.TableId;
 import rhumb.servers.MySqlServer;
+import rhumb.spi.ResyncRequests;
+import rhumb.spi.StepFolder;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TestServers;
 import rhumb.testing.cdc.SourceJob;
@@ -97,6 +100,47 @@ class CascadeTest {
                     "on_truncate = apply, schema-changes.enabled = true, table-names = [items, reviews, late]"));
             assertThat(job.runUntilCaughtUp().messages()).doesNotContain("again");
             List.of("items", "reviews", "late").forEach(scene::assertMirrors);
+        }
+    }
+
+    @Test
+    void changesAndCascadesArriveWhileALinkedTableIsGainedAndResynced() {
+        int rows = 70_000;
+        try (Scene scene = new Scene()) {
+            scene.table("plain", 1);
+            scene.table("shops", 10);
+            scene.db.execute(
+                    "CREATE TABLE orders (id INT PRIMARY KEY, shop INT, n INT, FOREIGN KEY (shop) REFERENCES shops (id) ON DELETE SET NULL)",
+                    "INSERT INTO orders SELECT n, IF(n % 1000 < 10, 1 + n % 1000, NULL), 0 FROM "
+                            + Scene.numbers(rows));
+            SourceJob job = scene.keyed("table-names = [plain]").runUntilCaughtUp();
+            job.edit(scene.options("table-names = [plain, orders], snapshot.split.size = 3000"))
+                    .start();
+
+            for (int shop = 1; shop <= 2; shop++) {
+                long before = scene.got.rows("orders").size();
+                job.awaitRows(100);
+                scene.db.execute("DELETE FROM shops WHERE id = " + shop, "UPDATE plain SET v = " + shop);
+                while (scene.got.rows("plain").size() <= shop) {
+                    job.awaitRows(2000).checkpoint();
+                }
+                assertThat(scene.got.rows("orders").size() - before).isLessThan(rows);
+                job.crash().runUntilCaughtUp();
+                scene.assertMirrors("orders");
+
+                scene.db.execute(
+                        "SET sql_log_bin = 0",
+                        "UPDATE orders SET n = n + 1 WHERE shop IS NOT NULL",
+                        "DELETE FROM orders WHERE shop = 9 AND id < " + shop * 5000);
+                new ResyncRequests(new StepFolder(job.folder()))
+                        .add(TableId.of(scene.db.databaseName(), "orders"), "it was asked for");
+                job.start();
+            }
+            job.awaitCaughtUp().stop();
+            scene.db.execute("DELETE FROM shops WHERE id = 9");
+            job.runUntilCaughtUp();
+
+            scene.assertMirrors("orders");
         }
     }
 

@@ -60,6 +60,7 @@ class StateFormatTest {
                         new SnapshotProgress(List.of(READ, Chunk.unread(REST))),
                         new TableState.Reading("0123abcd", 4442),
                         null,
+                        false,
                         false));
         assertThat(MySqlSchemas.in(state.captured())
                         .schemaOf(CITIES)

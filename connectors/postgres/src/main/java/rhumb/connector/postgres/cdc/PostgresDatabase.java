@@ -3,6 +3,7 @@ package rhumb.connector.postgres.cdc;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.Database;
@@ -19,6 +20,7 @@ import rhumb.connector.postgres.cdc.plan.PostgresPlanner;
 import rhumb.connector.postgres.cdc.slot.HeldLog;
 import rhumb.connector.postgres.cdc.slot.SlotNames;
 import rhumb.connector.postgres.range.ScanRows;
+import rhumb.connector.postgres.schema.PostgresCatalog;
 import rhumb.core.table.TableId;
 import rhumb.spi.SourceStatus;
 import rhumb.spi.SourceTableFactoryContext;
@@ -71,6 +73,13 @@ record PostgresDatabase(PostgresPlan postgres, @Nullable StepFolder step) implem
     @Override
     public List<TableId> matchingTables(SourceTableFactoryContext context) {
         return PostgresPlanner.matching(context, postgres.connection());
+    }
+
+    @Override
+    public Map<TableId, Long> estimatedRows(List<TableId> tables) {
+        try (PostgresCatalog catalog = new PostgresCatalog(postgres.connection())) {
+            return catalog.estimatedRows(tables);
+        }
     }
 
     @Override

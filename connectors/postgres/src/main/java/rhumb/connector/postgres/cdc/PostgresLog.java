@@ -72,7 +72,8 @@ final class PostgresLog implements ChangeLog {
                 catalog,
                 store,
                 new LinkPlanner(plan, store, postgres.connection().password(), access, status),
-                postgres.startup() == PostgresCdcOptions.StartupMode.EARLIEST);
+                postgres.startup() == PostgresCdcOptions.StartupMode.EARLIEST,
+                postgres.takesLaterValues());
     }
 
     @Override
@@ -135,6 +136,11 @@ final class PostgresLog implements ChangeLog {
     }
 
     @Override
+    public boolean holdsBack(TableId table) {
+        return catalog.awaitsWritersOf(table);
+    }
+
+    @Override
     public KeyOrder keyOrderOf(TableSchema schema) {
         return new PostgresKeyOrder(access.connect(), SplitKey.of((PostgresTable) schema));
     }
@@ -143,6 +149,9 @@ final class PostgresLog implements ChangeLog {
     @Override
     public LogState started(LogState first) throws SQLException {
         CapturedTables loaded = context.links().load(context.links().reconcile(first.captured()), table -> {});
+        if (postgres.startup() == PostgresCdcOptions.StartupMode.LATEST && plan.feedsAppending()) {
+            loaded = LinkPlanner.startingAtViews(loaded);
+        }
         return new LogState(
                 first.position(), first.sent(), loaded, context.store().mark());
     }

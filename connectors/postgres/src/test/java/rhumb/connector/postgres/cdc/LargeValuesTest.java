@@ -8,6 +8,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rhumb.cdc.connection.Connections;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.spi.Delivery;
@@ -241,7 +243,7 @@ class LargeValuesTest {
     }
 
     @Test
-    void changesFromBeforeTheJobGetTheTablesValuesAndAWarning() {
+    void aChangeFromBeforeTheJobStopsItUnlessTheTablesValuesWillDo() {
         scene.db.execute("CREATE PUBLICATION notes FOR TABLE notes");
         scene.db.query("SELECT pg_create_logical_replication_slot(current_database(), 'pgoutput')");
         scene.db.execute(
@@ -249,14 +251,61 @@ class LargeValuesTest {
                 "DELETE FROM notes WHERE id = 2",
                 "UPDATE notes SET id = 0 WHERE id = 3");
 
-        SourceJob job = scene.appending(NOTES + "startup.mode = earliest, publication.name = notes, slot.name = "
-                        + scene.db.databaseName())
-                .runUntilCaughtUp();
+        String options =
+                NOTES + "startup.mode = earliest, publication.name = notes, slot.name = " + scene.db.databaseName();
+        SourceJob job = scene.appending(options);
+
+        job.assertFails("notes", "on_unlogged_value = read", "REPLICA IDENTITY FULL");
+        assertThat(scene.got.rows()).isEmpty();
+        job.edit(scene.options(options + ", on_unlogged_value = read")).runUntilCaughtUp();
 
         assertThat(scene.got.rows()).map(row -> row.get(2)).containsExactly(body(1), null, body(3));
-        assertThat(job.messages())
-                .containsOnlyOnce("lack values that the job has not kept")
-                .contains("REPLICA IDENTITY FULL");
+    }
+
+    @Test
+    void aBacklogBehindDdlThatRewroteTheValuesStopsAJobThatAppends() {
+        SourceJob job = scene.appending(NOTES).runUntilCaughtUp();
+        scene.got.clear();
+        scene.db.execute(
+                "ALTER TABLE notes ALTER data TYPE text",
+                "UPDATE notes SET n = 1 WHERE id = 1",
+                "UPDATE notes SET n = 2, body = noise(77, 3000) WHERE id = 1");
+
+        job.assertFails("on_unlogged_value = read");
+
+        assertThat(scene.got.rows()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"initial", "latest"})
+    void aJobThatStartsAmidUpdatesSendsEachWithTheValueOfItsTime(String mode) throws Exception {
+        AtomicBoolean writing = new AtomicBoolean(true);
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            try (Connection connection = scene.db.connect()) {
+                for (int n = 2; writing.get() && n < 100_000; n += 2) {
+                    Connections.execute(
+                            connection,
+                            "UPDATE notes SET n = %s, body = noise(%1$s / 2, 3000) WHERE id = 1".formatted(n));
+                    Connections.execute(connection, "UPDATE notes SET n = n + 1 WHERE id = 1");
+                }
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        try {
+            scene.appending(NOTES + "startup.mode = " + mode)
+                    .start()
+                    .awaitRows(60)
+                    .stop();
+        } finally {
+            writing.set(false);
+            writer.get();
+        }
+
+        assertThat(scene.got.rows())
+                .filteredOn(row -> row.kind() == RowKind.UPDATE_AFTER)
+                .hasSizeGreaterThan(30)
+                .allMatch(row -> row.get(2).equals(body((Integer) row.get(1) / 2)));
     }
 
     @Test

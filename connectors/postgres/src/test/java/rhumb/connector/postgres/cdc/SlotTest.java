@@ -137,12 +137,22 @@ class SlotTest {
             try (Connection open = db.connect()) {
                 Connections.execute(open, "BEGIN; INSERT INTO " + table + " VALUES (8, 'early')");
                 job.edit(scene.options("table-names = [" + tables + "]")).start();
-                job.await(
-                        "it waits",
-                        () -> !db.query(
-                                        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'rhumb'"
-                                                + " AND query LIKE '%pg_locks%ExclusiveLock'''")
-                                .isEmpty());
+                if (table.equals("t")) {
+                    job.await(
+                            "it waits",
+                            () -> !db.query(
+                                            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'rhumb'"
+                                                    + " AND query LIKE '%pg_locks%ExclusiveLock'''")
+                                    .isEmpty());
+                } else {
+                    // The other table does not wait.
+                    for (int id = 20; id < 23; id++) {
+                        db.execute("INSERT INTO t VALUES (" + id + ", 'meanwhile')");
+                        job.awaitRows(1).checkpoint();
+                    }
+                    scene.assertMirrors("t");
+                    assertThat(scene.got.rows("u")).isEmpty();
+                }
                 Connections.execute(open, "INSERT INTO " + table + " VALUES (9, 'late'); COMMIT");
             }
             job.awaitCaughtUp().stop();

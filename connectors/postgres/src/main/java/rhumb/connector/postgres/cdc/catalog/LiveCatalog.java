@@ -42,6 +42,10 @@ public final class LiveCatalog {
     /** The tables that differ from the known ones. One that is gone has no definition. */
     private record Look(Map<TableId, Optional<Definition>> changed, Lsn holdsAt) {}
 
+    /** A table that is new to the job, and those who had written to it when it was found published so. */
+    private record Newcomer(long oid, String membership, Visibility.Writers writers) {}
+
+    private final Map<TableId, Newcomer> newcomers = new HashMap<>();
     private final Connections connections;
     private final Visibility visibility;
     private final @Nullable Publication publication;
@@ -78,25 +82,57 @@ public final class LiveCatalog {
     /** As {@link #today}, once each is published, and a new read of it sees all that the log will not send. */
     public Map<TableId, Definition> published(Collection<TableId> ids, PostgresSchemas known)
             throws SQLException, InterruptedException {
+        Map<TableId, Definition> definitions = included(ids);
+        awaitWritersOf(definitions.values(), known);
+        return definitions;
+    }
+
+    private Map<TableId, Definition> included(Collection<TableId> ids) throws SQLException {
         Map<TableId, Definition> definitions = today(ids);
-        if (publication == null) {
-            return definitions;
-        }
-        if (definitions.values().stream()
-                .anyMatch(definition -> definition.membership().isEmpty())) {
+        if (publication != null
+                && definitions.values().stream()
+                        .anyMatch(definition -> definition.membership().isEmpty())) {
             publication.include(
                     definitions.values().stream().map(Definition::table).toList());
             definitions = today(ids);
         }
-        // What a transaction wrote before its table was published is not sent, even if it commits later.
-        visibility.awaitWritersOf(definitions.values().stream()
-                .filter(now -> known.definitionOf(now.table().id())
-                        .filter(was -> was.membership().equals(now.membership())
-                                && was.table().oid() == now.table().oid())
-                        .isEmpty())
-                .flatMap(now -> now.storage().parts().keySet().stream())
-                .toList());
         return definitions;
+    }
+
+    /** What a transaction wrote before its table was published is not sent, even if it commits later. */
+    private void awaitWritersOf(Collection<Definition> definitions, PostgresSchemas known)
+            throws SQLException, InterruptedException {
+        visibility
+                .writersOf(definitions.stream()
+                        .filter(now -> publication != null
+                                && known.definitionOf(now.table().id())
+                                        .filter(was -> was.membership().equals(now.membership())
+                                                && was.table().oid()
+                                                        == now.table().oid())
+                                        .isEmpty())
+                        .flatMap(now -> now.storage().parts().keySet().stream())
+                        .toList())
+                .await();
+    }
+
+    /** Whether a new table's reading is put off for transactions that were open at the last look. */
+    public boolean awaitsWritersOf(TableId id) {
+        Newcomer newcomer = newcomers.get(id);
+        return newcomer != null && !newcomer.writers.haveEnded();
+    }
+
+    private void lookAtWritersOf(Definition now) throws SQLException {
+        Newcomer seen = newcomers.get(now.table().id());
+        if (seen != null && seen.oid == now.table().oid() && seen.membership.equals(now.membership())) {
+            seen.writers.glance();
+        } else {
+            newcomers.put(
+                    now.table().id(),
+                    new Newcomer(
+                            now.table().oid(),
+                            now.membership(),
+                            visibility.writersOf(now.storage().parts().keySet())));
+        }
     }
 
     /** Looks at all tables, unless an earlier look is still waiting. Returns where the log will have reached any change. */
@@ -123,7 +159,7 @@ public final class LiveCatalog {
                 Definition was = known.definitions().get(id);
                 Storage now = storages.get(id);
                 if (was == null
-                        ? now != null
+                        ? now != null || awaitsWritersOf(id)
                         : !was.storage().equals(now)
                                 || !was.membership()
                                         .equals(memberships.get(was.storage().oid()))) {
@@ -166,10 +202,24 @@ public final class LiveCatalog {
 
     private Map<TableId, Optional<Definition>> changesOf(Collection<TableId> ids, PostgresSchemas known)
             throws SQLException, InterruptedException {
-        Map<TableId, Definition> now = published(ids, known);
+        Map<TableId, Definition> now = included(ids);
+        newcomers.keySet().removeIf(id -> ids.contains(id) && !now.containsKey(id));
+        List<Definition> followed = new ArrayList<>();
+        for (Definition definition : now.values()) {
+            TableId id = definition.table().id();
+            // Nothing needs a new table's changes before it is read, so the log need not wait with it.
+            if (known.definitionOf(id).isEmpty() && !plan.watched().containsKey(id)) {
+                lookAtWritersOf(definition);
+            } else {
+                followed.add(definition);
+            }
+        }
+        awaitWritersOf(followed, known);
         Map<TableId, Optional<Definition>> changed = new LinkedHashMap<>();
         ids.forEach(id -> changed.put(id, Optional.ofNullable(now.get(id))));
-        changed.entrySet().removeIf(change -> change.getValue().equals(known.definitionOf(change.getKey())));
+        changed.entrySet()
+                .removeIf(change -> awaitsWritersOf(change.getKey())
+                        || change.getValue().equals(known.definitionOf(change.getKey())));
         return changed;
     }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import rhumb.cdc.connection.Connections;
 import rhumb.cdc.kept.KeptTables;
@@ -16,6 +17,11 @@ import rhumb.cdc.links.Reshaping;
 import rhumb.cdc.links.RowLayout;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.CapturedTables;
+import rhumb.cdc.state.Chunk;
+import rhumb.cdc.state.KeyRange;
+import rhumb.cdc.state.SnapshotProgress;
+import rhumb.cdc.state.Watermarks;
+import rhumb.connector.postgres.cdc.wal.Lsn;
 import rhumb.connector.postgres.cdc.wal.WalPosition;
 import rhumb.connector.postgres.schema.PostgresTable;
 import rhumb.core.table.CatalogTable;
@@ -92,6 +98,15 @@ public final class LinkPlanner {
         kept.replaceAll(
                 (id, table) -> table.exact() && KeptView.of(table).isLostAt(position) ? table.inexact() : table);
         return captured.with(captured.links().keeping(kept));
+    }
+
+    /** "From now on" may as well be the moment at which a table's values were read, and then no change lacks its own. */
+    public static CapturedTables startingAtViews(CapturedTables captured) {
+        return captured.withEach(table -> captured.keptRowsOf(table.id())
+                .filter(KeptTable::exact)
+                .map(kept -> new Watermarks(Lsn.ZERO, KeptView.of(kept).mark(), Set.of()))
+                .map(view -> table.withProgress(new SnapshotProgress(List.of(new Chunk(KeyRange.ALL, true, view)))))
+                .orElse(table));
     }
 
     /** Whether any table's rows must be read. */

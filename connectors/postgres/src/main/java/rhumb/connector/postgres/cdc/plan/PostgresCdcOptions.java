@@ -26,6 +26,16 @@ public final class PostgresCdcOptions {
         }
     }
 
+    enum OnUnloggedValue {
+        FAIL,
+        READ;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     private enum StopMode {
         NEVER,
         LATEST;
@@ -60,6 +70,13 @@ public final class PostgresCdcOptions {
                     OptionType.oneOf(StopMode.class),
                     "`latest` ends the source where the log ended at the start of the run or the end of its snapshot, and removes its slot.")
             .withDefault(StopMode.NEVER);
+    static final Option<OnUnloggedValue> ON_UNLOGGED_VALUE = Option.of(
+                    "on_unlogged_value",
+                    OptionType.oneOf(OnUnloggedValue.class),
+                    "For a sink that appends, where a change lacks a large or generated value that the job has not kept. `read` takes"
+                            + " the table's, which may be a later one, and leaves the change out if its row is gone.")
+            .withDefault(OnUnloggedValue.FAIL);
+
     private static final Option<Plugin> PLUGIN = Option.of(
             "decoding.plugin.name",
             OptionType.oneOf(Plugin.class),
@@ -78,6 +95,7 @@ public final class PostgresCdcOptions {
                     CdcOptions.EXACTLY_ONCE,
                     CdcOptions.SCHEMA_CHANGES,
                     CdcOptions.ON_TRUNCATE,
+                    ON_UNLOGGED_VALUE,
                     PLUGIN))
             .plus(CdcOptions.OF_SEATUNNEL);
 

@@ -13,6 +13,10 @@ import rhumb.spi.option.Options;
  */
 public record PostgresPlan(ConnectionSettings connection, Options options, List<TableId> tables)
         implements Serializable {
+    public boolean takesLaterValues() {
+        return options.get(PostgresCdcOptions.ON_UNLOGGED_VALUE) == PostgresCdcOptions.OnUnloggedValue.READ;
+    }
+
     public PostgresCdcOptions.StartupMode startup() {
         return options.get(PostgresCdcOptions.STARTUP_MODE);
     }

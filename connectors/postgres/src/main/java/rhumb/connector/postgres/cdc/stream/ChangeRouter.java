@@ -18,7 +18,6 @@ import rhumb.connector.postgres.schema.PostgresTable;
 import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
-import rhumb.spi.error.UserLog;
 
 /** Takes each change to where it is wanted, until the tables change: to the kept rows, to documents and to the sinks. */
 final class ChangeRouter {
@@ -47,7 +46,6 @@ final class ChangeRouter {
         private final boolean logsEnough;
 
         private boolean hasMissedLinks;
-        private boolean hasWarned;
 
         private TablePath(TableId id) {
             this.id = id;
@@ -92,7 +90,7 @@ final class ChangeRouter {
             if (before != null && gaps.isKeptAheadOf(transaction)) {
                 missedLinks();
                 if (gaps.lacksLargeValue(after)) {
-                    warnOfLaterValues();
+                    requireLaterValuesWillDo(transaction, requireNonNull(after));
                 }
             }
             gaps.keep(transaction, before, after, loggedBytes);
@@ -130,8 +128,8 @@ final class ChangeRouter {
             if (completion == null) {
                 whole &= !Unlogged.isIn(before);
                 if (after != null && Unlogged.isIn(after)) {
+                    requireLaterValuesWillDo(transaction, after);
                     completion = gaps.reading(after);
-                    warnOfLaterValues();
                 }
             }
             // Kept values make the row larger than the log had it.
@@ -162,16 +160,13 @@ final class ChangeRouter {
             }
         }
 
-        /** A change that the snapshot may hold goes to no sink that appends. */
-        private void warnOfLaterValues() {
-            if (!hasWarned
-                    && context.plan().feedsAppending()
-                    && follower.captured().lastWatermark().isEmpty()) {
-                hasWarned = true;
-                UserLog.warn("changes of " + id + " from " + follower.boundary()
-                        + " on lack values that the job has not kept. They get"
-                        + " later ones from the table, and are left out where the row is gone."
-                        + "\n  To have every value logged: " + ReplicaIdentities.makeFull(schema));
+        /** A keyed target gets the later change too, but what is appended stays. */
+        private void requireLaterValuesWillDo(Commit transaction, @Nullable Object[] after) throws SQLException {
+            if (!context.takesLaterValues() && output != null && output.appends(transaction, after)) {
+                throw new JobException("cannot follow " + id + " past " + follower.boundary()
+                        + ": a change there lacks a large or generated value, and the job has not kept the one of that time."
+                        + "\n  To go on with the table's, which may be a later one, set on_unlogged_value = read on the source."
+                        + "\n  To have every large value logged from now on: " + ReplicaIdentities.makeFull(schema));
             }
         }
 

@@ -15,4 +15,5 @@ public record WalContext(
         LiveCatalog catalog,
         LinkStore store,
         LinkPlanner links,
-        boolean startsInThePast) {}
+        boolean startsInThePast,
+        boolean takesLaterValues) {}

@@ -18,12 +18,17 @@ public final class Patience {
         return System.nanoTime() - began > time.toNanos();
     }
 
-    /** The warning is given once, if the wait gets long. */
-    public void pause(Supplier<String> warning) throws InterruptedException {
+    /** The warning is given once. */
+    void warnIfLong(Supplier<String> warning) {
         if (!told && hasLasted(WORTH_TELLING)) {
             told = true;
             UserLog.warn(warning.get());
         }
+    }
+
+    /** The warning is given once, if the wait gets long. */
+    public void pause(Supplier<String> warning) throws InterruptedException {
+        warnIfLong(warning);
         LockSupport.parkNanos(pauseNanos);
         if (Thread.interrupted()) {
             throw new InterruptedException();

@@ -54,32 +54,62 @@ public final class Visibility {
         }
     }
 
-    /** Until the transactions that have written to one of these tables by now have ended. */
-    public void awaitWritersOf(Collection<Long> oids) throws SQLException, InterruptedException {
-        if (!oids.isEmpty()) {
-            await(Queries.rows(
-                    connections.current(),
-                    WRITERS + OF_TABLES,
-                    List.of(oids.stream().map(String::valueOf).collect(joining(",", "{", "}")))));
-        }
+    /** The transactions that have written to one of these tables by now. */
+    public Writers writersOf(Collection<Long> oids) throws SQLException {
+        return new Writers(
+                oids.isEmpty()
+                        ? List.of()
+                        : Queries.rows(
+                                connections.current(),
+                                WRITERS + OF_TABLES,
+                                List.of(oids.stream().map(String::valueOf).collect(joining(",", "{", "}")))));
     }
 
     /** As the making of a slot does, which would not say whom it waits for. */
     public void awaitAllWriters() throws SQLException, InterruptedException {
-        await(Queries.rows(connections.current(), WRITERS));
+        new Writers(Queries.rows(connections.current(), WRITERS)).await();
     }
 
-    private void await(List<List<String>> writers) throws SQLException, InterruptedException {
-        Map<String, String> open = new HashMap<>();
-        writers.forEach(row -> open.put(row.get(0), row.get(1)));
-        for (Patience patience = new Patience(); !open.isEmpty(); ) {
-            patience.pause(() -> "the job waits for transactions that were open when it began to follow its tables: "
-                    + String.join(", ", new TreeSet<>(open.values()))
-                    + ".\n  It goes on when they end. See pg_stat_activity and pg_prepared_xacts.");
+    /** Transactions that were open at one moment. */
+    public final class Writers {
+        private final Map<String, String> open = new HashMap<>();
+        private final Patience patience = new Patience();
+
+        private Writers(List<List<String>> rows) {
+            rows.forEach(row -> open.put(row.get(0), row.get(1)));
+        }
+
+        /** As of the last look. */
+        public boolean haveEnded() {
+            return open.isEmpty();
+        }
+
+        public void await() throws SQLException, InterruptedException {
+            while (!haveEnded()) {
+                patience.pause(this::warning);
+                forgetEnded();
+            }
+        }
+
+        /** Looks once more, without waiting. */
+        public void glance() throws SQLException {
+            if (!haveEnded()) {
+                patience.warnIfLong(this::warning);
+                forgetEnded();
+            }
+        }
+
+        private void forgetEnded() throws SQLException {
             open.keySet()
                     .retainAll(Queries.rows(connections.current(), WRITERS).stream()
                             .map(row -> row.get(0))
                             .collect(Collectors.toSet()));
+        }
+
+        private String warning() {
+            return "the job waits for transactions that were open when it began to follow its tables: "
+                    + String.join(", ", new TreeSet<>(open.values()))
+                    + ".\n  It goes on when they end. See pg_stat_activity and pg_prepared_xacts.";
         }
     }
 }
