@@ -22,6 +22,7 @@ import rhumb.cdc.sql.SqlTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.UserLog;
 import rhumb.spi.profile.DatabaseLinks;
 import rhumb.spi.profile.DatabaseProfile;
 
@@ -53,6 +54,9 @@ public record LinkScan(Connection connection, ProfileSql sql, Dialect dialect) {
                 profile.table().columns().forEach(column -> column.srid().ifPresent(srids::add));
                 profile.shapes().values().forEach(shapes -> srids.addAll(shapes.srids()));
             }
+            for (Map.Entry<TableId, String> unreadable : database.unreadable().entrySet()) {
+                links.addAll(barred(session, unreadable.getKey(), unreadable.getValue()));
+            }
             for (long srid : srids) {
                 if (converts(statement, srid)) {
                     convertible.add(srid);
@@ -60,6 +64,22 @@ public record LinkScan(Connection connection, ProfileSql sql, Dialect dialect) {
             }
         }
         return new DatabaseLinks(links, convertible);
+    }
+
+    /** The keys of a table that no job could read, so that a document can say why it lacks that child. */
+    private static List<DatabaseLinks.Link> barred(SqlSession session, TableId child, String reason)
+            throws SQLException {
+        List<SqlTable.Reference> keys;
+        try {
+            keys = session.table(child).references();
+        } catch (JobException e) {
+            UserLog.warn(child + " is left out of every document, and its foreign keys are not known: " + reason);
+            return List.of();
+        }
+        return keys.stream()
+                .map(key -> new DatabaseLinks.Link(
+                        child, key.columns(), key.parent(), key.parentColumns(), 0, 0, Optional.of(reason)))
+                .toList();
     }
 
     private static Optional<String> obstacle(

@@ -14,8 +14,11 @@ public interface ProfileSql {
     /** An expression for the SRID of a column's value. */
     String srid(String quotedColumn);
 
-    /** An expression for WKB with the extent of a value of SRID 0. It is null for any other value. */
-    String unlabelled(String quotedColumn);
+    /** Whether the database refuses a geometry of SRID 4326 that is not on the globe. */
+    boolean checksDegrees();
+
+    /** An expression for WKB with the extent of a value of SRID 0, or of 4326 where that is not checked. Else it is null. */
+    String extent(String quotedColumn);
 
     /** The condition that a value has Z or M. */
     String hasZOrM(String quotedColumn);

@@ -10,17 +10,21 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import rhumb.core.geometry.Extent;
+import rhumb.core.event.Values;
+import rhumb.core.geometry.Box;
+import rhumb.core.geometry.Boxes;
 import rhumb.core.geometry.MalformedWkbException;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.Key;
+import rhumb.core.type.BasicType;
+import rhumb.core.type.SqlType;
 import rhumb.spi.profile.DatabaseProfile;
 
 /** One pass over a table's first rows. */
@@ -33,9 +37,12 @@ public final class ValueScan {
     private final List<String> spatial;
     private final List<Key> uniqueKeys;
 
+    /** The columns by which a stray shape's row is named. */
+    private final List<Column> naming;
+
     private final Set<String> numbers = new LinkedHashSet<>();
     private final Map<String, Set<Long>> srids = new HashMap<>();
-    private final Map<String, Extent> unlabelled = new HashMap<>();
+    private final Map<String, Map<Long, CoordinateTally>> coordinates = new HashMap<>();
     private final Set<String> withZOrM = new HashSet<>();
     private final Set<Key> withNulls = new HashSet<>();
 
@@ -48,17 +55,30 @@ public final class ValueScan {
         this.sql = sql;
         this.table = table;
         this.flags = flags;
-        spatial = names(
-                column -> column.type().sqlType().isSpatial() && column.srid().orElse(0) == 0);
+        spatial = names(this::isInDoubt);
+        naming = table.primaryKey().or(() -> table.keys().stream().findFirst()).stream()
+                .filter(key -> !spatial.isEmpty())
+                .flatMap(key -> key.columns().stream())
+                .map(name -> table.column(name).orElseThrow())
+                .toList();
         uniqueKeys = table.primaryKey().isPresent() ? List.of() : table.keys();
+    }
+
+    private boolean isInDoubt(Column column) {
+        long srid = column.srid().orElse(0);
+        SqlType type = column.type().sqlType();
+        return srid == 0
+                ? type.isSpatial()
+                : srid == SpatialReferences.WGS84 && type == SqlType.GEOMETRY && !sql.checksDegrees();
     }
 
     public DatabaseProfile.Table read(Connection connection) throws SQLException {
         List<String> selected = new ArrayList<>();
+        naming.forEach(column -> selected.add(sql.quote(column.name())));
         flags.forEach(name -> selected.add(sql.quote(name) + " NOT IN (0, 1)"));
         spatial.stream()
                 .map(sql::quote)
-                .forEach(name -> selected.addAll(List.of(sql.srid(name), sql.unlabelled(name), sql.hasZOrM(name))));
+                .forEach(name -> selected.addAll(List.of(sql.srid(name), sql.extent(name), sql.hasZOrM(name))));
         uniqueKeys.forEach(key -> selected.add(
                 key.columns().stream().map(name -> sql.quote(name) + " IS NULL").collect(Collectors.joining(" OR "))));
         long rows = 0;
@@ -80,7 +100,10 @@ public final class ValueScan {
                 name,
                 new DatabaseProfile.Shapes(
                         srids.getOrDefault(name, Set.of()),
-                        Optional.ofNullable(unlabelled.get(name)).map(Extent::box),
+                        coordinates.getOrDefault(name, Map.of()).entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        tally -> tally.getValue().result())),
                         !withZOrM.contains(name))));
         List<String> candidate = uniqueKeys.stream()
                 .filter(key -> !withNulls.contains(key))
@@ -92,6 +115,13 @@ public final class ValueScan {
 
     private void note(ResultSet row) throws SQLException {
         int position = 1;
+        List<String> rowKey = new ArrayList<>();
+        for (Column column : naming) {
+            rowKey.add(column.name() + "="
+                    + (column.type() == BasicType.BYTES
+                            ? Values.describe(row.getBytes(position++))
+                            : row.getString(position++)));
+        }
         for (String name : flags) {
             if (row.getBoolean(position++)) {
                 numbers.add(name);
@@ -100,7 +130,7 @@ public final class ValueScan {
         for (String name : spatial) {
             long srid = row.getLong(position++);
             if (!row.wasNull()) {
-                noteShape(name, srid, row.getBytes(position));
+                noteShape(name, srid, row.getBytes(position), rowKey);
             }
             position++;
             if (row.getBoolean(position++)) {
@@ -114,11 +144,17 @@ public final class ValueScan {
         }
     }
 
-    private void noteShape(String column, long srid, byte @Nullable [] wkb) {
+    private void noteShape(String column, long srid, byte @Nullable [] wkb, List<String> key) {
         srids.computeIfAbsent(column, name -> new TreeSet<>()).add(srid);
         if (wkb != null) {
             try {
-                unlabelled.computeIfAbsent(column, name -> Extent.planar()).add(wkb);
+                Box box = Boxes.planar(wkb);
+                if (box != null) {
+                    coordinates
+                            .computeIfAbsent(column, name -> new HashMap<>())
+                            .computeIfAbsent(srid, unused -> new CoordinateTally())
+                            .add(box, key);
+                }
             } catch (MalformedWkbException ignored) {
                 // It says nothing of the column's system, and check --data reports it.
             }

@@ -49,7 +49,7 @@ final class Choices {
             aboutSource.addAll(decision(id, sentences.toArray(String[]::new)));
         });
         for (DatabaseProfile.Table table : database.tables()) {
-            if (chooseKey(table)) {
+            if (chooseKey(table) && !isKeyedBySecret(table, request)) {
                 tables.add(table.table().id());
                 chooseNumbers(table);
                 chooseColumns(table);
@@ -97,6 +97,25 @@ final class Choices {
         return true;
     }
 
+    /** A key cannot be left out, since it is the document's id. */
+    private boolean isKeyedBySecret(DatabaseProfile.Table profile, InitRequest request) {
+        Optional<String> secret =
+                keyOf(profile).stream().filter(PrivateColumns::isSecret).findFirst();
+        if (secret.isEmpty() || !request.tables().isEmpty()) {
+            return false;
+        }
+        keys.remove(profile.table().id());
+        aboutSource.addAll(decision(
+                profile.table().id(),
+                "its key " + secret.get() + " is named like a secret, so the table is left out.",
+                "To index it all the same, add it to table-names."));
+        return true;
+    }
+
+    private static List<String> keyOf(DatabaseProfile.Table profile) {
+        return profile.table().primaryKey().isPresent() ? profile.table().primaryKeyColumns() : profile.keyCandidate();
+    }
+
     /** Whether the column is a number that would reach the index as text. A key stays exact. */
     static boolean isNumberInText(DatabaseProfile.Table profile, Column column) {
         return column.type() == BasicType.STRING
@@ -126,7 +145,15 @@ final class Choices {
         for (Column column : table.columns()) {
             String own = Quoting.sql(column.name());
             Optional<String> expression = Optional.of(own);
-            if (isNumberInText(profile, column)) {
+            if (PrivateColumns.isSecret(column.name())) {
+                boolean isKey = keyOf(profile).contains(column.name());
+                expression = expression.filter(unused -> isKey);
+                aboutColumns.addAll(decision(
+                        table.id() + ", column " + column.name(),
+                        isKey
+                                ? "it is named like a secret, and is sent since it is the key."
+                                : PrivateColumns.SECRET_LEFT_OUT));
+            } else if (isNumberInText(profile, column)) {
                 expression = Optional.of("CAST(" + own + " AS DOUBLE)");
                 aboutColumns.addAll(decision(table.id() + ", column " + column.name(), AS_DOUBLE));
             } else if (column.type().sqlType().isSpatial()) {

@@ -80,7 +80,7 @@ final class DocumentDraft {
             follow(at);
         }
         if (root.parts.isEmpty()) {
-            root.notes.add("no foreign key leads to another table. Link one by its columns:");
+            root.notes.add("no foreign key that a job can follow leads to another table. Link one by its columns:");
             root.notes.add("  many { NAME { table = " + (vendor == Vendor.MYSQL ? "DATABASE" : "SCHEMA")
                     + ".TABLE, on { column = its_column } } }");
         }

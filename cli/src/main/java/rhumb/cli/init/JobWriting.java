@@ -94,6 +94,7 @@ final class JobWriting {
                         "    username = " + Quoting.value(user),
                         "    password = ${" + InitRequest.SEARCH_PASSWORD + "}  # from the environment"));
         add("    index = " + Quoting.key(request.indexPrefix() + "${table_name}"));
+        add("    create_alias = true  # so that rhumb rebuild can swap an index under its readers");
         comment(4, choices.aboutIndexes);
         if (!choices.indexes.isEmpty()) {
             add("    table_indexes {");

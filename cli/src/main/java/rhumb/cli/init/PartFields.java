@@ -12,10 +12,6 @@ import rhumb.spi.profile.DatabaseProfile;
 
 /** Chooses what a part of a document takes from its table. */
 record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
-    private static final Pattern SECRET =
-            Pattern.compile("(?i).*(password|passwd|secret|api_?key|private_?key).*|(.*_)?(token|salt|pwd)");
-    private static final Pattern PERSONAL = Pattern.compile(
-            "(?i).*(e_?mail|birth|passport).*|(.*_)?((tele)?phone|mobile|dob|ssn|iban|ip|card_number|salary)(_(number|no|address))?");
     private static final Pattern SOFT_DELETE = Pattern.compile("(?i)(is_)?deleted(_(at|on))?");
     private static final Pattern RATING = Pattern.compile("(?i)(.*_)?(rating|stars|score)");
 
@@ -35,6 +31,9 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                 .flatMap(column -> field(part, column).stream())
                 .toList();
         if (!fields.equals(names.stream().map(vendor()::column).toList())) {
+            if (part.shape == Part.Shape.ROOT) {
+                part.notes.add("its fields are listed, so add to them a column that the table gains later.");
+            }
             part.settings.addAll(Quoting.list("fields", fields.isEmpty() ? List.of("1 AS present") : fields));
         }
     }
@@ -43,12 +42,12 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         String subject = "column " + column.name();
         String own = vendor().sql(column.name());
         Optional<String> expression = Optional.of(own);
-        if (isSecret(column)
+        if (PrivateColumns.isSecret(column.name())
                 && !(part.shape == Part.Shape.ROOT
                         && part.table().primaryKeyColumns().contains(column.name()))) {
-            part.notes.addAll(Choices.decision(subject, "it is named like a secret, so it is left out."));
+            part.notes.addAll(Choices.decision(subject, PrivateColumns.SECRET_LEFT_OUT));
             return Optional.empty();
-        } else if (part.shape != Part.Shape.ROOT && isPersonal(column)) {
+        } else if (part.shape != Part.Shape.ROOT && PrivateColumns.isPersonal(column.name())) {
             part.notes.addAll(Choices.decision(subject, "it is named like personal data, so it is left out."));
             return Optional.empty();
         } else if (SOFT_DELETE.matcher(column.name()).matches()) {
@@ -87,8 +86,9 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         List<Column> own = relations.ownColumns(profile.table()).toList();
         return own.size() == 1 && relations.toParentsOf(profile.table().id()).isEmpty()
                 ? Optional.of(own.get(0))
-                        .filter(column ->
-                                column.type().sqlType() == SqlType.STRING && !isSecret(column) && !isPersonal(column))
+                        .filter(column -> column.type().sqlType() == SqlType.STRING
+                                && !PrivateColumns.isSecret(column.name())
+                                && !PrivateColumns.isPersonal(column.name()))
                         .map(Column::name)
                 : Optional.empty();
     }
@@ -110,16 +110,8 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                 .ownColumns(profile.table())
                 .filter(column -> EXACT_NUMBERS.contains(column.type().sqlType())
                         || profile.numbers().contains(column.name()))
-                .filter(column -> !isSecret(column) && !isPersonal(column))
+                .filter(column -> !PrivateColumns.isSecret(column.name()) && !PrivateColumns.isPersonal(column.name()))
                 .map(Column::name)
                 .filter(name -> !name.matches(".*(_id|_ID|Id)"));
-    }
-
-    private static boolean isPersonal(Column column) {
-        return PERSONAL.matcher(column.name()).matches();
-    }
-
-    private static boolean isSecret(Column column) {
-        return SECRET.matcher(column.name()).matches();
     }
 }

@@ -1,6 +1,9 @@
 package rhumb.cli.init;
 
+import java.math.BigDecimal;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryType;
@@ -28,11 +31,32 @@ sealed interface ShapeSql {
     /** The point in SRID 4326, with its x as the latitude. */
     String swapped(String point);
 
+    /** The condition that no x and no y of the shape is further from 0 than these. */
+    String isWithin(Column column, String shape, int x, int y);
+
     /** The expression, of the kind that the column declares. */
     String ofKind(Column column, String expression);
 
     static boolean isPoint(Column column) {
         return GeometryType.isPoint(column.type());
+    }
+
+    /** A limit, with the overshoot that an index takes. */
+    private static String bound(int degrees) {
+        return BigDecimal.valueOf(SpatialReferences.OVERSHOOT)
+                .add(BigDecimal.valueOf(degrees))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** The sides are the formats of the least and the greatest x, and then y. */
+    private static String boxIsWithin(Column column, String shape, int x, int y, String... sides) {
+        if (isPoint(column)) {
+            return "ABS(ST_X(%1$s)) <= %2$s AND ABS(ST_Y(%1$s)) <= %3$s".formatted(shape, bound(x), bound(y));
+        }
+        return IntStream.range(0, sides.length)
+                .mapToObj(i -> sides[i].formatted(shape) + (i % 2 == 0 ? " >= -" : " <= ") + bound(i < 2 ? x : y))
+                .collect(Collectors.joining(" AND "));
     }
 
     record Transform() implements ShapeSql {
@@ -64,6 +88,19 @@ sealed interface ShapeSql {
         @Override
         public String swapped(String point) {
             return "ST_Point(ST_Y(" + point + "), ST_X(" + point + "), 4326)";
+        }
+
+        @Override
+        public String isWithin(Column column, String shape, int x, int y) {
+            return boxIsWithin(
+                    column,
+                    shape,
+                    x,
+                    y,
+                    "ST_Box2D(%s).xmin",
+                    "ST_Box2D(%s).xmax",
+                    "ST_Box2D(%s).ymin",
+                    "ST_Box2D(%s).ymax");
         }
 
         @Override
@@ -103,6 +140,12 @@ sealed interface ShapeSql {
             return "ST_SRID(ST_SwapXY(" + point + "), 4326)";
         }
 
+        @Override
+        public String isWithin(Column column, String shape, int x, int y) {
+            return "MBRCoveredBy(%1$s, ST_MakeEnvelope(POINT(-%2$s, -%3$s), POINT(%2$s, %3$s)))"
+                    .formatted(shape, bound(x), bound(y));
+        }
+
         /** Only a point is mapped so that a search can sort by its distance. */
         @Override
         public String ofKind(Column column, String expression) {
@@ -139,6 +182,11 @@ sealed interface ShapeSql {
         @Override
         public String swapped(String point) {
             return labelled("ST_FlipCoordinates(" + point + ")", 4326);
+        }
+
+        @Override
+        public String isWithin(Column column, String shape, int x, int y) {
+            return boxIsWithin(column, shape, x, y, "ST_XMin(%s)", "ST_XMax(%s)", "ST_YMin(%s)", "ST_YMax(%s)");
         }
 
         @Override

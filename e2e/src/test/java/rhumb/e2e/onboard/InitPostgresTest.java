@@ -84,7 +84,7 @@ class InitPostgresTest {
             assertThat(place.path("Size").doubleValue()).isEqualTo(11.5);
             assertThat(place.at("/mercator/lon").asDouble()).isCloseTo(10, within(1e-9));
             assertThat(place.at("/nad/lat").asDouble()).isCloseTo(40, within(1e-4));
-            assertThat(Stream.of("/zero/lat", "/turned/lon", "/high/lat", "/loose/coordinates/1", "/a_b")
+            assertThat(Stream.of("/zero/lat", "/turned/lon", "/high/1", "/loose/coordinates/1", "/a_b")
                             .map(path -> place.at(path).asDouble()))
                     .containsExactly(52.5, 139.5, 5.0, 2.0, 7.0);
             assertThat(place.has("floor")).isFalse();
@@ -124,7 +124,12 @@ class InitPostgresTest {
             assertThat(check.exitCode()).as("%s%n%s", check.out(), text).isZero();
         }
         assertThat(tables).contains("calls: it is left out", "sales: it is left out", "Add a primary key");
-        assertThat(documents).contains("public.staff", "one type and collation", "calls: it has no primary key");
+        assertThat(documents)
+                .contains(
+                        "public.sales, linked by shop, is left out",
+                        "public.staff",
+                        "one type and collation",
+                        "calls: it has no primary key");
     }
 
     private Result init(PostgresClient user, String... flags) {

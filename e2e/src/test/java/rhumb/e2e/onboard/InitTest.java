@@ -137,7 +137,7 @@ class InitTest {
         assertThat(text)
                 .contains("${MYSQL_PASSWORD}", "${SEARCH_PASSWORD}", "[\"" + db.databaseName() + ".a\"]")
                 .doesNotContain("transform", "int_type_narrowing");
-        assertThat(text.lines()).hasSizeLessThan(25);
+        assertThat(text.lines()).hasSizeLessThanOrEqualTo(25);
 
         Path mine = Files.writeString(folder.resolve("mine.conf"), "mine");
         init(user, "-o", mine.toString()).assertRefused("exists already", "--force");

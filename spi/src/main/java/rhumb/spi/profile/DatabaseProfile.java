@@ -2,7 +2,6 @@ package rhumb.spi.profile;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import rhumb.core.geometry.Box;
 import rhumb.core.table.CatalogTable;
@@ -20,7 +19,7 @@ public record DatabaseProfile(String name, List<Table> tables, Map<TableId, Stri
      * @param partial whether the table has more rows than were looked at
      * @param numbers the columns that hold numbers although their type does not say so: a BOOLEAN with more than 0 and 1,
      *     or a STRING that the database has as a number with no precision
-     * @param shapes for each spatial column that declares SRID 0 or none
+     * @param shapes for each spatial column whose declaration does not keep its values on the globe: SRID 0 or none, and in some databases 4326
      * @param keyCandidate for a table with no primary key, a unique key that allows null and holds none
      */
     public record Table(
@@ -34,8 +33,19 @@ public record DatabaseProfile(String name, List<Table> tables, Map<TableId, Stri
      * What a spatial column holds.
      *
      * @param srids those of the column's values
-     * @param unlabelled the extent of the values of SRID 0, if there are any
+     * @param coordinates by SRID, those of the values that may be in degrees and that the database has not checked
      * @param flat whether no value has Z or M
      */
-    public record Shapes(Set<Long> srids, Optional<Box> unlabelled, boolean flat) {}
+    public record Shapes(Set<Long> srids, Map<Long, Coordinates> coordinates, boolean flat) {}
+
+    /**
+     * Where some shapes lie.
+     *
+     * @param offGlobe with x as the longitude
+     * @param offIfSwapped with x as the latitude
+     */
+    public record Coordinates(long count, Box extent, Strays offGlobe, Strays offIfSwapped) {}
+
+    /** A count of rows, with the keys of the first few. Each part of a key is spelled as {@code id=7}. */
+    public record Strays(long count, List<List<String>> keys) {}
 }

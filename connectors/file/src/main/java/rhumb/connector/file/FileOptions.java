@@ -94,7 +94,7 @@ public final class FileOptions {
                     LONGITUDE_COLUMN,
                     LATITUDE_COLUMN)
             .refusing("null_format", "Null is an empty field or \\N. Map other spellings in a Sql transform.")
-            .refusing("quote_char", "Fields are quoted with \".")
+            .refusingUnless("quote_char", "\"", "Fields are quoted with \".")
             .refusing("escape_char", "A quote inside a field is doubled.");
 
     private FileOptions() {}

@@ -99,7 +99,30 @@ final class SinkOptions {
                     "Each subtask writes a file for each checkpoint. For few files, use parallelism = 1 and a long checkpoint.interval.")
             .refusing("file_name_expression", "Rhumb names the files, so that no two runs share a name.")
             .refusing("filename_extension", "The ending follows from file_format_type.")
-            .refusing("partition_dir_expression", "Folders are named column=value.");
+            .refusing("partition_dir_expression", "Folders are named column=value.")
+            .refusingUnless("custom_filename", "false", "Rhumb names the files, so that no two runs share a name.")
+            .refusingUnless("csv_string_quote_mode", "MINIMAL", "A field gets quotes only where it needs them.")
+            .refusingUnless("create_empty_file_when_no_data", "false", "A table with no rows gives no file.")
+            .refusingUnless(
+                    "parquet_avro_write_timestamp_as_int96", "false", "Timestamps get Parquet's TIMESTAMP type.")
+            .refusing("parquet_avro_write_fixed_as_int96", "Bytes are written as they are.")
+            .refusingUnless(
+                    "schema_evolution_enabled",
+                    "false",
+                    "Files take only inserts. For a table that changes, use the Iceberg sink.")
+            // Rhumb always writes exactly once, in the folder itself. The others serve only a format or a name that is
+            // refused.
+            .ignoring(
+                    "tmp_path",
+                    "is_enable_transaction",
+                    "filename_time_format",
+                    "max_rows_in_memory",
+                    "sheet_max_rows",
+                    "sheet_name",
+                    "xml_root_tag",
+                    "xml_row_tag",
+                    "xml_use_attr_format",
+                    "merge_update_event");
 
     private SinkOptions() {}
 }

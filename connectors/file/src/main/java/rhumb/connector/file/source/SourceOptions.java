@@ -54,7 +54,35 @@ final class SourceOptions {
             .refusing("filename_extension", "Use file_filter_pattern.")
             .refusing("file_filter_modified_start", "Use file_filter_pattern.")
             .refusing("file_filter_modified_end", "Use file_filter_pattern.")
-            .refusing("row_delimiter", "Lines end in LF, CRLF or CR.");
+            .refusingUnless("row_delimiter", "\n", "Lines end in LF, CRLF or CR.")
+            .refusingUnless("sort_files_by_modification_time", "false", "Files are read in the order of their names.")
+            .refusingUnless("discovery_mode", "once", "The files are listed once, when the job first starts.")
+            .refusingUnless("start_mode", "earliest", "Choose the files with file_filter_pattern.")
+            .refusingUnless("sync_mode", "full", "Choose the files with file_filter_pattern.")
+            .refusingUnless("post_sync_action", "none", "The source never moves or deletes a file.")
+            // These tune SeaTunnel's reader, or serve only a format or a mode that is refused.
+            .ignoring(
+                    "enable_file_split",
+                    "file_split_size",
+                    "metalake_type",
+                    "sheet_name",
+                    "excel_engine",
+                    "xml_row_tag",
+                    "xml_use_attr_format",
+                    "binary_chunk_size",
+                    "binary_complete_file_mode",
+                    "markdown_rag_metadata_enabled",
+                    "pdf_rag_metadata_enabled",
+                    "scan_interval",
+                    "target_path",
+                    "target_hadoop_conf",
+                    "update_strategy",
+                    "compare_mode",
+                    "update_compare_parallelism",
+                    "update_compare_bulk_threshold",
+                    "backup_path",
+                    "retention_max_age",
+                    "retention_check_interval");
 
     private SourceOptions() {}
 }

@@ -198,6 +198,19 @@ class UntidyFilesTest implements UserLog.Listener {
                 .containsExactly(row(2, "2020"));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "sort_files_by_modification_time,false,true",
+        "discovery_mode,once,continuous",
+        "post_sync_action,none,delete"
+    })
+    void anOptionThatTheSourceLacksIsTakenOnlyWhereItChangesNothing(String option, String idle, String other)
+            throws IOException {
+        assertThat(read(save("a.csv", "n\n1\n"), option, idle)).containsExactly(row(1L));
+        assertThatThrownBy(() -> read(folder, option, other))
+                .hasMessageContainingAll(option, "would change the result");
+    }
+
     private void assertWarned(String... parts) {
         assertThat(warnings).anySatisfy(warning -> assertThat(warning).contains(parts));
     }

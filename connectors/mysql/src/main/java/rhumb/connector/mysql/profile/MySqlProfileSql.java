@@ -26,7 +26,12 @@ final class MySqlProfileSql implements ProfileSql {
     }
 
     @Override
-    public String unlabelled(String column) {
+    public boolean checksDegrees() {
+        return true;
+    }
+
+    @Override
+    public String extent(String column) {
         return "IF(LEFT(CAST(%1$s AS BINARY), 4) = X'00000000', SUBSTRING(CAST(%1$s AS BINARY), 5), NULL)"
                 .formatted(column);
     }

@@ -27,8 +27,13 @@ final class PostgresProfileSql implements ProfileSql {
     }
 
     @Override
-    public String unlabelled(String column) {
-        return "CASE WHEN ST_SRID(%1$s) = 0 AND NOT ST_IsEmpty(%1$s::geometry) THEN ST_AsBinary(ST_Force2D(ST_BoundingDiagonal(%1$s::geometry, true))) END"
+    public boolean checksDegrees() {
+        return false;
+    }
+
+    @Override
+    public String extent(String column) {
+        return "CASE WHEN ST_SRID(%1$s) IN (0, 4326) AND NOT ST_IsEmpty(%1$s::geometry) THEN ST_AsBinary(ST_Force2D(ST_BoundingDiagonal(%1$s::geometry, true))) END"
                 .formatted(column);
     }
 
