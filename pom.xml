@@ -31,6 +31,7 @@
     <module>connectors/fluss</module>
     <module>connectors/file</module>
     <module>connectors/iceberg</module>
+    <module>connectors/s3</module>
     <module>sql</module>
     <module>engine</module>
     <module>cli</module>
@@ -170,6 +171,7 @@
             <environmentVariables>
               <!-- Or a test of the launcher would leave it making an archive in the background. -->
               <RHUMB_CLASS_CACHE>off</RHUMB_CLASS_CACHE>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
             <systemPropertyVariables>
               <rhumb.checkout>${maven.multiModuleProjectDirectory}</rhumb.checkout>

@@ -17,6 +17,7 @@ import rhumb.engine.service.JobService;
 import rhumb.engine.status.RunStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.storage.Storage;
 
 /** A command that takes a job, with the arguments that say which. */
 abstract class JobCommand {
@@ -41,20 +42,25 @@ abstract class JobCommand {
     @Option(
             names = "--state",
             paramLabel = "DIR",
-            description = "Where the job keeps its checkpoints. Default: .rhumb/<job name>")
-    private @Nullable Path state;
+            description =
+                    "Where the job keeps its checkpoints: a folder, or s3://BUCKET/PATH. Default: .rhumb/<job name>")
+    private @Nullable String state;
 
     JobService job(Map<String, String> environment) {
         if ((file == null) == (config == null)) {
             throw new JobException("give one job file, as in: rhumb run cities.conf");
         }
         return new JobService(
-                file != null ? file : requireNonNull(config), variables(environment), Optional.ofNullable(state));
+                file != null ? file : requireNonNull(config),
+                variables(environment),
+                Optional.ofNullable(state).map(Storage::path));
     }
 
     /** A state folder alone will do. */
     RunStatus status(Map<String, String> environment) {
-        return state != null ? JobService.statusIn(state) : job(environment).status();
+        return state != null
+                ? JobService.statusIn(Storage.path(state))
+                : job(environment).status();
     }
 
     private Variables variables(Map<String, String> environment) {

@@ -1,12 +1,12 @@
 package rhumb.cli;
 
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rhumb.cli.query.ResultFormat;
 import rhumb.cli.query.ResultPrinter;
+import rhumb.spi.storage.Storage;
 import rhumb.sql.query.QuerySession;
 import rhumb.sql.query.Skipping;
 
@@ -29,15 +29,16 @@ final class QueryCommand implements Subcommand {
     @Option(
             names = "--warehouse",
             paramLabel = "DIR",
-            description = "The folder of the Iceberg tables to read and write.")
-    private @Nullable Path warehouse;
+            description = "The folder of the Iceberg tables to read and write, which may be s3://BUCKET/PATH.")
+    private @Nullable String warehouse;
 
     @Option(names = "--no-skipping", description = "Read every file and row group, whatever its statistics say.")
     private boolean noSkipping;
 
     @Override
     public int run(Terminal terminal, Messages messages) {
-        try (QuerySession session = new QuerySession(warehouse, noSkipping ? Skipping.OFF : Skipping.ON)) {
+        try (QuerySession session = new QuerySession(
+                warehouse == null ? null : Storage.path(warehouse), noSkipping ? Skipping.OFF : Skipping.ON)) {
             ResultPrinter printer = new ResultPrinter(format, terminal.out(), messages::print);
             try {
                 session.run(sql, printer);

@@ -16,7 +16,10 @@ public final class Forked implements Running {
     private final ChildProcess process;
 
     Forked(Jvm jvm, Map<String, String> environment, Path log, String... arguments) {
-        ProcessBuilder command = ForkedClasses.command(jvm, arguments);
+        this(ForkedClasses.command(jvm, arguments), environment, log);
+    }
+
+    Forked(ProcessBuilder command, Map<String, String> environment, Path log) {
         command.environment().putAll(environment);
         process = ChildProcess.start("rhumb", command, log);
     }

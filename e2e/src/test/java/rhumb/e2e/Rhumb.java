@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rhumb.servers.Jvm;
 import rhumb.testing.Await;
 import rhumb.testing.SqlClient;
@@ -17,6 +18,7 @@ import rhumb.testing.SqlClient;
 public final class Rhumb {
     private final Path folder;
     private final Map<String, String> environment = new HashMap<>();
+    private @Nullable String elsewhere;
 
     private Rhumb(Path folder) {
         this.folder = folder;
@@ -57,6 +59,12 @@ public final class Rhumb {
         return this;
     }
 
+    /** Gives every command this {@code --state}. A forked one then works in the job's folder, as on a machine of its own. */
+    public Rhumb withState(String location) {
+        elsewhere = location;
+        return this;
+    }
+
     public Path file() {
         return folder.resolve("job.conf");
     }
@@ -88,7 +96,11 @@ public final class Rhumb {
     }
 
     public Forked fork(Jvm jvm, String... flags) {
-        return new Forked(jvm, environment, folder.resolve(UUID.randomUUID() + ".log"), arguments("run", flags));
+        ProcessBuilder command = elsewhere == null
+                ? ForkedClasses.command(jvm, arguments("run", flags))
+                : ForkedClasses.command(jvm.with("-Djava.io.tmpdir=" + folder), arguments("run", flags))
+                        .directory(folder.toFile());
+        return new Forked(command, environment, folder.resolve(UUID.randomUUID() + ".log"));
     }
 
     /** Another command on this job in the background, in this JVM. */
@@ -125,7 +137,13 @@ public final class Rhumb {
     }
 
     private String[] arguments(String command, String... flags) {
-        return Stream.concat(Stream.of(command, file().toString(), "--state", state().toString()), Stream.of(flags))
+        return Stream.concat(
+                        Stream.of(
+                                command,
+                                file().toString(),
+                                "--state",
+                                elsewhere == null ? state().toString() : elsewhere),
+                        Stream.of(flags))
                 .toArray(String[]::new);
     }
 }

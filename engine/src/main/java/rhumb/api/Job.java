@@ -23,6 +23,7 @@ import rhumb.engine.service.RunOptions;
 import rhumb.engine.verify.VerifyRequest;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.storage.Storage;
 
 /**
  * A job file, with the commands of {@code rhumb} as methods that work in this process. It is immutable, and several
@@ -56,6 +57,11 @@ public final class Job {
     /** Keeps the checkpoints there, and not in {@code .rhumb/<job name>}. */
     public Job withState(Path folder) {
         return new Job(file, variables, Optional.of(folder), listener);
+    }
+
+    /** As {@code --state} does: a folder, or {@code s3://BUCKET/PATH}. */
+    public Job withState(String location) {
+        return withState(Storage.path(location));
     }
 
     /** Takes this job's messages, and no other's. The job's threads call it, several at once, and wait for it. */

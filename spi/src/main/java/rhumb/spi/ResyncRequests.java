@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import rhumb.core.Internal;
 import rhumb.core.table.TableId;
+import rhumb.spi.storage.Storage;
 
 /**
  * The resyncs that have been asked of a source. Each is a file in its folder until a checkpoint holds it, so it reaches a
@@ -28,12 +29,24 @@ public record ResyncRequests(StepFolder step) {
 
     /** The cause is a clause of one line. */
     public void add(TableId table, String cause) {
-        new StepFolder(folder()).write(UUID.randomUUID().toString(), cause + "\n" + table);
+        StepFolder requests = new StepFolder(folder());
+        String name = UUID.randomUUID().toString();
+        String text = cause + "\n" + table;
+        if (Storage.isLocal(folder())) {
+            requests.write(name, text);
+            return;
+        }
+        try {
+            // Past any fence: a run that has lost its lease may add one too.
+            Storage.edit(requests.fileOf(name), copy -> Files.writeString(copy, text));
+        } catch (IOException e) {
+            throw step.failure(e);
+        }
     }
 
     public List<Request> pending() {
         List<Request> requests = new ArrayList<>();
-        if (!Files.isDirectory(folder())) {
+        if (Storage.isLocal(folder()) && !Files.isDirectory(folder())) {
             return requests;
         }
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder(), "*.v1")) {

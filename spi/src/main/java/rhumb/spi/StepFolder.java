@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.UUID;
 import rhumb.core.Internal;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Fence;
+import rhumb.spi.storage.Storage;
 
 /**
  * One step's part of the job's state folder, which all its subtasks share. It is set aside, handed over and forgotten
@@ -31,8 +33,20 @@ public record StepFolder(String location, String owner, boolean ofFill) implemen
         this(path, path.toString(), false);
     }
 
+    /** It may be in an {@link rhumb.spi.storage.ObjectStore}. */
     public Path path() {
-        return Path.of(location);
+        return Storage.path(location);
+    }
+
+    /** A local folder for what no resume needs. Whoever puts something there makes the folder, and removes its own. */
+    public Path scratch() {
+        Path path = path();
+        return Storage.isLocal(path)
+                ? path
+                : Fence.around(path)
+                        .map(Fence::scratch)
+                        .orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")))
+                        .resolve("rhumb-step-" + UUID.nameUUIDFromBytes(location.getBytes(UTF_8)));
     }
 
     /** The note of that name, which may be any text. */
@@ -49,6 +63,10 @@ public record StepFolder(String location, String owner, boolean ofFill) implemen
     /** Replaces a note whole or not at all. It is on the disk when this returns. */
     public void write(String name, String text) {
         try {
+            if (!Storage.isLocal(path())) {
+                Files.writeString(fileOf(name), text);
+                return;
+            }
             Path draft = Files.createDirectories(path()).resolve(UUID.randomUUID() + ".draft");
             Files.writeString(draft, text, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
             Files.move(draft, fileOf(name), StandardCopyOption.ATOMIC_MOVE);
@@ -73,7 +91,7 @@ public record StepFolder(String location, String owner, boolean ofFill) implemen
                 cause);
     }
 
-    private Path fileOf(String name) {
+    Path fileOf(String name) {
         return path().resolve(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)) + ".v1");
     }
 }

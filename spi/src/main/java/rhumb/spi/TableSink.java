@@ -47,7 +47,11 @@ public interface TableSink extends AutoCloseable {
          * after them is complete.
          */
         @Internal
-        REPORT_LAG
+        REPORT_LAG,
+
+        /** A writer that wakes after another has taken its place cannot replace that one's rows. */
+        @Internal
+        FENCE
     }
 
     Delivery delivery();

@@ -100,6 +100,11 @@ public final class TestServers {
         return shared("Kafka", KafkaClient.class, () -> KafkaClient.of(KafkaServer.start()));
     }
 
+    /** An S3 store, at which this JVM's own AWS SDK is pointed from now on. */
+    public static S3Server s3() {
+        return shared("S3", S3Server.class, () -> S3Server.start().usedByThisJvm());
+    }
+
     private static SearchClient search(String name, String urlVariable, Supplier<SearchServer> starter) {
         return shared(
                 name,

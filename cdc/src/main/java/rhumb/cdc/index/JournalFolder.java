@@ -33,10 +33,15 @@ public record JournalFolder(Path path) {
     public void deleteUnusedBefore(JournalMark mark) throws IOException {
         List<String> used = mark.files().stream().map(JournalMark::file).toList();
         for (String name : names()) {
-            if (name.compareTo(mark.file()) < 0 && !used.contains(name)) {
+            if (name.compareTo(mark.file()) < 0 && !used.contains(fileOf(name))) {
                 Files.deleteIfExists(path.resolve(name));
             }
         }
+    }
+
+    /** The file that a piece of a {@link JournalArchive} belongs to. */
+    static String fileOf(String piece) {
+        return piece.replaceFirst("\\.\\d{1,18}$", "");
     }
 
     /** The random part keeps a process that has lost the job from writing into its successor's file. */

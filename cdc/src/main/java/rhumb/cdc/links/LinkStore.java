@@ -1,14 +1,19 @@
 package rhumb.cdc.links;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.TreeMap;
+import java.util.UUID;
+import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.index.JournalArchive;
 import rhumb.cdc.index.JournalFolder;
 import rhumb.cdc.index.JournalMark;
 import rhumb.cdc.index.RowIndex;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
 /**
  * The kept rows of one run. They are opened when they are first needed, so a job that keeps no rows has none. The
@@ -17,25 +22,32 @@ import rhumb.spi.error.JobException;
 public final class LinkStore implements AutoCloseable {
     private final StepFolder folder;
     private final JournalFolder journals;
+    private final @Nullable JournalArchive archive;
     private final Path scratch;
     private final @Nullable JournalMark restored;
     private final TreeMap<Long, JournalMark> marksByCheckpoint = new TreeMap<>();
     private volatile @Nullable RowIndex index;
     private @Nullable JournalMark synced;
+    private String tidiedBefore = "";
     private @Nullable Seal seal;
 
     public LinkStore(StepFolder folder, Path scratch, @Nullable JournalMark restored) {
         this.folder = folder;
         this.scratch = scratch;
         this.restored = restored;
-        journals = new JournalFolder(folder.path());
+        archive = Storage.isLocal(folder.path()) ? null : new JournalArchive(folder.path());
+        journals = new JournalFolder(archive == null ? folder.path() : scratch.resolve("links-" + UUID.randomUUID()));
         synced = restored;
     }
 
     /** Refuses a state whose checkpoint names files that it lacks. */
     public static void check(StepFolder folder, JournalMark mark) {
         try {
-            new JournalFolder(folder.path()).require(mark);
+            if (Storage.isLocal(folder.path())) {
+                new JournalFolder(folder.path()).require(mark);
+            } else {
+                new JournalArchive(folder.path()).require(mark);
+            }
         } catch (IOException e) {
             throw unopenable(folder, e);
         }
@@ -43,7 +55,7 @@ public final class LinkStore implements AutoCloseable {
 
     private static JobException unopenable(StepFolder folder, IOException cause) {
         return new JobException(
-                "cannot open the rows that the job keeps, in  " + folder.path() + ": "
+                "cannot open the rows that the job keeps, in " + folder.path() + ": "
                         + cause.getMessage()
                         + ".\n  Make room, or restore the state folder from a copy. Or run with --from-scratch.",
                 cause);
@@ -53,6 +65,9 @@ public final class LinkStore implements AutoCloseable {
         RowIndex open = index;
         if (open == null) {
             try {
+                if (archive != null && restored != null) {
+                    archive.fetch(restored, journals);
+                }
                 open = RowIndex.open(journals, scratch, restored);
             } catch (IOException e) {
                 throw unopenable(folder, e);
@@ -105,7 +120,11 @@ public final class LinkStore implements AutoCloseable {
         }
         try {
             if (!mark.equals(synced)) {
-                journals.sync(mark);
+                if (archive == null) {
+                    journals.sync(mark);
+                } else {
+                    archive.add(journals, mark);
+                }
             }
         } catch (IOException e) {
             throw failure(e);
@@ -118,9 +137,16 @@ public final class LinkStore implements AutoCloseable {
         JournalMark mark = marksByCheckpoint.get(checkpoint);
         marksByCheckpoint.headMap(checkpoint, true).clear();
         try {
-            if (mark != null) {
+            if (mark == null || mark.file().equals(tidiedBefore)) {
+                return;
+            }
+            if (Files.isDirectory(journals.path())) {
                 journals.deleteUnusedBefore(mark);
             }
+            if (archive != null) {
+                archive.deleteUnusedBefore(mark);
+            }
+            tidiedBefore = mark.file();
         } catch (IOException e) {
             throw failure(e);
         }
@@ -136,6 +162,9 @@ public final class LinkStore implements AutoCloseable {
         try {
             if (open != null) {
                 open.close();
+            }
+            if (archive != null) {
+                FileUtils.deleteDirectory(journals.path().toFile());
             }
         } catch (IOException e) {
             throw failure(e);

@@ -11,11 +11,11 @@ import rhumb.cdc.state.LinkState;
 import rhumb.cdc.state.TableState;
 import rhumb.core.table.TableId;
 import rhumb.spi.ResyncRequests;
+import rhumb.spi.storage.Storage;
 
 /** Brings the {@link ResyncRequests} into the log's state. After a crash one may be served twice, but is never lost. */
 final class AskedResyncs {
-    private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
-
+    private final long intervalNanos;
     private final CdcPlan plan;
     private final ResyncRequests requests;
     private List<ResyncRequests.Request> taken = List.of();
@@ -24,6 +24,8 @@ final class AskedResyncs {
     AskedResyncs(CdcPlan plan, ResyncRequests requests) {
         this.plan = plan;
         this.requests = requests;
+        // A store charges for each listing, and the log waits for it.
+        intervalNanos = TimeUnit.SECONDS.toNanos(Storage.isLocal(requests.step().path()) ? 1 : 5);
     }
 
     /** Between two transactions. True if the batcher has moved, and the log must now pause for a checkpoint. */
@@ -32,7 +34,7 @@ final class AskedResyncs {
         if (now - nextLook < 0) {
             return false;
         }
-        nextLook = now + INTERVAL_NANOS;
+        nextLook = now + intervalNanos;
         taken = requests.pending();
         taken.forEach(request -> take(request, batcher));
         return !taken.isEmpty();

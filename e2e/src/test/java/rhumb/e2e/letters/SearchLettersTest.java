@@ -201,7 +201,7 @@ class SearchLettersTest {
         Path file = Files.writeString(folder.resolve("notes"), "");
 
         job("dead_letter { max_rows = 5 }", "", "").run().assertRefused("dead_letter.path");
-        job("dead_letter.path = \"s3://bucket/letters\"", "", "").run().assertRefused("local folder");
+        job("dead_letter.path = \"gs://bucket/letters\"", "", "").run().assertRefused("local folder");
         job(new Letters(file).option(""), "", "").run().assertRefused("is a file, not a folder");
         job("", "", "").startCommand("replay").awaitEnd().assertRefused("keeps no dead letters");
         assertThat(search.exists(index)).isFalse();

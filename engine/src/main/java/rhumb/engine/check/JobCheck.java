@@ -19,6 +19,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.source.SourceRows;
+import rhumb.spi.storage.Storage;
 
 /** Makes the checks that a run makes before its first row, and goes on past each fault. It writes nothing. */
 public final class JobCheck {
@@ -92,7 +93,7 @@ public final class JobCheck {
         faults.attempt(() -> new FlinkJob(plan)).ifPresent(job -> cluster.ifPresent(given -> checkCluster(given, job)));
         faults.run(() -> requireWritable("the state folder", plan.home().folder(), "--state"));
         plan.letters()
-                .map(queue -> Path.of(queue.path()).getParent())
+                .map(queue -> Storage.path(queue.path()).getParent())
                 .ifPresent(folder ->
                         faults.run(() -> requireWritable("the dead letters' folder", folder, "dead_letter.path")));
         plan.sources().forEach(source -> faults.run(() -> checkStart(plan, source, start)));

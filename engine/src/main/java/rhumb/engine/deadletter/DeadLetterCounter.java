@@ -3,12 +3,13 @@ package rhumb.engine.deadletter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /** The number of a job's open letters, for whoever asks often: the file is read again only once it has changed. */
 public final class DeadLetterCounter {
@@ -26,7 +27,7 @@ public final class DeadLetterCounter {
     public synchronized OptionalLong now() {
         try {
             // Taken before the count, so that a change during it is seen the next time.
-            BasicFileAttributes file = Files.readAttributes(Path.of(queue.path()), BasicFileAttributes.class);
+            BasicFileAttributes file = Files.readAttributes(Storage.path(queue.path()), BasicFileAttributes.class);
             Version version = new Version(file.fileKey(), file.size(), file.lastModifiedTime());
             if (!version.equals(counted)) {
                 rows = queue.count();
@@ -35,7 +36,7 @@ public final class DeadLetterCounter {
             return OptionalLong.of(rows);
         } catch (NoSuchFileException e) {
             return OptionalLong.of(0);
-        } catch (IOException | JobException e) {
+        } catch (IOException | JobException | OutageException e) {
             return OptionalLong.empty();
         }
     }

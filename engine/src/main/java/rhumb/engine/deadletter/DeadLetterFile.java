@@ -33,16 +33,27 @@ import org.apache.flink.util.function.ThrowingConsumer;
 import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
 /**
  * A file of letters, which subtasks, commands and other jobs may share. Whoever changes it holds the lock beside it, and
- * either appends or replaces it whole. So reading needs no lock.
+ * either appends or replaces it whole. So reading needs no lock. In an object store a local copy is changed so, and swapped in.
+ *
+ * @param name what messages call it
  */
-public record DeadLetterFile(Path file) {
+public record DeadLetterFile(Path file, String name) {
     private static final int SHARED_WITH_GROUP = 02020;
+
+    public DeadLetterFile(Path file) {
+        this(file, file.toString());
+    }
 
     /** Makes the folder and the lock, closes the file to other users, and refuses one that cannot be read or written. */
     void prepare() {
+        if (!Storage.isLocal(file)) {
+            changeCopy(copy -> copy.replace(Optional::of, List.of()));
+            return;
+        }
         locked(() -> {
             if (Files.exists(file) && Files.getPosixFilePermissions(file).equals(mode())) {
                 read(letter -> {});
@@ -54,7 +65,7 @@ public record DeadLetterFile(Path file) {
     }
 
     boolean isPrepared() {
-        return Files.exists(beside(".lock"));
+        return Files.exists(Storage.isLocal(file) ? beside(".lock") : file);
     }
 
     public void forEach(Consumer<DeadLetter> action) {
@@ -72,10 +83,11 @@ public record DeadLetterFile(Path file) {
      */
     List<DeadLetter> add(String job, Map<List<String>, DeadLetter> letters, long limit) {
         List<DeadLetter> tooMany = new ArrayList<>();
-        locked(() -> {
+        change(local -> {
+            tooMany.clear();
             Set<List<String>> known = new HashSet<>();
             AtomicLong count = new AtomicLong();
-            boolean whole = read(letter -> {
+            boolean whole = local.read(letter -> {
                 count.addAndGet(letter.job().equals(job) ? 1 : 0);
                 if (letters.containsKey(letter.identity())) {
                     known.add(letter.identity());
@@ -87,10 +99,10 @@ public record DeadLetterFile(Path file) {
                     (count.incrementAndGet() <= limit ? fresh : tooMany).add(letter);
                 }
             });
-            if (whole && known.isEmpty() && endsWithLineBreak()) {
-                append(fresh);
+            if (whole && known.isEmpty() && local.endsWithLineBreak()) {
+                local.append(fresh);
             } else {
-                replace(old -> Optional.of(letters.getOrDefault(old.identity(), old)), fresh);
+                local.replace(old -> Optional.of(letters.getOrDefault(old.identity(), old)), fresh);
             }
         });
         return tooMany;
@@ -98,7 +110,24 @@ public record DeadLetterFile(Path file) {
 
     /** Passes each letter through the function, and then adds more. It happens whole or not at all. */
     public void rewrite(Function<DeadLetter, Optional<DeadLetter>> edit, List<DeadLetter> more) {
-        locked(() -> replace(edit, more));
+        change(local -> local.replace(edit, more));
+    }
+
+    /** The change may be made more than once, and only the last counts. */
+    private void change(ThrowingConsumer<DeadLetterFile, IOException> change) {
+        if (Storage.isLocal(file)) {
+            locked(() -> change.accept(this));
+        } else {
+            changeCopy(change);
+        }
+    }
+
+    private void changeCopy(ThrowingConsumer<DeadLetterFile, IOException> change) {
+        try {
+            Storage.edit(file, copy -> change.accept(new DeadLetterFile(copy, file.toString())));
+        } catch (IOException e) {
+            throw fault("keep", e);
+        }
     }
 
     /** Returns false where the last line was torn. No checkpoint covers such a line, so its row comes again. */
@@ -221,7 +250,7 @@ public record DeadLetterFile(Path file) {
     }
 
     private JobException damaged(long line, String reason) {
-        return new JobException(file + ":" + line + ": this line is no dead letter, since " + reason
+        return new JobException(name + ":" + line + ": this line is no dead letter, since " + reason
                 + ".\n  Mend or remove it, or give dead_letter another path.");
     }
 

@@ -15,6 +15,7 @@ import rhumb.spi.error.Figures;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.storage.Storage;
 
 /**
  * The dead letters of one job.
@@ -80,7 +81,7 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
     }
 
     public DeadLetterFile file() {
-        return new DeadLetterFile(Path.of(path));
+        return new DeadLetterFile(Storage.path(path));
     }
 
     private long count(Predicate<DeadLetter> counted) {

@@ -23,6 +23,8 @@ import rhumb.spi.error.JobException;
 public final class ControlEndpoint implements AutoCloseable {
     static final String LOOPBACK = "127.0.0.1";
 
+    private static final String FILE = "endpoint.json";
+
     private final String secret = UUID.randomUUID().toString();
     private final Function<ControlRequest, JsonNode> job;
     private final Path file;
@@ -32,7 +34,7 @@ public final class ControlEndpoint implements AutoCloseable {
     @SuppressWarnings("AddressSelection") // It is an address, and not a name.
     public ControlEndpoint(StateFolder state, Function<ControlRequest, JsonNode> job) {
         this.job = job;
-        file = addressFile(state.root());
+        file = state.scratch().resolve(FILE);
         try {
             listener = new HttpListener(new InetSocketAddress(LOOPBACK, 0), this::answer);
         } catch (IOException e) {
@@ -52,8 +54,8 @@ public final class ControlEndpoint implements AutoCloseable {
         }
     }
 
-    static Path addressFile(Path stateFolder) {
-        return StateFolder.scratchOf(stateFolder).resolve("endpoint.json");
+    static Path addressFile(Path stateFolder) throws IOException {
+        return StateFolder.scratchOf(stateFolder).resolve(FILE);
     }
 
     InetSocketAddress address() {

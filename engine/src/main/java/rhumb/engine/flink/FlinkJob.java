@@ -34,6 +34,7 @@ import rhumb.spi.JobMode;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.TableSource;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
 /** A plan's steps as Flink sources and sinks. Making it refuses what they refuse, and starts nothing. */
 public final class FlinkJob {
@@ -118,6 +119,10 @@ public final class FlinkJob {
             }
             if (sink.sink().judgesRun()) {
                 input = beside(step, "Count", "count", input.map(new RunRowCount(step.id()), type));
+            }
+            if (!Storage.isLocal(plan.home().folder())) {
+                LeaseGate gate = new LeaseGate(plan.home().folder().toString());
+                input = beside(step, "Lease", "lease", input.map(gate, type));
             }
             CheckpointLag.before(sink, input, control)
                     .sinkTo(step.call(sink.sink()::createFlinkSink))

@@ -9,6 +9,7 @@ import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
+import rhumb.spi.storage.Storage;
 
 /** The options of a job file's {@code env} section. */
 public final class EnvOptions {
@@ -57,7 +58,7 @@ public final class EnvOptions {
             "The [lag](../monitoring.md#lag) past which `/health` answers 503. By default 30 more than the checkpoint interval.");
     public static final Option<Path> LETTERS_PATH = Option.of(
             "dead_letter.path",
-            OptionType.TEXT.map(EnvOptions::localPath).describedAs("the path of a local folder"),
+            OptionType.TEXT.map(EnvOptions::folder).describedAs("a local folder or s3://BUCKET/PATH"),
             "A folder in which refused rows are set aside, so that the job goes on: see [Dead letters](../dead-letters.md). Without it, a refused row fails the job.");
     public static final Option<Long> MOST_LETTERS = Option.of(
                     "dead_letter.max_rows",
@@ -96,10 +97,10 @@ public final class EnvOptions {
                 : Optional.empty();
     }
 
-    private static Path localPath(String text) {
-        if (text.isBlank() || text.matches("\\w+://.*")) {
+    private static Path folder(String text) {
+        if (text.isBlank() || (text.matches("\\w+://.*") && !Storage.isOnS3(text))) {
             throw new IllegalArgumentException();
         }
-        return Path.of(text);
+        return Storage.path(text);
     }
 }

@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
 /**
  * Where a job keeps its state, and the name by which its targets know it.
@@ -31,7 +32,7 @@ public record JobHome(Path folder, String owner, boolean ofFill) {
             if (Files.exists(noted)) {
                 return new JobHome(folder, Files.readString(noted).strip(), false);
             }
-            String host = Files.exists(HOST_NAME) ? Files.readString(HOST_NAME) : "";
+            String host = Storage.isLocal(folder) && Files.exists(HOST_NAME) ? Files.readString(HOST_NAME) : "";
             byte[] place = (host + folder.toAbsolutePath().normalize()).getBytes(UTF_8);
             return new JobHome(folder, UUID.nameUUIDFromBytes(place).toString(), false);
         } catch (IOException e) {

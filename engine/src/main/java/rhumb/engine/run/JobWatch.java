@@ -64,6 +64,7 @@ final class JobWatch {
         for (RunningJob.Glance now = job.glance(coordinator);
                 !now.status().isGloballyTerminalState();
                 now = job.glance(coordinator)) {
+            state.requireNotLost();
             job.newFailure().ifPresent(this::allowRestart);
             noteAnswer(now);
             JobReport report = now.report().orElse(JobReport.NONE);
@@ -164,12 +165,16 @@ final class JobWatch {
         if (checkpointSeen || !report.checkpointed()) {
             return;
         }
-        checkpointSeen = state.store().noteCheckpoint();
+        try {
+            checkpointSeen = state.store().noteCheckpoint();
+        } catch (OutageException storeIsAway) {
+            return;
+        }
         if (!checkpointSeen && ++looksForACheckpoint == MOST_LOOKS_FOR_A_CHECKPOINT) {
             job.cancel();
             throw new JobException(
                     "the job's checkpoints do not appear in "
-                            + state.store().checkpoints().getPath() + ", so it could never resume."
+                            + state.store().files().show("checkpoints") + ", so it could never resume."
                             + "\n  Give --state a folder that this machine and all of the cluster's share, under the same path.");
         }
     }

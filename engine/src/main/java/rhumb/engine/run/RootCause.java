@@ -35,7 +35,7 @@ final class RootCause {
         if (chain.stream().anyMatch(RootCause::isFailedCheckpoint)) {
             try {
                 state.store().requireWritable();
-            } catch (JobException e) {
+            } catch (JobException | OutageException e) {
                 return e;
             }
             return new OutageException("a checkpoint failed, or took longer than checkpoint.timeout.", failure);

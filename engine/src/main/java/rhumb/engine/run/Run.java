@@ -3,6 +3,7 @@ package rhumb.engine.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -18,6 +19,7 @@ import rhumb.engine.flink.control.SourceTask;
 import rhumb.engine.plan.LogHolds;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.run.RunResult.Ending;
+import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
 import rhumb.engine.status.Phase;
@@ -137,6 +139,10 @@ public final class Run {
         try (RunningJob job = starter.call()) {
             end = new JobWatch(job, plan, state, control, keeper).untilEnd();
         } catch (Exception e) {
+            if (state.isLost() && !Files.exists(state.root().resolve(CheckpointStore.SUBMISSION))) {
+                LateWrites.repair(plan);
+            }
+            state.requireNotLost();
             throw RootCause.explain(e, state);
         }
         Submission.clear(state);

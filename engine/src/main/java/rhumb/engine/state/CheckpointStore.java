@@ -16,6 +16,7 @@ import org.apache.flink.core.fs.Path;
 import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.plan.JobHome;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
 /** A job's checkpoints, with the manifest that says whose they are. Anyone may read it; only a {@link StateFolder}'s holder changes it. */
 public record CheckpointStore(StateFiles files) {
@@ -31,11 +32,12 @@ public record CheckpointStore(StateFiles files) {
     private static final List<String> SAVED = List.of(CHECKPOINTS, SAVEPOINTS, JobHome.STEPS, MANIFEST);
 
     public static CheckpointStore at(java.nio.file.Path folder) {
+        boolean local = Storage.isLocal(folder);
         // A path has lost a URL's second slash.
-        if (folder.toString().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*")) {
-            throw new JobException("cannot keep a job's state at a URL such as " + folder.getName(0)
-                    + "//, since it needs locks and atomic renames."
-                    + "\n  Give --state the path of a folder. A stopped job's folder can be copied to S3 and back.");
+        if (local && folder.toString().matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*")) {
+            throw new JobException(
+                    "cannot keep a job's state in a folder named as a URL, such as " + folder.getName(0)
+                            + "//.\n  Give --state the path of a folder, or s3://BUCKET/PATH. In Java, give withState the latter as a String.");
         }
         String absolute = folder.toAbsolutePath().normalize().toString();
         if (absolute.contains("\\")) {
@@ -43,7 +45,10 @@ public record CheckpointStore(StateFiles files) {
                     + ", since Flink takes a backslash for a slash.\n  Choose another folder with --state.");
         }
         return new CheckpointStore(
-                new StateFiles(FileSystem.getLocalFileSystem(), new Path("file://" + absolute), folder.toString()));
+                local
+                        ? new StateFiles(
+                                FileSystem.getLocalFileSystem(), new Path("file://" + absolute), folder.toString())
+                        : new StateFiles(Storage.store().flinkFileSystem(folder), new Path(absolute), absolute));
     }
 
     public Path checkpoints() {

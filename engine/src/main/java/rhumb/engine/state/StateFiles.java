@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -55,11 +56,18 @@ public record StateFiles(FileSystem system, Path root, String shownRoot) {
 
     /** Replaces a file whole or not at all, which a rename would not. It is on the disk when this returns. */
     public void write(String name, String text) {
+        byte[] bytes = (text + "\n").getBytes(UTF_8);
         change(() -> {
-            try (RecoverableFsDataOutputStream out =
-                    system.createRecoverableWriter().open(path(name))) {
-                out.write((text + "\n").getBytes(UTF_8));
-                out.closeForCommit().commit();
+            if (system instanceof LocalFileSystem) {
+                try (RecoverableFsDataOutputStream out =
+                        system.createRecoverableWriter().open(path(name))) {
+                    out.write(bytes);
+                    out.closeForCommit().commit();
+                }
+            } else {
+                try (OutputStream out = system.create(path(name), FileSystem.WriteMode.OVERWRITE)) {
+                    out.write(bytes);
+                }
             }
         });
     }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.flink.util.FileUtils;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /** A job's state folder, for the run that has its {@link Lease}. {@code docs/running.md} describes what is in it. */
 public final class StateFolder implements AutoCloseable {
@@ -29,12 +31,12 @@ public final class StateFolder implements AutoCloseable {
     public static Optional<StateFolder> tryLock(Path root) {
         CheckpointStore store = CheckpointStore.at(root);
         try {
-            if (!Files.isDirectory(root)) {
+            if (Storage.isLocal(root) && !Files.isDirectory(root)) {
                 closeToReaders(Files.createDirectories(root));
             }
-            Optional<Lease> lease = Lease.tryAcquire(root);
+            Optional<Lease> lease = Storage.isLocal(root) ? LockedFile.tryAcquire(root) : RenewedLease.tryAcquire(root);
             if (lease.isPresent()) {
-                clearScratch(root, lease.get());
+                clearScratch(lease.get());
             }
             return lease.map(held -> new StateFolder(root, held, store));
         } catch (IOException e) {
@@ -50,19 +52,23 @@ public final class StateFolder implements AutoCloseable {
         Files.setAttribute(folder, "unix:mode", mode & ~(group | others));
     }
 
-    private static void clearScratch(Path root, Lease lease) throws IOException {
+    private static void clearScratch(Lease lease) throws IOException {
         try {
-            FileUtils.deleteDirectory(scratchOf(root).toFile());
-            Files.createDirectories(scratchOf(root));
+            Path scratch = lease.workFolder().resolve(Lease.SCRATCH);
+            FileUtils.deleteDirectory(scratch.toFile());
+            Files.createDirectories(scratch);
         } catch (IOException e) {
             lease.close();
             throw e;
         }
     }
 
-    /** For what lasts only as long as a run. It is here so that the next run can remove that of a killed one. */
-    public static Path scratchOf(Path root) {
-        return root.resolve("scratch");
+    /** The {@link #scratch} of the run that has the lease, or had it last. It may be another machine's. */
+    public static Path scratchOf(Path root) throws IOException {
+        Path work = Storage.isLocal(root)
+                ? root
+                : LeaseNote.in(root.resolve(Lease.FILE)).note().workFolder();
+        return work.resolve(Lease.SCRATCH);
     }
 
     public Path root() {
@@ -73,17 +79,36 @@ public final class StateFolder implements AutoCloseable {
         return store;
     }
 
+    /** A local folder for what lasts only as long as a run. The next run removes that of a killed one. */
     public Path scratch() {
-        return scratchOf(root);
+        return lease.workFolder().resolve(Lease.SCRATCH);
     }
 
+    /** A local file. */
     public Path log() {
-        return root.resolve("flink.log");
+        return lease.workFolder().resolve(Lease.LOG);
+    }
+
+    /** Throws if another run is known to have taken the folder over. It asks no server. */
+    public void requireNotLost() {
+        if (lease.isLost()) {
+            lease.check();
+        }
+    }
+
+    /** Whether another run has taken the folder over, as far as the store tells now. */
+    public boolean isLost() {
+        try {
+            lease.check();
+            return false;
+        } catch (JobException | OutageException e) {
+            return lease.isLost();
+        }
     }
 
     @Override
     public void close() {
-        if (lease.isHeld()) {
+        if (lease.isOpen()) {
             FileUtils.deleteDirectoryQuietly(scratch().toFile());
             store.files().change(lease::close);
         }

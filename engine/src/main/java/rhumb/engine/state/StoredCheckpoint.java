@@ -7,6 +7,8 @@ import java.time.Instant;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
 
 /**
  * A completed checkpoint or savepoint.
@@ -29,6 +31,8 @@ public record StoredCheckpoint(StateFiles files, String name, Instant completed)
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(files.open(name + METADATA)))) {
             return Checkpoints.loadCheckpointMetadata(
                     in, getClass().getClassLoader(), location().toString());
+        } catch (JobException | OutageException ofTheStore) {
+            throw ofTheStore;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             // A damaged length makes Flink ask for an array of that size.
             throw new IOException(this + METADATA + " is cut off or is not a checkpoint", e);

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -27,10 +26,11 @@ import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.SourceDetails;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /** Keeps one run's status up to date, in the state folder and for a listener. For one thread. */
 public final class StatusKeeper {
-    private static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int MOST_ERRORS = 10;
 
     private final Plan plan;
@@ -75,7 +75,8 @@ public final class StatusKeeper {
     }
 
     public boolean isDue() {
-        return System.nanoTime() - lastWritten >= INTERVAL_NANOS;
+        return System.nanoTime() - lastWritten
+                >= StatusReader.writeInterval(state.root()).toNanos();
     }
 
     /** A source that says nothing now, as on a cluster between restarts and at the end, keeps what it said last. */
@@ -139,10 +140,14 @@ public final class StatusKeeper {
                 null);
         listener.accept(status);
         try {
+            if (!Storage.isLocal(state.root())) {
+                Files.writeString(state.root().resolve(StatusReader.FILE), StatusJson.of(status) + "\n");
+                return;
+            }
             // Not forced to the disk: it is written twice a second, and a resume does not rest on it.
             Path draft = Files.writeString(state.scratch().resolve(StatusReader.FILE), StatusJson.of(status) + "\n");
             Files.move(draft, state.root().resolve(StatusReader.FILE), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
+        } catch (IOException | JobException | OutageException e) {
             // A folder that takes no bytes fails the next checkpoint, which says so better.
             LoggerFactory.getLogger(StatusKeeper.class).debug("cannot write the status", e);
         }

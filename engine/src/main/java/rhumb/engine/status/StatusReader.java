@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 import rhumb.engine.endpoint.ControlRequest;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /** Finds out where a job stands. It takes no lease, so it never gets in a run's way. */
 public final class StatusReader {
@@ -22,7 +24,7 @@ public final class StatusReader {
     /** A run that cannot be asked, as on another machine, is known to live only by its writing. */
     private static final Duration RECENT = Duration.ofSeconds(10);
 
-    private static final Duration NEXT_WRITE = Duration.ofSeconds(2);
+    private static final int WRITES_AWAITED = 4;
 
     private StatusReader() {}
 
@@ -40,18 +42,25 @@ public final class StatusReader {
             if (!status.phase().isLive() || status.process().isAliveHere()) {
                 return status.asOf(Instant.now());
             }
-            if (Duration.between(status.updated(), Instant.now()).abs().compareTo(RECENT) < 0) {
-                LockSupport.parkNanos(NEXT_WRITE.toNanos());
-            }
-            RunStatus later = saved(folder).orElse(status);
-            if (!later.updated().equals(status.updated())) {
-                return later;
+            boolean recent =
+                    Duration.between(status.updated(), Instant.now()).abs().compareTo(RECENT) < 0;
+            for (int write = 0; write < (recent ? WRITES_AWAITED : 1); write++) {
+                LockSupport.parkNanos(recent ? writeInterval(folder).toNanos() : 0);
+                RunStatus later = saved(folder).orElse(status);
+                if (!later.updated().equals(status.updated())) {
+                    return later;
+                }
             }
             boolean onCluster = Files.exists(folder.resolve(CheckpointStore.SUBMISSION));
             return status.in(
                     onCluster ? Phase.DETACHED : Phase.KILLED,
                     lastCheckpoint(CheckpointStore.at(folder)).orElse(null));
         });
+    }
+
+    /** A store charges for each request. */
+    static Duration writeInterval(Path folder) {
+        return Duration.ofMillis(Storage.isLocal(folder) ? 500 : 2000);
     }
 
     static Optional<RunStatus> saved(Path folder) {
@@ -83,7 +92,7 @@ public final class StatusReader {
                             new RunStatus.Checkpoint(numberIn(stored.location().getName()), stored.completed()))
                     .max(Comparator.comparing(RunStatus.Checkpoint::completed)
                             .thenComparing(RunStatus.Checkpoint::number, Comparator.nullsFirst(Long::compare)));
-        } catch (IOException unreadable) {
+        } catch (IOException | JobException | OutageException unreadable) {
             return Optional.empty();
         }
     }

@@ -17,15 +17,15 @@ class LeaseTest {
     @Test
     void aSecondRunInThisProcessIsRefusedAndLeavesOtherProcessesLockedOut() throws Exception {
         Path state = Files.createDirectory(folder.resolve("state"));
-        try (Lease unused = Lease.tryAcquire(state).orElseThrow()) {
-            assertThat(Lease.tryAcquire(state)).isEmpty();
-            assertThat(Lease.tryAcquire(Files.createSymbolicLink(folder.resolve("link"), state)))
+        try (Lease unused = LockedFile.tryAcquire(state).orElseThrow()) {
+            assertThat(LockedFile.tryAcquire(state)).isEmpty();
+            assertThat(LockedFile.tryAcquire(Files.createSymbolicLink(folder.resolve("link"), state)))
                     .isEmpty();
             assertThat(inAnotherProcess(state)).isEqualTo(REFUSED);
         }
 
         assertThat(inAnotherProcess(state)).isZero();
-        Lease.tryAcquire(state).orElseThrow().close();
+        LockedFile.tryAcquire(state).orElseThrow().close();
     }
 
     private static int inAnotherProcess(Path state) throws IOException, InterruptedException {
@@ -39,7 +39,8 @@ class LeaseTest {
     /** Ends without giving the lease back. */
     static final class Holder {
         public static void main(String[] arguments) throws IOException {
-            Runtime.getRuntime().halt(Lease.tryAcquire(Path.of(arguments[0])).isPresent() ? 0 : REFUSED);
+            Runtime.getRuntime()
+                    .halt(LockedFile.tryAcquire(Path.of(arguments[0])).isPresent() ? 0 : REFUSED);
         }
     }
 }

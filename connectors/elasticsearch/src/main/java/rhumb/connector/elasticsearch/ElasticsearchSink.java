@@ -144,7 +144,8 @@ final class ElasticsearchSink implements TableSink {
                 Ability.CHECK_ROWS,
                 Ability.RESYNC,
                 Ability.DEAD_LETTERS,
-                Ability.REPORT_LAG);
+                Ability.REPORT_LAG,
+                Ability.FENCE);
     }
 
     /** A document keeps its fields until it is written again. */

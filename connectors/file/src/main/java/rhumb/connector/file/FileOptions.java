@@ -16,6 +16,7 @@ import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
+import rhumb.spi.storage.Storage;
 
 /** The options that say how a file's text is read and written. */
 public final class FileOptions {
@@ -123,9 +124,10 @@ public final class FileOptions {
     /** A path as the job file or the query gives it, which may be a {@code file:} address. */
     public static String withoutScheme(String path) {
         String plain = path.replaceFirst("^file:(//)?", "");
-        if (plain.isBlank() || plain.indexOf('\0') >= 0 || plain.matches("(?s)\\w+://.*")) {
-            throw new JobException(Values.describe(path)
-                    + " is not a path on this machine.\n  LocalFile reads and writes only local or mounted folders.");
+        if (plain.isBlank() || plain.indexOf('\0') >= 0 || (plain.matches("(?s)\\w+://.*") && !Storage.isOnS3(plain))) {
+            throw new JobException(
+                    Values.describe(path)
+                            + " is not a path on this machine.\n  LocalFile reads and writes local or mounted folders, and s3://BUCKET/PATH.");
         }
         return plain;
     }

@@ -2,7 +2,7 @@ package rhumb.connector.file.parquet;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.apache.parquet.bytes.ByteBufferInputStream;
@@ -49,7 +49,7 @@ final class ColumnCursor {
     private int definition;
 
     /** The cursor stands before the first entry. */
-    ColumnCursor(FileChannel channel, Field.Leaf leaf, ColumnMetaData chunk) {
+    ColumnCursor(SeekableByteChannel channel, Field.Leaf leaf, ColumnMetaData chunk) {
         this.leaf = leaf;
         this.defined = leaf.defined();
         this.decoder = leaf.meaning().decoder();

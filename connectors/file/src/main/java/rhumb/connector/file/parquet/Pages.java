@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
@@ -16,20 +17,25 @@ import org.apache.parquet.format.Util;
  * group, which another writer may have made larger than the heap.
  */
 final class Pages {
-    private final FileChannel channel;
+    private final SeekableByteChannel channel;
     private final long unpackedSize;
     private final long end;
     private final InputStream in;
     private long fetched;
     private long start;
 
-    Pages(FileChannel channel, ColumnMetaData chunk) {
+    Pages(SeekableByteChannel channel, ColumnMetaData chunk) {
         this.channel = channel;
         this.start = start(chunk);
         this.fetched = start;
         this.end = start + chunk.total_compressed_size;
         this.unpackedSize = chunk.total_uncompressed_size;
-        this.in = new BufferedInputStream(new Chunk(), 2048);
+        this.in = new BufferedInputStream(new Chunk(), channel instanceof FileChannel ? 2048 : requestSize(chunk));
+    }
+
+    /** In an object store each read is a request. */
+    private static int requestSize(ColumnMetaData chunk) {
+        return (int) Math.max(1, Math.min(chunk.total_compressed_size, 1 << 19));
     }
 
     static long start(ColumnMetaData chunk) {
@@ -88,9 +94,8 @@ final class Pages {
         public int read(byte[] bytes, int offset, int length) throws IOException {
             int count = fetched == end
                     ? -1
-                    : channel.read(
-                            ByteBuffer.wrap(bytes, offset, (int) Math.min(Math.min(length, 1 << 20), end - fetched)),
-                            fetched);
+                    : channel.position(fetched).read(ByteBuffer.wrap(bytes, offset, (int)
+                            Math.min(Math.min(length, 1 << 20), end - fetched)));
             fetched += Math.max(count, 0);
             return count;
         }

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -26,15 +28,15 @@ record ParquetFile(Path path, FileMetaData footer, GeoMetadata geo, FileSchema s
     private static final int TAIL = 8;
 
     static ParquetFile open(Path path) {
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+        try (SeekableByteChannel file = Files.newByteChannel(path)) {
             return read(path, file);
         } catch (IOException e) {
             throw FileExceptions.unreadable(path, e);
         }
     }
 
-    private static ParquetFile read(Path path, RandomAccessFile file) throws IOException {
-        long size = file.length();
+    private static ParquetFile read(Path path, SeekableByteChannel file) throws IOException {
+        long size = file.size();
         String head = new String(bytes(file, 0, (int) Math.min(size, MAGIC.length())), UTF_8);
         if (head.equals("PARE")) {
             throw FileExceptions.unreadable(path, "byte 0", "It is encrypted, and Rhumb reads no encrypted Parquet.");
@@ -109,10 +111,9 @@ record ParquetFile(Path path, FileMetaData footer, GeoMetadata geo, FileSchema s
         }
     }
 
-    private static byte[] bytes(RandomAccessFile file, long position, int length) throws IOException {
+    private static byte[] bytes(SeekableByteChannel file, long position, int length) throws IOException {
         byte[] bytes = new byte[length];
-        file.seek(position);
-        file.readFully(bytes);
+        IOUtils.readFully(file.position(position), ByteBuffer.wrap(bytes));
         return bytes;
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
+import rhumb.connector.file.rows.FileVersion;
 import rhumb.core.number.ExactNumbers;
 import rhumb.core.table.Column;
 import rhumb.core.type.BasicType;
@@ -25,9 +26,8 @@ import rhumb.spi.schema.Fit;
 
 /** Reads Parquet files. Several make one table by their columns' names. */
 public final class ParquetRows implements FileRows {
-    private record Version(Path path, long size, long modified) {}
 
-    private record Opened(Version version, ParquetFile file) {}
+    private record Opened(FileVersion version, ParquetFile file) {}
 
     /** A table of one file needs its footer twice: for the columns, and for the scan. */
     private volatile @Nullable Opened last;
@@ -69,8 +69,7 @@ public final class ParquetRows implements FileRows {
     }
 
     private ParquetFile open(Path path) {
-        Version version =
-                new Version(path, path.toFile().length(), path.toFile().lastModified());
+        FileVersion version = FileVersion.of(path);
         Opened opened = last;
         if (opened == null || !opened.version.equals(version)) {
             opened = new Opened(version, ParquetFile.open(path));

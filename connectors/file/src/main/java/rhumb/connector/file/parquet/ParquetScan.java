@@ -1,7 +1,8 @@
 package rhumb.connector.file.parquet;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
@@ -25,7 +26,7 @@ final class ParquetScan implements Scan {
     private final FileRows.Request request;
     private final @Nullable Field[] fields;
     private final List<Converted> conversions = new ArrayList<>();
-    private final FileChannel channel;
+    private final SeekableByteChannel channel;
     private @Nullable RowGroupRows rows;
     private int nextGroup;
     private int groupsRead;
@@ -54,7 +55,7 @@ final class ParquetScan implements Scan {
             }
         }
         try {
-            this.channel = FileChannel.open(file.path());
+            this.channel = Files.newByteChannel(file.path());
         } catch (IOException e) {
             throw FileExceptions.unreadable(file.path(), e);
         }

@@ -3,7 +3,7 @@ package rhumb.connector.file.parquet;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ final class RowGroupRows {
     private Field.@Nullable Leaf current;
 
     /** A null field gives nulls. */
-    RowGroupRows(ParquetFile file, FileChannel channel, int group, @Nullable Field[] fields) {
+    RowGroupRows(ParquetFile file, SeekableByteChannel channel, int group, @Nullable Field[] fields) {
         this.file = file;
         this.group = group;
         this.fields = fields;
@@ -41,7 +41,7 @@ final class RowGroupRows {
         }
     }
 
-    private void start(FileChannel channel, Field.Leaf leaf, ColumnMetaData chunk) {
+    private void start(SeekableByteChannel channel, Field.Leaf leaf, ColumnMetaData chunk) {
         current = leaf;
         cursors[leaf.index()] = new ColumnCursor(channel, leaf, chunk);
         if (Codecs.UNREADABLE.contains(chunk.codec)) {

@@ -15,6 +15,7 @@ import org.slf4j.LoggerFactory;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.storage.Storage;
 
 /**
  * Renames staged files once their checkpoint is complete. Doing so again after a crash changes nothing.
@@ -30,12 +31,12 @@ record FileCommitter(String attempt, @Nullable PublishedFiles export) implements
     void publish(List<Commit> commits) {
         Set<Path> changed = new HashSet<>();
         for (Commit commit : commits) {
-            Path staged = Path.of(commit.staged());
+            Path staged = Storage.path(commit.staged());
             try {
                 if (commit.target().isEmpty()) {
                     Files.deleteIfExists(staged);
                 } else {
-                    publish(commit, staged, Path.of(commit.target()), changed);
+                    publish(commit, staged, Storage.path(commit.target()), changed);
                 }
             } catch (IOException e) {
                 throw FileExceptions.unwritable(staged.resolveSibling(""), e);
@@ -71,6 +72,9 @@ record FileCommitter(String attempt, @Nullable PublishedFiles export) implements
 
     /** Makes a folder's entries durable. */
     static void sync(Path folder) {
+        if (!Storage.isLocal(folder)) {
+            return;
+        }
         try (FileChannel entries = FileChannel.open(folder)) {
             entries.force(true);
         } catch (IOException e) {

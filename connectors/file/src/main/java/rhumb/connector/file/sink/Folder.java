@@ -16,6 +16,7 @@ import rhumb.connector.file.Format;
 import rhumb.connector.file.parquet.ParquetRows;
 import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileExceptions;
+import rhumb.connector.file.rows.FileVersion;
 import rhumb.connector.file.table.Listing;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -29,6 +30,7 @@ import rhumb.spi.schema.Fit;
 import rhumb.spi.schema.SchemaMatch;
 import rhumb.spi.schema.SchemaValidationMode;
 import rhumb.spi.schema.TargetSchema;
+import rhumb.spi.storage.Storage;
 
 /** The folder that some tables' files go to. Its data is the files of the sink's format, in it and in its partitions. */
 record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) implements Target {
@@ -44,9 +46,10 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         return outputs.stream().map(output -> output.input().id()).toList();
     }
 
+    /** An object store has no empty folders, so there any folder is taken to exist. */
     @Override
     public boolean exists() {
-        return Files.isDirectory(path);
+        return Files.isDirectory(path) || !Storage.isLocal(path);
     }
 
     @Override
@@ -54,7 +57,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
         return files().stream()
                 .anyMatch(file -> format() == Format.PARQUET
                         ? new ParquetRows().holdsRows(file)
-                        : file.toFile().length() > 0);
+                        : FileVersion.of(file).size() > 0);
     }
 
     @Override
@@ -119,7 +122,10 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
             for (Path file : files()) {
                 Files.delete(file);
                 for (Path inner = file.getParent();
-                        inner != null && !inner.equals(path) && PathUtils.isEmptyDirectory(inner);
+                        inner != null
+                                && Storage.isLocal(inner)
+                                && !inner.equals(path)
+                                && PathUtils.isEmptyDirectory(inner);
                         inner = inner.getParent()) {
                     Files.delete(inner);
                 }
@@ -156,7 +162,7 @@ record Folder(Path path, List<Output> outputs, @Nullable PublishedFiles export) 
     }
 
     private List<Path> files() {
-        return !exists()
+        return !Files.isDirectory(path)
                 ? List.of()
                 : Listing.under(path, DEEPEST).stream()
                         .filter(file ->

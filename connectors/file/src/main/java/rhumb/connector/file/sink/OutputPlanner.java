@@ -1,7 +1,6 @@
 package rhumb.connector.file.sink;
 
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +21,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
+import rhumb.spi.storage.Storage;
 
 /** Checks one table against the sink's options, and says what its files hold. */
 final class OutputPlanner {
@@ -115,7 +115,7 @@ final class OutputPlanner {
                     "the name of table " + table.id() + " makes the path " + path + ", which leads out of its folder.");
         }
         try {
-            return Path.of(path).toAbsolutePath().normalize().toString();
+            return Storage.path(path).toAbsolutePath().normalize().toString();
         } catch (InvalidPathException e) {
             throw options.refusal(SinkOptions.PATH, path + " is not a path here: " + e.getReason() + ".");
         }

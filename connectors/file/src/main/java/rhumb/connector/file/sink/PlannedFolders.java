@@ -2,7 +2,6 @@ package rhumb.connector.file.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.file.Path;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -31,6 +30,7 @@ import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.option.Option;
 import rhumb.spi.sink.RowCheck;
+import rhumb.spi.storage.Storage;
 
 /** The planned sink: a folder for each table, or for several with the same columns. */
 record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) implements TableSink {
@@ -69,7 +69,7 @@ record PlannedFolders(SinkTableFactoryContext context, List<Folder> folders) imp
         return faults.orThrow(new PlannedFolders(
                 context,
                 byFolder.entrySet().stream()
-                        .map(entry -> new Folder(Path.of(entry.getKey()), entry.getValue(), export(context)))
+                        .map(entry -> new Folder(Storage.path(entry.getKey()), entry.getValue(), export(context)))
                         .toList()));
     }
 

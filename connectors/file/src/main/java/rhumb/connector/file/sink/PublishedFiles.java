@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rhumb.spi.StepFolder;
+import rhumb.spi.storage.Storage;
 
 /**
  * The files that an export has published so far, noted in the job's state. An export is whole only with all of them. A
@@ -35,7 +36,7 @@ record PublishedFiles(StepFolder notes) implements Serializable {
         try (DirectoryStream<Path> lists = Files.newDirectoryStream(notes.path(), "*.v1")) {
             for (Path list : lists) {
                 Optional<Path> missing = Stream.of(Files.readString(list).split(SEPARATOR, -1))
-                        .map(Path::of)
+                        .map(Storage::path)
                         .filter(file -> file.startsWith(folder) && !Files.exists(file))
                         .findFirst();
                 if (missing.isPresent()) {

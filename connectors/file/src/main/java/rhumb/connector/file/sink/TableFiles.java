@@ -24,6 +24,7 @@ import rhumb.core.type.RefusedValueException;
 import rhumb.core.type.SqlType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.storage.Storage;
 
 /**
  * One table's files in one subtask. Rows go straight to their partition's open file. Those that are to be ordered, and
@@ -61,7 +62,7 @@ final class TableFiles {
 
     TableFiles(Output output, Staging staging, LetterWriter letters) {
         this.output = output;
-        this.folder = Path.of(output.folder());
+        this.folder = Storage.path(output.folder());
         this.form = new RowProjection(output);
         this.staging = staging;
         this.letters = letters;
@@ -76,7 +77,7 @@ final class TableFiles {
     void restore(Collection<Commit> spools) throws IOException {
         List<Path> own = spools.stream()
                 .filter(entry -> entry.target().equals(output.input().id().toString()))
-                .map(entry -> Path.of(entry.staged()))
+                .map(entry -> Storage.path(entry.staged()))
                 .toList();
         if (!own.isEmpty()) {
             claims.add(staging.claim(folder, own));
@@ -220,7 +221,7 @@ final class TableFiles {
         }
         for (Commit commit : commits) {
             if (!commit.target().isEmpty()) {
-                Files.deleteIfExists(Path.of(commit.staged()));
+                Files.deleteIfExists(Storage.path(commit.staged()));
             }
         }
         spool.abandon();

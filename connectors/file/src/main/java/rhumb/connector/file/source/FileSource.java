@@ -17,6 +17,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 import rhumb.spi.scan.Scan;
 import rhumb.spi.source.SplitSource;
+import rhumb.spi.storage.Storage;
 
 /** The Flink source. Each file is a split. */
 record FileSource(
@@ -39,14 +40,15 @@ record FileSource(
 
     /** A resumed file is read from its start, and the rows done are passed over. */
     private final class FileCursor implements Cursor<FileSplit> {
-        private final FileTable table = FileTable.known(new FileSet(format, Path.of(root), List.of()), options, stored);
+        private final FileTable table =
+                FileTable.known(new FileSet(format, Storage.path(root), List.of()), options, stored);
         private @Nullable FileSplit split;
         private @Nullable Scan scan;
         private long rowsRead;
 
         @Override
         public void open(FileSplit next) {
-            Path file = Path.of(next.path());
+            Path file = Storage.path(next.path());
             split = FileSplit.whole(file).after(next.rowsDone());
             if (next.rowsDone() > 0 && !split.equals(next)) {
                 throw new JobException("cannot go on reading " + file + " after row " + next.rowsDone()

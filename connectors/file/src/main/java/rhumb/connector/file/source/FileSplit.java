@@ -9,6 +9,7 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import rhumb.connector.file.rows.FileVersion;
 import rhumb.core.event.ValueCodec;
 
 /** A file as it was when the job first started, and how many of its rows have been emitted. */
@@ -16,11 +17,8 @@ record FileSplit(String path, long size, long modifiedMillis, long rowsDone) imp
     private static final int VERSION = 1;
 
     static FileSplit whole(Path file) {
-        return new FileSplit(
-                file.toAbsolutePath().toString(),
-                file.toFile().length(),
-                file.toFile().lastModified(),
-                0);
+        FileVersion now = FileVersion.of(file);
+        return new FileSplit(file.toAbsolutePath().toString(), now.size(), now.modifiedMillis(), 0);
     }
 
     FileSplit after(long rows) {

@@ -18,10 +18,12 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import rhumb.connector.file.FileOptions;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
+import rhumb.spi.storage.Storage;
 
 /**
  * The files that a path means, by name: one file, all under a folder, or those that a glob matches. Below the root, a
@@ -33,7 +35,7 @@ public record Listing(Path root, List<Path> files) {
     public static Listing of(String typed) {
         String text = FileOptions.withoutScheme(typed);
         try {
-            Path path = Path.of(text);
+            Path path = Storage.path(text);
             Matcher wildcard = WILDCARD.matcher(text);
             if (Files.isDirectory(path)) {
                 return new Listing(path, under(path, Integer.MAX_VALUE));
@@ -50,7 +52,7 @@ public record Listing(Path root, List<Path> files) {
                                 : "\n  A relative path starts at " + Path.of("").toAbsolutePath() + "."));
             }
             int split = text.lastIndexOf('/', wildcard.start()) + 1;
-            return matching(Path.of(text.substring(0, split)), text.substring(split));
+            return matching(Storage.path(text.substring(0, split)), text.substring(split));
         } catch (InvalidPathException | PatternSyntaxException e) {
             throw new JobException(
                     "cannot read " + text + ": it is neither a path nor a glob such as data/*.parquet.", e);
@@ -110,7 +112,10 @@ public record Listing(Path root, List<Path> files) {
     }
 
     private static List<String> siblings(Path path) {
-        String[] names = path.toAbsolutePath().resolveSibling("").toFile().list();
-        return names == null ? List.of() : List.of(names);
+        try (Stream<Path> siblings = Files.list(path.toAbsolutePath().resolveSibling(""))) {
+            return siblings.map(sibling -> sibling.getFileName().toString()).toList();
+        } catch (IOException e) {
+            return List.of();
+        }
     }
 }

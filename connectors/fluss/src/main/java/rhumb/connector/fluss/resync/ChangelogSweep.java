@@ -121,7 +121,7 @@ public final class ChangelogSweep {
         Map<TableBucket, Long> known = new HashMap<>();
         ToLongFunction<TableBucket> begin =
                 bucket -> known.computeIfAbsent(bucket, unseen -> begins.getOrDefault(nameOf(bucket), 0L));
-        try (StaleKeys keys = new StaleKeys(ownership.folder().path().resolve("keys-" + resync.id()))) {
+        try (StaleKeys keys = new StaleKeys(ownership.folder().scratch().resolve("keys-" + resync.id()))) {
             new TableReader(client, table).read(begin, (bucket, offset, row, present) -> {
                 try {
                     if (present && offset < begin.applyAsLong(bucket)) {

@@ -20,11 +20,12 @@ import rhumb.spi.error.Spelling;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
+import rhumb.spi.storage.Storage;
 
 /**
  * How a catalog is reached. The properties may hold secrets.
  *
- * @param location a REST catalog's URI, or a local warehouse's absolute path
+ * @param location a REST catalog's URI, or a warehouse's absolute path, which may be on S3
  */
 public record CatalogSettings(String name, Kind kind, String location, Map<String, String> properties)
         implements Serializable {
@@ -40,7 +41,7 @@ public record CatalogSettings(String name, Kind kind, String location, Map<Strin
     public static final Option<Map<String, String>> CONFIG = Option.of(
                     "iceberg.catalog.config",
                     OptionType.PROPERTIES,
-                    "`type` is `hadoop`, for the local folder `warehouse`, or `rest`, for the catalog at `uri`, whose"
+                    "`type` is `hadoop`, for the local or `s3://` folder `warehouse`, or `rest`, for the catalog at `uri`, whose"
                             + " client gets the other settings. By default the folder `warehouse` in the working directory.")
             .secret();
 
@@ -79,7 +80,7 @@ public record CatalogSettings(String name, Kind kind, String location, Map<Strin
     /** Refuses a local warehouse in which no table could be made. */
     public void requireWritable() {
         if (kind == Kind.LOCAL) {
-            Path nearest = Path.of(location);
+            Path nearest = Storage.path(location);
             while (!Files.exists(nearest) && nearest.getParent() != null) {
                 nearest = nearest.getParent();
             }
@@ -105,10 +106,10 @@ public record CatalogSettings(String name, Kind kind, String location, Map<Strin
                             + Spelling.didYouMean(first, List.of("type", "warehouse"))
                             + "\n  It takes type and warehouse; the others are for type = rest.");
         }
-        if (folder.isBlank() || !LocalFileIO.isLocal(folder)) {
+        if (folder.isBlank() || !LocalFileIO.reaches(folder)) {
             throw options.refusal(
                     CONFIG,
-                    "the warehouse of an Iceberg catalog of type hadoop must be a local folder."
+                    "the warehouse of an Iceberg catalog of type hadoop must be a local folder or s3://BUCKET/PATH."
                             + "\n  Give a path, or reach other storage through type = rest.");
         }
         return local(LocalFileIO.path(folder)).location();

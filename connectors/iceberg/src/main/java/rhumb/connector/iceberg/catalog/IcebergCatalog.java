@@ -1,6 +1,5 @@
 package rhumb.connector.iceberg.catalog;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,16 +23,17 @@ import rhumb.core.table.TableId;
 import rhumb.spi.Catalog;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
+import rhumb.spi.storage.Storage;
 
 /** An open catalog, whose failures are those that the user should hear of. */
 public record IcebergCatalog(CatalogSettings settings, org.apache.iceberg.catalog.Catalog catalog) implements Catalog {
 
     public static IcebergCatalog open(CatalogSettings settings) {
         if (settings.kind() == CatalogSettings.Kind.LOCAL) {
-            return new IcebergCatalog(settings, new LocalCatalog(settings.name(), Path.of(settings.location())));
+            return new IcebergCatalog(settings, new LocalCatalog(settings.name(), Storage.path(settings.location())));
         }
         Map<String, String> properties = new HashMap<>(settings.properties());
-        properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalFileIO.class.getName());
+        properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, LocalOrS3FileIO.class.getName());
         RESTCatalog rest = new RESTCatalog();
         IcebergErrors.run("open " + settings, () -> rest.initialize(settings.name(), properties));
         return new IcebergCatalog(settings, rest);

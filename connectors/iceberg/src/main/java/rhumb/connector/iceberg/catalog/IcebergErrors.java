@@ -92,7 +92,7 @@ public final class IcebergErrors {
                         && !(root instanceof SSLHandshakeException || root instanceof JsonProcessingException));
     }
 
-    /** The AWS SDK is a plugin, so its exceptions are known by their names and words. */
+    /** The AWS SDK's exceptions are known by their names and words, so that it loads only where it is used. */
     private static boolean storeMayComeBack(Throwable fault, Throwable root) {
         return (root instanceof IOException && !(root instanceof SSLHandshakeException))
                 || String.valueOf(fault.getMessage()).matches("(?s).*Status Code: (408|429|5\\d\\d)\\b.*")

@@ -11,6 +11,7 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import rhumb.spi.storage.Storage;
 
 /** A folder of tables, laid out as Iceberg's Hadoop catalog lays them out: {@code <namespace>/<table>}. */
 final class LocalCatalog extends BaseMetastoreCatalog {
@@ -69,12 +70,14 @@ final class LocalCatalog extends BaseMetastoreCatalog {
 
     @Override
     protected LocalTableOperations newTableOps(TableIdentifier identifier) {
-        return new LocalTableOperations(Path.of(defaultWarehouseLocation(identifier)));
+        return new LocalTableOperations(Storage.path(defaultWarehouseLocation(identifier)));
     }
 
     @Override
     protected String defaultWarehouseLocation(TableIdentifier identifier) {
-        return Path.of(warehouse.toString(), identifier.namespace().levels())
+        return warehouse
+                .getFileSystem()
+                .getPath(warehouse.toString(), identifier.namespace().levels())
                 .resolve(identifier.name())
                 .toString();
     }

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -17,24 +18,25 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
 import rhumb.spi.error.JobException;
+import rhumb.spi.storage.Storage;
 
-/** Local files, without Hadoop's file systems. A file is on disk once it is closed. Iceberg loads this class by name. */
+/** Local files and those of Rhumb's own S3 client, without Hadoop's file systems. A file is on disk once it is closed. Iceberg loads this class by name. */
 public final class LocalFileIO implements FileIO {
     private static final long serialVersionUID = 1;
     private static final Pattern OTHER_SCHEME = Pattern.compile("(?!file:)[A-Za-z][A-Za-z0-9+.-]+:/.*");
 
-    static boolean isLocal(String location) {
-        return !OTHER_SCHEME.matcher(location).matches();
+    static boolean reaches(String location) {
+        return Storage.isOnS3(location) || !OTHER_SCHEME.matcher(location).matches();
     }
 
     /** As in Hadoop, a location is not percent-encoded. */
     static Path path(String location) {
-        if (!isLocal(location)) {
+        if (!reaches(location)) {
             throw new JobException(
-                    "cannot reach " + location + ": Rhumb comes with local storage only."
+                    "cannot reach " + location + ": Rhumb comes with local storage and S3 only."
                             + "\n  Put Iceberg's jars for that storage in plugins/, and set io-impl in iceberg.catalog.config.");
         }
-        return Path.of(location.replaceFirst("^file:(//)?", ""));
+        return Storage.path(location.replaceFirst("^file:(//)?", ""));
     }
 
     @Override
@@ -74,7 +76,9 @@ public final class LocalFileIO implements FileIO {
 
         @Override
         public SeekableInputStream newStream() {
-            return org.apache.iceberg.Files.localInput(path.toFile()).newStream();
+            return Storage.isLocal(path)
+                    ? org.apache.iceberg.Files.localInput(path.toFile()).newStream()
+                    : StoreInput.open(path);
         }
 
         @Override
@@ -100,8 +104,11 @@ public final class LocalFileIO implements FileIO {
         private PositionOutputStream open(StandardOpenOption creation) {
             try {
                 Files.createDirectories(path.getParent());
-                return new Output(FileChannel.open(
-                        path, creation, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING));
+                return new Output(
+                        Storage.isLocal(path)
+                                ? FileChannel.open(
+                                        path, creation, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)
+                                : Channels.newChannel(Files.newOutputStream(path, creation)));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -109,11 +116,11 @@ public final class LocalFileIO implements FileIO {
     }
 
     private static final class Output extends PositionOutputStream {
-        private final FileChannel channel;
+        private final WritableByteChannel channel;
         private final OutputStream out;
         private long position;
 
-        Output(FileChannel channel) {
+        Output(WritableByteChannel channel) {
             this.channel = channel;
             this.out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
         }
@@ -140,7 +147,9 @@ public final class LocalFileIO implements FileIO {
             if (channel.isOpen()) {
                 try (channel) {
                     out.flush();
-                    channel.force(false);
+                    if (channel instanceof FileChannel file) {
+                        file.force(false);
+                    }
                 }
             }
         }

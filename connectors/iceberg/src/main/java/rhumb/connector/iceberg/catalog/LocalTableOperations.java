@@ -6,6 +6,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +23,18 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /**
  * The versions of a local table: {@code metadata/vN.metadata.json}, with a hint at the last one. A commit is a hard
- * link, which fails if another process has taken the number; Hadoop's own rename would overwrite it.
+ * link, or on S3 a conditional write, which fails if another process has taken the number; Hadoop's own rename would overwrite it.
  */
 final class LocalTableOperations implements TableOperations {
     private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(\\.gz)?\\.metadata\\.json");
@@ -76,7 +80,14 @@ final class LocalTableOperations implements TableOperations {
         TableMetadataParser.write(next, io.newOutputFile(draft.toString()));
         stale = true;
         try {
-            Files.createLink(metadata.resolve("v" + (version + 1) + extension), draft);
+            Path committed = metadata.resolve("v" + (version + 1) + extension);
+            if (Storage.isLocal(folder)) {
+                Files.createLink(committed, draft);
+            } else {
+                Files.write(committed, Files.readAllBytes(draft), StandardOpenOption.CREATE_NEW);
+            }
+        } catch (OutageException e) {
+            throw new CommitStateUnknownException(e);
         } catch (FileAlreadyExistsException e) {
             io.deleteFile(draft.toString());
             throw new CommitFailedException(e, "%s was changed by another writer", folder);
@@ -169,7 +180,7 @@ final class LocalTableOperations implements TableOperations {
             // Hadoop's checksum of the hint that it last wrote.
             Files.deleteIfExists(metadata.resolve("." + HINT + ".crc"));
             Files.move(hint, metadata.resolve(HINT), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
+        } catch (IOException | JobException | OutageException e) {
             LoggerFactory.getLogger(getClass()).warn("cannot update the version hint of {}", folder, e);
         }
     }

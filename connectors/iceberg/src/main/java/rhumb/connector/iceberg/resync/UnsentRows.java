@@ -39,7 +39,7 @@ record UnsentRows(TableName name, Table table, Author author, long from, Schema 
     private static final long AFTER_ALL = Long.MAX_VALUE / 4;
 
     void find(List<FileScanTask> files, Consumer<Cells> unsent) throws IOException {
-        try (StaleKeys keys = new StaleKeys(author.folder().path().resolve("keys-" + author.tag()))) {
+        try (StaleKeys keys = new StaleKeys(author.folder().scratch().resolve("keys-" + author.tag()))) {
             Map<String, DeleteFile> deletes = new HashMap<>();
             for (FileScanTask task : files) {
                 addRows(task, keys);

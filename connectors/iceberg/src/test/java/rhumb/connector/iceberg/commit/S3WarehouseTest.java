@@ -62,6 +62,7 @@ class S3WarehouseTest {
 
     @BeforeAll
     static void startServers() throws Exception {
+        System.setProperty("aws.disableEc2Metadata", "true");
         store = S3Server.start();
         Map<String, String> properties = storage(store.port(), S3Server.SECRET_KEY);
         try (S3FileIO files = new S3FileIO()) {
@@ -164,6 +165,7 @@ class S3WarehouseTest {
 
     private static List<String> settings(String namespace, int port, String secret) {
         Map<String, String> config = storage(port, secret);
+        config.remove("io-impl");
         config.put("uri", "http://127.0.0.1:" + server.getURI().getPort());
         return Stream.concat(
                         Stream.of("namespace=" + namespace),

@@ -10,23 +10,24 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.flink.core.memory.DataOutputSerializer;
-import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
 import rhumb.spi.resync.StaleKeys;
+import rhumb.spi.storage.Storage;
 
 /**
- * The keys that were written during a resync, in the job's state: a folder for each resync, with a file for each writer.
- * A file is a run of keys, each a length of four bytes and that much UTF-8.
+ * The keys that were written during a resync, in the job's state: a folder for each resync, with a file for each writer,
+ * or in an object store for each batch. A file is a run of keys, each a length of four bytes and that much UTF-8.
  */
 final class SentKeys implements AutoCloseable {
     private final StepFolder folder;
@@ -57,7 +58,14 @@ final class SentKeys implements AutoCloseable {
         folderOf(input).ifPresent(keys -> {
             folder.write(noteOf(input), "");
             IOUtils.closeQuietly(open.remove(keys));
-            FileUtils.deleteDirectoryQuietly(keys.toFile());
+            try (DirectoryStream<Path> files = Files.newDirectoryStream(keys)) {
+                for (Path file : files) {
+                    Files.deleteIfExists(file);
+                }
+                Files.deleteIfExists(keys);
+            } catch (IOException ignored) {
+                // Another subtask is removing them too, or adding one that nothing will read.
+            }
         });
     }
 
@@ -77,6 +85,13 @@ final class SentKeys implements AutoCloseable {
                     out.writeInt(key.length);
                     out.write(key);
                 }
+            }
+            if (!Storage.isLocal(keys.get())) {
+                Files.write(
+                        keys.get().resolve(UUID.randomUUID().toString()),
+                        out.getCopyOfBuffer(),
+                        StandardOpenOption.CREATE_NEW);
+                return;
             }
             FileOutputStream file = open.get(keys.get());
             if (file == null) {

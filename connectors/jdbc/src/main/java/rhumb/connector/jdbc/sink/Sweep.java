@@ -69,7 +69,7 @@ final class Sweep {
         CatalogTable input = planned.keyed(resync.table());
         // With another key, the table is ahead of this resync, and a later one follows.
         if (TableCheck.hasKeyOf(input, table) && (doubt.isEmpty() || ownership.unowned() == UnownedRows.FAIL)) {
-            try (StaleKeys keys = new StaleKeys(ownership.folder().path().resolve("keys-" + resync.id()))) {
+            try (StaleKeys keys = new StaleKeys(ownership.folder().scratch().resolve("keys-" + resync.id()))) {
                 sweep(
                         new Route(
                                 plan,
