@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -34,14 +36,19 @@ public final class ChunkEmitter implements AutoCloseable {
     private final Map<String, Finished> finished = new LinkedHashMap<>();
     private final Supplier<ChunkSource> sources;
     private final Worker.Factory workers;
-    private @Nullable BackgroundFetcher<ChunkFetch.Item> fetcher;
+    /** They take the chunks in turn. Each connects when it gets its first. */
+    private final @Nullable Lane[] lanes;
+    /** The lane of each of the first unfinished chunks, which are being fetched. */
+    private final Deque<Lane> fetching = new ArrayDeque<>();
 
-    private @Nullable ChunkFetch fetch;
+    private int turn;
 
     private ChunkFetch.@Nullable Rows rows;
     private int next;
 
     private long emitted;
+
+    private record Lane(BackgroundFetcher<ChunkFetch.Item> fetcher, ChunkFetch fetch) {}
 
     private static final class Finished {
         final CdcSplit.ChunkSplit range;
@@ -54,11 +61,16 @@ public final class ChunkEmitter implements AutoCloseable {
     }
 
     public ChunkEmitter(
-            CdcPlan plan, SourceReaderContext context, Supplier<ChunkSource> sources, Worker.Factory workers) {
+            CdcPlan plan,
+            SourceReaderContext context,
+            Supplier<ChunkSource> sources,
+            int connections,
+            Worker.Factory workers) {
         this.plan = plan;
         this.context = context;
         this.sources = sources;
         this.workers = workers;
+        lanes = new Lane[connections];
     }
 
     /** Called once the restored chunks are added. A chunk restored as finished is in a completed checkpoint. */
@@ -85,19 +97,41 @@ public final class ChunkEmitter implements AutoCloseable {
             finished.put(range.splitId(), new Finished(range));
             return;
         }
-        TableId id = range.table().id();
         requireResumable(plan, range);
         unfinished.add(range);
-        if (fetcher == null) {
+        fetchAhead();
+    }
+
+    /**
+     * The next chunk waits until this one has its view. Otherwise DDL could come between them: this chunk would wait for the
+     * DDL, the DDL for the next chunk's view, and the next chunk for this one to be emitted.
+     */
+    private void fetchAhead() {
+        unfinished.stream()
+                .limit(rows == null ? 1 : CHUNKS_AT_ONCE)
+                .skip(fetching.size())
+                .toList()
+                .forEach(range -> {
+                    Lane lane = nextLane();
+                    fetching.add(lane);
+                    lane.fetcher().submit("read " + range.table().id(), () -> {
+                        lane.fetch().read(range.table(), requireNonNull(range.ahead()));
+                        return false;
+                    });
+                });
+    }
+
+    private Lane nextLane() {
+        turn = (turn + 1) % lanes.length;
+        Lane lane = lanes[turn];
+        if (lane == null) {
             ChunkSource source = sources.get();
-            fetcher = new BackgroundFetcher<>(source, workers.start("rhumb-snapshot"));
-            fetch = new ChunkFetch(plan, source, fetcher::put);
+            BackgroundFetcher<ChunkFetch.Item> fetcher =
+                    new BackgroundFetcher<>(source, workers.start("rhumb-snapshot"));
+            lane = new Lane(fetcher, new ChunkFetch(plan, source, fetcher::put));
+            lanes[turn] = lane;
         }
-        ChunkFetch current = requireNonNull(fetch);
-        fetcher.submit("read " + id, () -> {
-            current.read(range.table(), ahead);
-            return false;
-        });
+        return lane;
     }
 
     /** The next row, or null if none is ready. */
@@ -111,11 +145,14 @@ public final class ChunkEmitter implements AutoCloseable {
                     return current.rowOf(unfinished.element().table(), values);
                 }
             }
-            ChunkFetch.Item item = fetcher == null ? null : fetcher.poll();
+            ChunkFetch.Item item =
+                    fetching.isEmpty() ? null : fetching.element().fetcher().poll();
             if (item instanceof ChunkFetch.Rows more) {
                 rows = more;
                 next = 0;
-
+                if (current == null) {
+                    fetchAhead();
+                }
             } else if (item instanceof ChunkFetch.End end) {
                 finish(end.chunk());
             } else {
@@ -126,7 +163,7 @@ public final class ChunkEmitter implements AutoCloseable {
 
     /** Null while there is no chunk to wait for. */
     public @Nullable CompletableFuture<Void> available() {
-        return fetcher == null || unfinished.isEmpty() ? null : fetcher.available();
+        return fetching.isEmpty() ? null : fetching.element().fetcher().available();
     }
 
     public List<CdcSplit> snapshot(long checkpoint) {
@@ -172,6 +209,8 @@ public final class ChunkEmitter implements AutoCloseable {
         finished.put(range.splitId(), new Finished(range));
         rows = null;
         emitted = 0;
+        fetching.remove();
+        fetchAhead();
         context.sendSourceEventToCoordinator(new SnapshotEvents.ChunkEmitted(range.round(), range.id(), range.rows()));
         context.sendSplitRequest();
     }
@@ -192,9 +231,9 @@ public final class ChunkEmitter implements AutoCloseable {
     /** A chunk that is added later connects again. */
     @Override
     public void close() {
-        if (fetcher != null) {
-            fetcher.close();
-            fetcher = null;
-        }
+        Arrays.stream(lanes)
+                .filter(Objects::nonNull)
+                .forEach(lane -> lane.fetcher().close());
+        Arrays.fill(lanes, null);
     }
 }
