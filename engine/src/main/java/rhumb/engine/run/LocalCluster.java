@@ -14,6 +14,7 @@ import org.apache.flink.client.program.MiniClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import rhumb.engine.run.local.LocalFlink;
 
 /** Flink inside this process, listening on loopback only. */
 final class LocalCluster implements FlinkHost {
@@ -25,7 +26,7 @@ final class LocalCluster implements FlinkHost {
     private final MiniCluster flink;
 
     LocalCluster(Configuration job, int slots, Path scratch) throws Exception {
-        flink = new MiniCluster(new MiniClusterConfiguration.Builder()
+        flink = new LocalFlink(new MiniClusterConfiguration.Builder()
                 .setConfiguration(configure(job, scratch))
                 .setNumSlotsPerTaskManager(slots)
                 .setCommonBindAddress(LOOPBACK)
@@ -46,8 +47,6 @@ final class LocalCluster implements FlinkHost {
                 .forEach(name -> settings.put(name, LOOPBACK));
         settings.put("io.tmp.dirs", scratch.toAbsolutePath().toString());
         settings.put("web.tmpdir", scratch.toAbsolutePath().toString());
-        settings.put("web.submit.enable", "false");
-        settings.put("web.cancel.enable", "false");
         // Iceberg brings Hadoop's classes, and with them Flink would log in to Hadoop at every start.
         settings.put("security.delegation.tokens.enabled", "false");
         // A job brings no jars here, so its class loader is empty. Parquet keeps it in a static codec, for the next job
