@@ -33,6 +33,7 @@ import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.TableSource;
 import rhumb.spi.error.JobException;
+import rhumb.spi.source.Leeway;
 import rhumb.spi.source.Omission;
 import rhumb.spi.source.SourceRows;
 
@@ -130,6 +131,21 @@ public record CdcSource(
         } catch (SQLException e) {
             throw positions.failure("find the end of the log", e);
         }
+    }
+
+    @Override
+    public Set<Leeway> leeway() {
+        Set<Leeway> leeway = EnumSet.noneOf(Leeway.class);
+        if (plan.bounds().isBounded()) {
+            leeway.add(Leeway.ENDS);
+        }
+        if (!plan.bounds().readsTables()) {
+            leeway.add(Leeway.SKIPS_EARLIER_ROWS);
+        }
+        if (plan.onTruncate() == CdcOptions.OnTruncate.IGNORE) {
+            leeway.add(Leeway.KEEPS_TRUNCATED_ROWS);
+        }
+        return leeway;
     }
 
     @Override

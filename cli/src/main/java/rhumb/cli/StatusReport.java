@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import rhumb.engine.status.AuditStatus;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
@@ -13,6 +14,8 @@ import rhumb.spi.error.Figures;
 
 /** A run's status, for a person and as JSON. */
 record StatusReport(RunStatus status, Instant now) {
+    private static final int FINDINGS_SHOWN = 10;
+
     ObjectNode json() {
         return StatusJson.of(status).put("deadLetters", status.deadLetters().orElse(null));
     }
@@ -49,6 +52,9 @@ record StatusReport(RunStatus status, Instant now) {
                     .forEach(table -> lines.add("  " + table.table()
                             + " ".repeat(width + 2 - table.table().length()) + progress(table)));
         }
+        if (status.audit() != null) {
+            addAudit(status.audit(), lines);
+        }
         if (!status.errors().isEmpty()) {
             lines.add("\nerrors, after " + Figures.count(status.restarts(), "restart"));
             status.errors()
@@ -56,6 +62,40 @@ record StatusReport(RunStatus status, Instant now) {
                             "  " + ago(fault.time()) + ": " + fault.message().replace("\n", "\n  ")));
         }
         return String.join("\n", lines);
+    }
+
+    private void addAudit(AuditStatus audit, List<String> lines) {
+        AuditStatus.Checking checking = audit.checking();
+        lines.add("\naudit" + (audit.repairs() ? "" : ", which only reports")
+                + (checking == null || !status.phase().isLive()
+                        ? ""
+                        : ": checking " + checking.target() + ", " + Figures.rows(checking.rowsRead()) + " read"));
+        for (AuditStatus.TargetAudit target : audit.targets()) {
+            lines.add("  " + String.join(", ", target.tables()) + " in " + target.target() + ": " + verdict(target));
+            if (target.note() != null) {
+                lines.add("    " + target.note().replace("\n", "\n  "));
+            }
+        }
+        List<AuditStatus.Finding> findings = audit.findings();
+        for (AuditStatus.Finding found :
+                findings.subList(Math.max(0, findings.size() - FINDINGS_SHOWN), findings.size())) {
+            lines.add("  " + ago(found.time()) + ": " + found.kind() + " " + found.row() + " in " + found.target()
+                    + (found.columns().isEmpty() ? "" : " (" + String.join(", ", found.columns()) + ")")
+                    + (found.repaired() ? ", mended" : "")
+                    + (found.reason() == null ? "" : "\n    " + found.reason().replace("\n", "\n  ")));
+        }
+    }
+
+    private String verdict(AuditStatus.TargetAudit target) {
+        String proof =
+                target.provenEqual() == null ? "not proven equal yet" : "proven equal " + ago(target.provenEqual());
+        return switch (target.state()) {
+            case PENDING, EQUAL -> proof;
+            case REPAIRED, DIFFERENT -> target.describeDifferences() + "; " + proof;
+            case HELD -> "waits for you, with " + target.describeDifferences() + "; " + proof;
+            case FAILED -> "the last check failed; " + proof;
+            case SKIPPED -> "not audited";
+        };
     }
 
     private String headline() {

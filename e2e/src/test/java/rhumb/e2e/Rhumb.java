@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.servers.Jvm;
@@ -16,6 +17,9 @@ import rhumb.testing.SqlClient;
 
 /** A user's folder, with one job file and its state, and the commands that they would type there. */
 public final class Rhumb {
+    private static final Pattern STREAMING = Pattern.compile("job\\.mode = (STREAMING|\"STREAMING\")");
+    private static final Pattern AUDIT = Pattern.compile("\\baudit( \\{|\\.mode)");
+
     private final Path folder;
     private final Map<String, String> environment = new HashMap<>();
     private @Nullable String elsewhere;
@@ -44,10 +48,12 @@ public final class Rhumb {
                 .formatted(database.url(), database.user(), database.password());
     }
 
-    /** Replaces the job file, and keeps the state. */
+    /** Replaces the job file, and keeps the state. An audit would mend what a test looks for, so it is off unless named. */
     public Rhumb edit(String text) {
         try {
-            Files.writeString(file(), text);
+            Files.writeString(
+                    file(),
+                    AUDIT.matcher(text).find() ? text : STREAMING.matcher(text).replaceFirst("$0, audit.mode = off"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

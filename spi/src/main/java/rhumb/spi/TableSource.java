@@ -16,6 +16,7 @@ import rhumb.core.table.TableId;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.source.Leeway;
 import rhumb.spi.source.Omission;
 import rhumb.spi.source.SourceRows;
 
@@ -138,6 +139,12 @@ public interface TableSource {
      */
     default Optional<Predicate<String>> markEndOfLog() {
         return Optional.empty();
+    }
+
+    /** What the audit of a running job may not hold it to. */
+    @Internal
+    default Set<Leeway> leeway() {
+        return Set.of(Leeway.ENDS);
     }
 
     /**

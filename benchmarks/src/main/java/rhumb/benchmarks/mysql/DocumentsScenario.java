@@ -137,7 +137,7 @@ public final class DocumentsScenario implements Scenario {
         }
     }
 
-    private static void signal(ChildProcess process, String name) {
+    static void signal(ChildProcess process, String name) {
         ChildProcess.run("kill", new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()), PATIENCE);
     }
 

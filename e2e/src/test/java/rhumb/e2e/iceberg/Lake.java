@@ -13,9 +13,9 @@ import rhumb.spi.scan.Warehouse;
 import rhumb.spi.scan.WarehouseFactory;
 
 /** A local warehouse, as the tests see it. */
-record Lake(Path folder) {
+public record Lake(Path folder) {
     /** An {@code Iceberg} block with these options. */
-    String block(String options) {
+    public String block(String options) {
         return "Iceberg { iceberg.catalog.config { type = hadoop, warehouse = \"%s\" }\n%s\n}"
                 .formatted(folder, options);
     }
@@ -28,7 +28,7 @@ record Lake(Path folder) {
     }
 
     /** None while the table does not exist. A shape is its WKB in hex, as MySQL spells it. */
-    List<List<Object>> rows(TableId id) {
+    public List<List<Object>> rows(TableId id) {
         List<List<Object>> rows = new ArrayList<>();
         warehouse().findTable(id).ifPresent(table -> {
             try (Scan scan = table.scan(table.table().columnNames(), List.of())) {

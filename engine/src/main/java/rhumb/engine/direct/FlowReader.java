@@ -51,6 +51,11 @@ public final class FlowReader implements SourceRows {
         source.read(limit, mapping(receiver));
     }
 
+    @Override
+    public void readInSteps(int rows, Runnable pause, RowReceiver receiver) {
+        source.readInSteps(rows, pause, mapping(receiver));
+    }
+
     /**
      * As {@link SourceRows#readKeys}, by columns of the sink's table. The source is asked by those that the transforms
      * only copy, and is read whole where there are none.

@@ -82,6 +82,10 @@ public final class EnvOptions {
                     MOST_LAG,
                     LETTERS_PATH,
                     MOST_LETTERS,
+                    AuditOptions.MODE,
+                    AuditOptions.INTERVAL,
+                    AuditOptions.BUDGET,
+                    AuditOptions.MOST_DELETED,
                     FLINK)
             .ignoring("jars", "tag_filter", "savemode.execute.location", "min-pause", "sink.flush.interval")
             .refusing("custom_parameters", "Write each of Flink's settings as flink.NAME = VALUE.")

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -22,6 +23,7 @@ import rhumb.engine.run.RunResult.Ending;
 import rhumb.engine.state.CheckpointStore;
 import rhumb.engine.state.Start;
 import rhumb.engine.state.StateFolder;
+import rhumb.engine.status.AuditStatus;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
@@ -108,12 +110,18 @@ public final class Run {
 
     /** Besides the caller, it obeys its control endpoint. */
     public RunResult execute(RunControl caller) {
+        return execute(caller, Optional::empty);
+    }
+
+    /** The same, with an audit's findings in its status. */
+    public RunResult execute(RunControl caller, Supplier<Optional<AuditStatus>> audit) {
         RunControl control = new RunControl(
                 caller.untilCaughtUp(),
                 () -> takenOver || caller.stopRequested(),
                 caller.progress(),
                 caller.status().andThen(status -> latest = status));
         StatusKeeper keeper = new StatusKeeper(plan, state, control.status());
+        keeper.showAudit(audit);
         keeper.publish(Phase.STARTING);
         try (ControlEndpoint unused = new ControlEndpoint(state, this::answer)) {
             JobWatch.End end = execute(control, keeper);

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import rhumb.core.table.TableId;
+import rhumb.engine.audit.StandingAudit;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.TableChoice;
@@ -43,8 +44,9 @@ final class Succession implements AutoCloseable {
             try (NewTables watch = new NewTables(job.plan(), planner, refused)) {
                 watch.start();
                 RunResult result;
-                try {
-                    result = run.execute(beside(watch, user));
+                Plan plan = job.plan();
+                try (StandingAudit audit = new StandingAudit(plan, () -> planner.like(plan), state)) {
+                    result = run.execute(beside(watch, audit, user), audit::status);
                 } catch (JobException failure) {
                     run = withoutDroppedTables(failure);
                     continue;
@@ -61,16 +63,22 @@ final class Succession implements AutoCloseable {
         }
     }
 
-    private RunControl beside(NewTables watch, RunControl user) {
+    private RunControl beside(NewTables watch, StandingAudit audit, RunControl user) {
         stoppedToJoin = false;
         return new RunControl(
                 user.untilCaughtUp(),
                 () -> {
                     stoppedToJoin |= watch.isReady();
-                    return stoppedToJoin || user.stopRequested();
+                    boolean stops = stoppedToJoin || user.stopRequested();
+                    if (stops) {
+                        audit.stop();
+                    }
+                    return stops;
                 },
                 now -> user.progress().accept(now.after(earlierRows)),
-                user.status().andThen(status -> watch.noteFollowing(status.phase() == Phase.STREAMING)));
+                user.status()
+                        .andThen(audit::note)
+                        .andThen(status -> watch.noteFollowing(status.phase() == Phase.STREAMING)));
     }
 
     private Run join(FlinkJob next) {

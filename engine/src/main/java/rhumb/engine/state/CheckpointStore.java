@@ -23,13 +23,16 @@ public record CheckpointStore(StateFiles files) {
     /** There while a job that was submitted with this state may still run on a cluster. */
     public static final String SUBMISSION = "cluster.json";
 
+    /** What the audit has found. It is about the targets as this state filled them, so it goes where the state goes. */
+    public static final String AUDIT = "audit.json";
+
     static final String MANIFEST = "job.json";
     static final String SAVEPOINTS = "savepoints";
 
     private static final int FORMAT = 2;
     private static final String CHECKPOINTS = "checkpoints";
     private static final String SET_ASIDE = "set-aside/";
-    private static final List<String> SAVED = List.of(CHECKPOINTS, SAVEPOINTS, JobHome.STEPS, MANIFEST);
+    private static final List<String> SAVED = List.of(CHECKPOINTS, SAVEPOINTS, JobHome.STEPS, AUDIT, MANIFEST);
 
     public static CheckpointStore at(java.nio.file.Path folder) {
         boolean local = Storage.isLocal(folder);

@@ -1,5 +1,7 @@
 package rhumb.engine.state;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import rhumb.core.table.CatalogTable;
@@ -76,6 +78,20 @@ public record Start(Optional<SavedState> saved, List<EditedTable> edited, boolea
         return SavedState.of(plan)
                 .map(state -> state.identity().differencesFrom(plan, List.of()))
                 .orElse(List.of());
+    }
+
+    /** Whether a cluster runs a job from the plan's state that its file no longer describes. */
+    public static boolean isOutdatedOnCluster(Plan plan) {
+        CheckpointStore store = CheckpointStore.at(plan.home().folder());
+        try {
+            return store.files().exists(CheckpointStore.SUBMISSION)
+                    && store.manifest()
+                            .filter(manifest -> JobIdentity.fromJson(manifest.required("steps"))
+                                    .isOf(plan))
+                            .isEmpty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Where a resume goes on from. */

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import rhumb.spi.error.Figures;
 
 /**
  * What a job's standing audit knows, from this run and earlier ones.
@@ -43,16 +44,21 @@ public record AuditStatus(
     /**
      * One target. The counts are those of the last check that came to an end.
      *
+     * @param sink its step, since two sinks' targets may have one name
      * @param tables those that go there
+     * @param large whether it is checked apart from the small ones, so that they need not wait for it
      * @param checked when that check ended
      * @param provenEqual when the last check began that left no difference
      * @param rows the source's rows that reach the sink
      * @param repaired how many of the differences are gone now
+     * @param repairedInAll by all checks so far
      * @param note why it is skipped, failed or held, or in what it is held to less than equality
      */
     public record TargetAudit(
+            String sink,
             String target,
             List<String> tables,
+            boolean large,
             State state,
             @Nullable Instant checked,
             @Nullable Instant provenEqual,
@@ -61,7 +67,14 @@ public record AuditStatus(
             long extra,
             long different,
             long repaired,
-            @Nullable String note) {}
+            long repairedInAll,
+            @Nullable String note) {
+        /** What the last check found, such as {@code 1 missing, 0 extra, 2 different, 3 mended}. */
+        public String describeDifferences() {
+            return Figures.number(missing) + " missing, " + Figures.number(extra) + " extra, "
+                    + Figures.number(different) + " different, " + Figures.number(repaired) + " mended";
+        }
+    }
 
     /**
      * One row that differed.
@@ -74,6 +87,7 @@ public record AuditStatus(
      */
     public record Finding(
             Instant time,
+            String sink,
             String target,
             @Nullable String table,
             String kind,

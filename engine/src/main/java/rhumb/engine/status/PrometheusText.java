@@ -1,9 +1,12 @@
 package rhumb.engine.status;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import rhumb.engine.status.AuditStatus.TargetAudit;
 
 /** A status in Prometheus's text format. */
 final class PrometheusText {
@@ -56,7 +59,35 @@ final class PrometheusText {
         out.sample(status.restarts());
         out.family("dead_letters", "gauge", "Rows that are set aside, and not yet replayed.");
         deadLetters.ifPresent(out::sample);
+        if (status.audit() != null) {
+            out.audit(status.audit().targets());
+        }
         return out.text.toString();
+    }
+
+    private void audit(List<TargetAudit> targets) {
+        family("audit_state", "gauge", "1 for how the last check of a target ended.");
+        targets.forEach(target -> sampleOf(target, 1, "state", target.state().label()));
+        List<TargetAudit> compared = targets.stream()
+                .filter(target -> target.state() != AuditStatus.State.SKIPPED)
+                .toList();
+        family("audit_proven_equal_timestamp_seconds", "gauge", "When a table was last proven equal, or 0.");
+        for (TargetAudit target : compared) {
+            Instant proven = Objects.requireNonNullElse(target.provenEqual(), Instant.EPOCH);
+            target.tables().forEach(table -> sampleOf(target, seconds(proven.toEpochMilli()), "table", table));
+        }
+        family("audit_differences", "gauge", "Rows that differed at the last check of a target, mended or not.");
+        for (TargetAudit target : compared) {
+            sampleOf(target, target.missing(), "kind", "missing");
+            sampleOf(target, target.extra(), "kind", "extra");
+            sampleOf(target, target.different(), "kind", "different");
+        }
+        family("audit_repaired_rows_total", "counter", "Rows that the audit has mended.");
+        compared.forEach(target -> sample(target.repairedInAll(), "sink", target.sink(), "target", target.target()));
+    }
+
+    private void sampleOf(TargetAudit target, Number value, String label, String text) {
+        sample(value, "sink", target.sink(), "target", target.target(), label, text);
     }
 
     private static BigDecimal seconds(long millis) {

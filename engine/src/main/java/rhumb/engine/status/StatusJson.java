@@ -46,6 +46,16 @@ public final class StatusJson {
         return JSON.convertValue(whole, RunStatus.class);
     }
 
+    /** The audit's part by itself, with no format. */
+    public static ObjectNode of(AuditStatus audit) {
+        return JSON.valueToTree(audit);
+    }
+
+    /** Throws an {@link IllegalArgumentException} where it is no such part. */
+    public static AuditStatus readAudit(JsonNode json) {
+        return JSON.convertValue(json, AuditStatus.class);
+    }
+
     private static void addIfAbsent(JsonNode json, String key) {
         if (json instanceof ObjectNode object && !json.has(key)) {
             object.putNull(key);

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import rhumb.engine.deadletter.DeadLetterQueue;
@@ -45,6 +46,7 @@ public final class StatusKeeper {
     private long lagMillis = -1;
     private Instant lastOutage = Instant.MIN;
     private RunStatus.@Nullable Snapshot snapshot;
+    private Supplier<Optional<AuditStatus>> audit = Optional::empty;
     private long restarts;
     private long lastWritten;
     private final Instant behindSince;
@@ -87,6 +89,10 @@ public final class StatusKeeper {
             silent.remove(source.step().id());
             details.put(source.step().id(), now);
         }
+    }
+
+    public void showAudit(Supplier<Optional<AuditStatus>> latest) {
+        audit = latest;
     }
 
     public void noteLag(long millis) {
@@ -137,7 +143,7 @@ public final class StatusKeeper {
                 plan.sources().stream().map(source -> report(source, phase)).toList(),
                 List.copyOf(errors),
                 allRead(phase) ? null : snapshot,
-                null);
+                audit.get().orElse(null));
         listener.accept(status);
         try {
             if (!Storage.isLocal(state.root())) {

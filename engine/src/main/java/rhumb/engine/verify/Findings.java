@@ -2,17 +2,28 @@ package rhumb.engine.verify;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import rhumb.core.table.TableId;
 import rhumb.spi.verify.ColumnDifference;
 
 /** Counts what is found in one target, repairs it on request, and lists as much as there is room for. */
-final class Findings {
+final class Findings implements AutoCloseable {
+    private static final int DELETES_AT_ONCE = 500;
+
     private final TargetComparer comparer;
     private final VerifyRequest request;
     private final List<Difference> listed;
     private final Map<Difference.Kind, Long> byKind = new EnumMap<>(Difference.Kind.class);
+    private final Terms terms;
+
+    /** The job's own extra rows, while it is not known whether they are too many to delete. */
+    private final SpillingList doomed = new SpillingList();
+
+    private final List<Difference> someDoomed = new ArrayList<>();
+    private long withheld;
+    private long unmatched;
     private long checked;
     private long foreign;
     private long refused;
@@ -21,7 +32,8 @@ final class Findings {
     private long undecided;
 
     /** The list is shared by all targets. */
-    Findings(TargetComparer comparer, VerifyRequest request, List<Difference> listed) {
+    Findings(TargetComparer comparer, VerifyRequest request, Terms terms, List<Difference> listed) {
+        this.terms = terms;
         this.comparer = comparer;
         this.request = request;
         this.listed = listed;
@@ -29,6 +41,15 @@ final class Findings {
 
     void checked(long rows) {
         checked += rows;
+    }
+
+    Terms terms() {
+        return terms;
+    }
+
+    /** The scan found no row in the target for one that it checked. */
+    void unmatched() {
+        unmatched++;
     }
 
     void inFlight(long rows) {
@@ -41,6 +62,10 @@ final class Findings {
 
     /** A source row that makes no key is missing whatever the target holds. */
     void keyless(ExpectedRow row) {
+        unmatched();
+        if (terms.excuses(Terms.Excuse.UNSENT)) {
+            return;
+        }
         add(new Difference(
                 Difference.Kind.MISSING,
                 comparer.name(),
@@ -56,17 +81,78 @@ final class Findings {
     /** Differences that no running job is about to remove. */
     void confirmed(List<KeyComparison> comparisons) {
         List<KeyComparison> toRepair = new ArrayList<>();
-        List<Difference> differences = new ArrayList<>();
         for (KeyComparison comparison : comparisons) {
             if (request.action() == VerifyRequest.Action.CHECK || isSpared(comparison)) {
                 add(differenceOf(comparison));
+            } else if (comparison.expected().isEmpty()
+                    && comparison.obstacle() == null
+                    && terms.mostDeletedShare() < 1) {
+                doomed.add(comparison.fingerprint(false));
+                if (someDoomed.size() < request.listed()) {
+                    someDoomed.add(differenceOf(comparison));
+                }
             } else {
                 toRepair.add(comparison);
-                differences.add(differenceOf(comparison));
             }
         }
-        Map<String, String> failures = new Repairer(comparer).repair(toRepair, this::isSpared);
+        repair(toRepair);
+    }
+
+    /** Ends a repair whose terms limit its deletions, once all differences are confirmed. */
+    void deleteIfFew(Ticker ticker) {
+        long own = checked - unmatched + doomed.count();
+        if (doomed.count() > terms.mostDeletedShare() * own) {
+            withheld = doomed.count();
+            someDoomed.forEach(this::add);
+            byKind.merge(Difference.Kind.EXTRA, withheld - someDoomed.size(), Long::sum);
+            return;
+        }
+        Map<String, Fingerprint> batch = new HashMap<>();
+        doomed.forEach(row -> {
+            batch.put(row.key(), row);
+            if (batch.size() == DELETES_AT_ONCE) {
+                delete(batch);
+                ticker.rest();
+            }
+        });
+        delete(batch);
+    }
+
+    /** The extra rows that were too many to delete. */
+    long withheld() {
+        return withheld;
+    }
+
+    @Override
+    public void close() {
+        doomed.close();
+    }
+
+    /** Empties the batch. A row that has changed since it was confirmed is left to the next comparison. */
+    private void delete(Map<String, Fingerprint> batch) {
+        if (!batch.isEmpty()) {
+            List<KeyComparison> unchanged = comparer.compareAfresh(batch.keySet()).stream()
+                    .filter(now -> now.fingerprint(false).equals(batch.get(now.key())))
+                    .toList();
+            inFlight += batch.size() - unchanged.size();
+            repair(unchanged);
+            batch.clear();
+        }
+    }
+
+    private void repair(List<KeyComparison> comparisons) {
+        List<KeyComparison> wanted = comparisons.stream()
+                .map(comparison -> terms.refused().recall(comparer.name(), comparison))
+                .toList();
+        List<Difference> differences = wanted.stream().map(this::differenceOf).toList();
+        Map<String, String> failures = new Repairer(comparer).repair(wanted, this::isSpared);
         differences.forEach(difference -> add(difference.afterRepair(failures.get(difference.key()))));
+        for (KeyComparison comparison : wanted) {
+            String failure = failures.get(comparison.key());
+            if (failure != null && comparison.obstacle() == null) {
+                terms.refused().note(comparer.name(), comparison, failure);
+            }
+        }
     }
 
     private boolean isSpared(KeyComparison comparison) {

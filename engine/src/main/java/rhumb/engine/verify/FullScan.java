@@ -8,12 +8,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import rhumb.spi.verify.StoredRow;
 import rhumb.spi.verify.TargetRows;
 
-/** Reads both sides whole and at once, and keeps the keys whose hashes differ. */
+/** Reads both sides whole, and keeps the keys whose hashes differ. */
 final class FullScan {
     private static final int ROWS_PER_REPORT = 10_000;
+    private static final int ROWS_PER_STEP = 10_000;
+
+    /** A slow scan shares the job's heap. */
+    private static final int SLOW_MATCH_BYTES = 1 << 20;
 
     private final TargetComparer comparer;
     private final Findings findings;
@@ -28,10 +33,11 @@ final class FullScan {
         this.progress = progress;
     }
 
+    /** Both sides at once. */
     void run(Consumer<Fingerprint> suspects) throws InterruptedException {
         try (HashPartitions source = new HashPartitions();
                 HashPartitions target = new HashPartitions()) {
-            FutureTask<Boolean> targetScan = new FutureTask<>(() -> readTarget(target), true);
+            FutureTask<Boolean> targetScan = new FutureTask<>(() -> readTarget(target, bytes -> {}), true);
             Thread thread = new Thread(targetScan, "rhumb-verify");
             thread.setDaemon(true);
             thread.start();
@@ -47,16 +53,43 @@ final class FullScan {
         }
     }
 
+    /** One side after the other, on this thread. */
+    void runAt(Pace pace, Consumer<Fingerprint> suspects) {
+        try (HashPartitions source = new HashPartitions();
+                HashPartitions target = new HashPartitions()) {
+            boolean mayPause = comparer.target().scanMayPause();
+            readTarget(target, bytes -> {
+                pace.count(bytes);
+                if (mayPause) {
+                    pace.rest();
+                }
+            });
+            pace.rest();
+            comparer.readSources(ROWS_PER_STEP, pace::rest, row -> {
+                pace.count(row.bytes());
+                add(row, source);
+            });
+            comparer.closeSources();
+            findings.checked(sourceRows);
+            HashPartitions.match(source, target, SLOW_MATCH_BYTES, pace::rest, suspects);
+        }
+    }
+
+    private void add(ExpectedRow row, HashPartitions fingerprints) {
+        sourceRows++;
+        if (row.key() == null) {
+            findings.keyless(row);
+        } else {
+            fingerprints.add(new Fingerprint(row.key(), row.hash(), Fingerprint.ABSENT, row.bytes(), false));
+        }
+    }
+
     private void readSource(HashPartitions fingerprints) {
         try {
             comparer.readSources(row -> {
                 stopIfFailed();
-                if (row.key() == null) {
-                    findings.keyless(row);
-                } else {
-                    fingerprints.add(new Fingerprint(row.key(), row.hash(), Fingerprint.ABSENT, row.bytes(), false));
-                }
-                if (++sourceRows % ROWS_PER_REPORT == 0) {
+                add(row, fingerprints);
+                if (sourceRows % ROWS_PER_REPORT == 0) {
                     report();
                 }
             });
@@ -65,7 +98,7 @@ final class FullScan {
         }
     }
 
-    private void readTarget(HashPartitions fingerprints) {
+    private void readTarget(HashPartitions fingerprints, IntConsumer sizes) {
         try {
             comparer.target().scan(new TargetRows.Receiver() {
                 @Override
@@ -78,6 +111,7 @@ final class FullScan {
                             row.content().length,
                             false));
                     targetRows.incrementAndGet();
+                    sizes.accept(row.content().length);
                 }
 
                 @Override

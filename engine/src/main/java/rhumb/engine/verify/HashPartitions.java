@@ -33,11 +33,18 @@ final class HashPartitions implements AutoCloseable {
 
     /** Gives each key that does not have one row on each side, with equal hashes. */
     static void match(HashPartitions source, HashPartitions target, Consumer<Fingerprint> suspects) {
-        match(source, target, MOST_BYTES_AT_ONCE, suspects);
+        match(source, target, MOST_BYTES_AT_ONCE, () -> {}, suspects);
     }
 
-    static void match(HashPartitions source, HashPartitions target, long mostBytes, Consumer<Fingerprint> suspects) {
+    /** The pause comes before each part. */
+    static void match(
+            HashPartitions source,
+            HashPartitions target,
+            long mostBytes,
+            Runnable pause,
+            Consumer<Fingerprint> suspects) {
         for (int i = 0; i < source.parts.length; i++) {
+            pause.run();
             SpillingList sourcePart = source.parts[i];
             SpillingList targetPart = target.parts[i];
             if (sourcePart.bytes() + targetPart.bytes() <= mostBytes || source.depth == DEEPEST) {
@@ -48,7 +55,7 @@ final class HashPartitions implements AutoCloseable {
                     HashPartitions finerTarget = new HashPartitions(source.depth + 1)) {
                 sourcePart.forEach(finerSource::add);
                 targetPart.forEach(finerTarget::add);
-                match(finerSource, finerTarget, mostBytes, suspects);
+                match(finerSource, finerTarget, mostBytes, pause, suspects);
             }
         }
     }

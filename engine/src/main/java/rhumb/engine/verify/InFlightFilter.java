@@ -41,35 +41,39 @@ final class InFlightFilter implements AutoCloseable {
     private final JobProgress job;
     private final Findings findings;
     private final Consumer<String> progress;
-    private final boolean reportsExtras;
     private SpillingList suspects = new SpillingList();
     private CatchUp.Activity activity = CatchUp.Activity.NONE;
 
-    InFlightFilter(
-            TargetComparer comparer,
-            JobProgress job,
-            Findings findings,
-            boolean reportsExtras,
-            Consumer<String> progress) {
+    InFlightFilter(TargetComparer comparer, JobProgress job, Findings findings, Consumer<String> progress) {
         this.comparer = comparer;
         this.job = job;
         this.findings = findings;
         this.progress = progress;
-        this.reportsExtras = reportsExtras;
     }
 
-    private void suspect(Fingerprint suspect) {
-        if (reportsExtras || suspect.source() != Fingerprint.ABSENT) {
+    void suspect(Fingerprint suspect) {
+        if (suspect.target() == Fingerprint.ABSENT) {
+            findings.unmatched();
+        }
+        if (!findings.terms().excuses(suspect)) {
             suspects.add(suspect);
         }
+    }
+
+    boolean hasSuspects() {
+        return suspects.count() > 0;
     }
 
     /** Scans both sides, and hands the real differences to the findings. */
     void run() throws InterruptedException {
         new FullScan(comparer, findings, progress).run(this::suspect);
-        if (suspects.count() == 0) {
-            return;
+        if (hasSuspects()) {
+            settle();
         }
+    }
+
+    /** Hands the real differences among the suspects to the findings. */
+    void settle() throws InterruptedException {
         pass(job.mayRun() ? Pass.FIRST : Pass.FINAL);
         for (int round = 0; round < ROUNDS && suspects.count() > 0; round++) {
             if (!watch(job.catchUpWith(comparer))) {
@@ -153,6 +157,9 @@ final class InFlightFilter implements AutoCloseable {
             if (waiting.isEmpty()) {
                 return;
             }
+            if (done > 0) {
+                job.ticker().rest();
+            }
             progress.accept(String.format(
                     Locale.ROOT,
                     "%s: checking %,d rows again%s",
@@ -160,7 +167,9 @@ final class InFlightFilter implements AutoCloseable {
                     total - done,
                     pass == Pass.WATCHING ? ", while the job catches up" : ""));
             List<KeyComparison> confirmed = new ArrayList<>();
-            for (KeyComparison comparison : comparer.compare(waiting.keySet())) {
+            boolean decides = pass == Pass.DECIDING || pass == Pass.FINAL;
+            for (KeyComparison comparison :
+                    decides ? comparer.compareAfresh(waiting.keySet()) : comparer.compare(waiting.keySet())) {
                 Fingerprint before = requireNonNull(waiting.get(comparison.key()));
                 if (isConfirmed(comparison, before)) {
                     // Nothing is deleted on the word of one reading against another's.
@@ -183,7 +192,7 @@ final class InFlightFilter implements AutoCloseable {
             if (rewritten && activity != CatchUp.Activity.ROWS_SETTLED) {
                 activity = comparison.agrees() ? CatchUp.Activity.ROWS_SETTLED : CatchUp.Activity.ROWS_REWRITTEN;
             }
-            if (comparison.agrees() || (comparison.expected().isEmpty() && !reportsExtras)) {
+            if (comparison.agrees() || findings.terms().excuses(comparison, comparer.target())) {
                 // At the first look the bytes may only have been spelled differently.
                 boolean moved = pass == Pass.WATCHING || pass == Pass.DECIDING;
                 findings.inFlight(moved ? 1 : 0);

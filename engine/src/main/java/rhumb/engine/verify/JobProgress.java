@@ -32,9 +32,12 @@ record JobProgress(
     private static final Duration QUIET = Duration.ofSeconds(3);
 
     static JobProgress of(Plan plan, Duration patience) {
-        Path folder = plan.home().folder();
+        return of(plan, patience, () -> StatusReader.read(plan.home().folder()), Ticker.SYSTEM);
+    }
+
+    static JobProgress of(Plan plan, Duration patience, Supplier<Optional<RunStatus>> status, Ticker ticker) {
         Duration interval = Duration.ofMillis(plan.env().get(EnvOptions.CHECKPOINT_INTERVAL));
-        return new JobProgress(folder, plan.mode(), interval, patience, () -> StatusReader.read(folder), Ticker.SYSTEM);
+        return new JobProgress(plan.home().folder(), plan.mode(), interval, patience, status, ticker);
     }
 
     /** A streaming job of which the folder knows nothing may run from another one. */
@@ -48,7 +51,7 @@ record JobProgress(
         boolean commits = comparer.target().commitsWithCheckpoints();
         if (status.get().filter(run -> run.phase().isLive()).isPresent()) {
             // The first may have begun too early. A sink commits the second's rows before it takes part in the third.
-            return new Followed(comparer.inputs(), commits ? 3 : 2);
+            return follow(comparer.inputs(), commits ? 3 : 2);
         } else if (!mayRun()) {
             return () -> CatchUp.State.JOB_ENDED;
         }
@@ -57,6 +60,11 @@ record JobProgress(
                 + ", so a row counts as different once it has stayed so for " + quiet.toSeconds()
                 + " s.\n  If the job is running, name its state folder with --state.");
         return new Unseen(quiet);
+    }
+
+    /** For a job that is live. */
+    CatchUp follow(List<TargetComparer.Input> inputs, int checkpoints) {
+        return new Followed(inputs, checkpoints);
     }
 
     /** The job has delivered once it has emitted up to the ends of its logs, and has then completed checkpoints. */

@@ -89,7 +89,7 @@ public record Repairer(TargetComparer comparer) implements AutoCloseable {
                 return failures;
             }
             failures.putAll(comparer.target().repair(repairs));
-            latest = comparer.compare(repairs.stream()
+            latest = comparer.compareAfresh(repairs.stream()
                     .map(Repair::key)
                     .filter(key -> !failures.containsKey(key))
                     .toList());

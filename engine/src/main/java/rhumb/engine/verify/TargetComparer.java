@@ -37,9 +37,9 @@ final class TargetComparer implements AutoCloseable {
     private static final String MIDNIGHT = "T00:00:00";
 
     private final String name;
-    private final TargetRows target;
     private final List<Input> inputs;
     private final @Nullable SourceRows[] sources;
+    private TargetRows target;
 
     /**
      * A table as it reaches the target.
@@ -73,11 +73,35 @@ final class TargetComparer implements AutoCloseable {
         return target;
     }
 
+    /** Closes the one before. */
+    void replaceTarget(TargetRows fresh) {
+        TargetRows old = target;
+        target = fresh;
+        old.close();
+    }
+
     /** Streams every row of every input. */
     void readSources(Consumer<ExpectedRow> rows) {
         for (int input = 0; input < sources.length; input++) {
             source(input).read(SourceRows.ALL, new ExpectedRow.Receiver(target, key -> true, rows));
         }
+    }
+
+    /** The same, with a pause after each step of that many rows. */
+    void readSources(int step, Runnable pause, Consumer<ExpectedRow> rows) {
+        for (int input = 0; input < sources.length; input++) {
+            source(input).readInSteps(step, pause, new ExpectedRow.Receiver(target, key -> true, rows));
+            pause.run();
+        }
+    }
+
+    /**
+     * As {@link #compare}, for a verdict or a write. The sources are opened anew, which fails if their columns have changed:
+     * a row that the job has written with a new column is not wrong.
+     */
+    List<KeyComparison> compareAfresh(Collection<String> keys) {
+        closeSources();
+        return compare(keys);
     }
 
     /** The target first: what is then read from the source is at least as new as anything that was found there. */
@@ -162,6 +186,7 @@ final class TargetComparer implements AutoCloseable {
     /** They open again when they are needed. */
     void closeSources() {
         Arrays.stream(sources).filter(Objects::nonNull).forEach(SourceRows::close);
+        Arrays.fill(sources, null);
     }
 
     KeyComparison judge(String key, List<ExpectedRow> expected, List<StoredRow> found, boolean anyKeyUnknown) {

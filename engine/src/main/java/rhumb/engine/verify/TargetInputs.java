@@ -71,7 +71,10 @@ record TargetInputs(PlannedSink sink, Target target, List<TableFlow> flows) {
                         && tables.contains(refusal.table().id()))
                 .map(TableFlows.Refusal::reason);
         Stream<String> unrepeatable = flows.stream()
-                .flatMap(flow -> flow.transforms().stream())
+                .flatMap(flow -> flow.transforms().stream()
+                        .filter(planned -> planned.transform()
+                                .identityFor(flow.table().id())
+                                .isPresent()))
                 .filter(planned -> !planned.transform().isRepeatable())
                 .map(planned ->
                         "the transform at line " + planned.step().location().line()
@@ -81,14 +84,17 @@ record TargetInputs(PlannedSink sink, Target target, List<TableFlow> flows) {
 
     /** Throws with the reason why the target cannot be compared. */
     TargetComparer open() {
-        List<TargetComparer.Input> inputs = flows.stream()
+        return new TargetComparer(target.describe(), target.openRows(), inputs());
+    }
+
+    List<TargetComparer.Input> inputs() {
+        return flows.stream()
                 .map(flow -> new TargetComparer.Input(
                         flow.source().step().id(),
                         flow.table(),
                         flow::open,
                         flow.source().source()::markEndOfLog))
                 .toList();
-        return new TargetComparer(target.describe(), target.openRows(), inputs);
     }
 
     /** To be followed by the reason. */

@@ -3,7 +3,7 @@ package rhumb.engine.verify;
 import java.time.Duration;
 
 /** The passing of time, which a simulation replaces with its own. */
-interface Ticker {
+public interface Ticker {
     Ticker SYSTEM = new Ticker() {};
 
     default long nanos() {
@@ -13,4 +13,7 @@ interface Ticker {
     default void sleep(Duration time) throws InterruptedException {
         Thread.sleep(time.toMillis());
     }
+
+    /** The caller holds no lock and no transaction, so it may be kept waiting here. */
+    default void rest() {}
 }

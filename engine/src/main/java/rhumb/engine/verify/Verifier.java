@@ -76,14 +76,16 @@ public final class Verifier {
             List<Verification.Compared> compared = new ArrayList<>();
             List<Difference> listed = new ArrayList<>();
             for (TargetComparer comparer : open.keySet()) {
-                Findings findings = new Findings(comparer, request, listed);
-                try (InFlightFilter filter =
-                        new InFlightFilter(comparer, job, findings, reportsExtras(comparer, open.keySet()), progress)) {
+                Terms terms = reportsExtras(comparer, open.keySet())
+                        ? Terms.strict()
+                        : Terms.strict().excusing(Terms.Excuse.EXTRA);
+                try (Findings findings = new Findings(comparer, request, terms, listed);
+                        InFlightFilter filter = new InFlightFilter(comparer, job, findings, progress)) {
                     filter.run();
+                    comparer.closeSources();
+                    Target target = requireNonNull(open.get(comparer));
+                    compared.add(new Verification.Compared(target.describe(), target.tables(), findings.counts()));
                 }
-                comparer.closeSources();
-                Target target = requireNonNull(open.get(comparer));
-                compared.add(new Verification.Compared(target.describe(), target.tables(), findings.counts()));
             }
             listed.sort(LISTED_ORDER);
             return new Verification(compared, listed, leftOut);

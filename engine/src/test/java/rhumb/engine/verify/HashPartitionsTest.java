@@ -42,7 +42,7 @@ class HashPartitionsTest {
                 }
             }
 
-            HashPartitions.match(source, target, mostBytes, suspect -> suspects.add(suspect.key()));
+            HashPartitions.match(source, target, mostBytes, () -> {}, suspect -> suspects.add(suspect.key()));
         }
 
         assertThat(suspects.size()).isEqualTo(wrong.size()).isGreaterThan(8000);

@@ -61,6 +61,40 @@ class VerifyProtocolTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRepairThatMayDeleteOnlyAShareDeletesAllOrNone(ModelSync.Kind kind) throws InterruptedException {
+        long withheld = 0;
+        long deleted = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            ModelSync sync = damagedAndBehind(kind, seed);
+            List<String> extra = quiet(sync.damaged).stream()
+                    .filter(key -> !sync.source.containsKey(key))
+                    .toList();
+            boolean mayDelete = seed % 2 == 0;
+            TargetComparer comparer = sync.comparer();
+            Terms terms = new Terms(Set.of(), mayDelete ? 0.99 : 0, new RefusedRepairs());
+
+            try (Findings findings = new Findings(comparer, VerifyRequest.REPAIR, terms, new ArrayList<>());
+                    InFlightFilter filter =
+                            new InFlightFilter(comparer, sync.progress(Duration.ofMinutes(10)), findings, line -> {})) {
+                filter.run();
+                findings.deleteIfFew(sync);
+                withheld += findings.withheld();
+            }
+
+            sync.settle();
+            if (mayDelete) {
+                assertThat(sync.target).as("seed %d", seed).isEqualTo(sync.source);
+                deleted += extra.size();
+            } else {
+                assertThat(sync.target.keySet()).as("seed %d", seed).containsAll(extra);
+                assertThat(sync.target).as("seed %d", seed).containsAllEntriesOf(sync.source);
+            }
+        }
+        assertThat(List.of(withheld, deleted)).allMatch(count -> count > 0);
+    }
+
     /** As a replay does, with no wait: so the keys are also those that the job is writing. */
     @ParameterizedTest
     @EnumSource
@@ -136,9 +170,9 @@ class VerifyProtocolTest {
         VerifyRequest request = new VerifyRequest(action, ModelSync.KEYS, Duration.ofMinutes(10));
         List<Difference> listed = new ArrayList<>();
         TargetComparer comparer = sync.comparer();
-        Findings findings = new Findings(comparer, request, listed);
+        Findings findings = new Findings(comparer, request, Terms.strict(), listed);
         try (InFlightFilter filter =
-                new InFlightFilter(comparer, sync.progress(request.patience()), findings, true, line -> {})) {
+                new InFlightFilter(comparer, sync.progress(request.patience()), findings, line -> {})) {
             filter.run();
         }
         return new Found(findings.counts(), listed);

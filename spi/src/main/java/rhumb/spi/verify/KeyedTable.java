@@ -46,6 +46,12 @@ public interface KeyedTable extends AutoCloseable {
         scan(rows);
     }
 
+    /** See {@link TargetRows#scanMayPause}. */
+    @Internal
+    default boolean scanMayPause() {
+        return false;
+    }
+
     /** Streams the present rows of the keys, and perhaps others. A key is a row with only its key's columns filled. */
     default void find(List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> rows) {
         scan(rows);

@@ -68,6 +68,12 @@ public final class KeyedTableRows implements TargetRows {
                 row -> receiver.removed(own.keyOf(row)));
     }
 
+    @Internal
+    @Override
+    public boolean scanMayPause() {
+        return table.scanMayPause();
+    }
+
     @Override
     public List<StoredRow> find(Collection<String> keys) {
         Set<String> wanted = new HashSet<>(keys);

@@ -47,6 +47,12 @@ public interface TargetRows extends AutoCloseable {
     /** Streams all rows but those that are known to be another job's and in their place. They may be a moment old. */
     void scan(Receiver receiver);
 
+    /** Whether a scan holds no lock and no transaction, so that its receiver may take its time. */
+    @Internal
+    default boolean scanMayPause() {
+        return false;
+    }
+
     /** The rows of these keys, with every write that the target has acknowledged. */
     List<StoredRow> find(Collection<String> keys);
 

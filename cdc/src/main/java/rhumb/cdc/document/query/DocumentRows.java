@@ -28,6 +28,16 @@ public final class DocumentRows implements SourceRows {
 
     @Override
     public void read(long limit, RowReceiver receiver) {
+        read(limit, () -> {}, receiver);
+    }
+
+    /** A batch is a small step as it is. */
+    @Override
+    public void readInSteps(int rows, Runnable pause, RowReceiver receiver) {
+        read(ALL, pause, receiver);
+    }
+
+    private void read(long limit, Runnable pause, RowReceiver receiver) {
         List<Tuple> page = new ArrayList<>();
         for (long left = limit; left > 0; left -= BATCH) {
             Tuple after = page.isEmpty() ? null : page.get(page.size() - 1);
@@ -40,6 +50,7 @@ public final class DocumentRows implements SourceRows {
             if (page.size() < BATCH) {
                 return;
             }
+            pause.run();
         }
     }
 

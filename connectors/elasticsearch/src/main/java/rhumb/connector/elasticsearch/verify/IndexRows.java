@@ -146,6 +146,11 @@ public final class IndexRows implements TargetRows {
     }
 
     @Override
+    public boolean scanMayPause() {
+        return true;
+    }
+
+    @Override
     public List<StoredRow> find(Collection<String> keys) {
         List<StoredRow> found = stored.find(keys);
         // A repair cannot tell a later write of the same tick, so what it writes must be read after that tick.

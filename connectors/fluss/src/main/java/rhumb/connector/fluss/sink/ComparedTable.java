@@ -117,6 +117,11 @@ final class ComparedTable implements KeyedTable {
     }
 
     @Override
+    public boolean scanMayPause() {
+        return true;
+    }
+
+    @Override
     public void find(List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> rows) {
         int[] positions = stored.indexesOf(stored.primaryKeyColumns());
         List<InternalRow> wanted = new ArrayList<>();

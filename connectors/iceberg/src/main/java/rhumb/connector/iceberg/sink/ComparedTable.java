@@ -112,6 +112,11 @@ final class ComparedTable implements KeyedTable {
     }
 
     @Override
+    public boolean scanMayPause() {
+        return true;
+    }
+
+    @Override
     public void find(List<@Nullable Object[]> keys, Consumer<@Nullable Object[]> rows) {
         Table table = catalog.load(plan.name());
         List<Function<DataFile, Claim.Whose>> judges = authors.stream()

@@ -37,6 +37,15 @@ public final class ScanRows implements SourceRows {
 
     @Override
     public void read(long limit, RowReceiver receiver) {
+        read(limit, ROWS_PER_SELECT, () -> {}, receiver);
+    }
+
+    @Override
+    public void readInSteps(int rows, Runnable pause, RowReceiver receiver) {
+        read(ALL, rows, pause, receiver);
+    }
+
+    private void read(long limit, int step, Runnable pause, RowReceiver receiver) {
         SplitKey key = scan.key();
         if (!key.isUnique()) {
             select(scan.select(decoder.selectList(), List.of()) + " LIMIT " + limit, limit, receiver);
@@ -45,14 +54,15 @@ public final class ScanRows implements SourceRows {
         List<String> expressions = Stream.concat(decoder.selectList().stream(), key.selectList().stream())
                 .toList();
         KeyRange rest = KeyRange.ALL;
-        for (long left = limit; left > 0; left -= ROWS_PER_SELECT) {
-            String sql = scan.select(expressions, key.conditions(rest)) + key.orderBy() + " LIMIT "
-                    + Math.min(left, ROWS_PER_SELECT);
-            List<String> last = select(sql, ROWS_PER_SELECT, receiver);
+        for (long left = limit; left > 0; left -= step) {
+            String sql =
+                    scan.select(expressions, key.conditions(rest)) + key.orderBy() + " LIMIT " + Math.min(left, step);
+            List<String> last = select(sql, step, receiver);
             if (last.isEmpty()) {
                 return;
             }
             rest = new KeyRange(key.literalsOfTexts(last), List.of());
+            pause.run();
         }
     }
 

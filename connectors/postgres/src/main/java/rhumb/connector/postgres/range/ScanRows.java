@@ -46,14 +46,24 @@ public final class ScanRows implements SourceRows {
 
     @Override
     public void read(long limit, RowReceiver receiver) {
+        read(limit, ROWS_PER_SELECT, () -> {}, receiver);
+    }
+
+    @Override
+    public void readInSteps(int rows, Runnable pause, RowReceiver receiver) {
+        read(ALL, rows, pause, receiver);
+    }
+
+    private void read(long limit, int step, Runnable pause, RowReceiver receiver) {
         try {
             KeyRange range = KeyRange.ALL;
             long left = limit;
             do {
-                if (scan.key().isUnique() && limit > ROWS_PER_SELECT) {
-                    range = RangeSplitter.next(connection(), scan, range.upTo(), ROWS_PER_SELECT);
+                if (scan.key().isUnique() && limit > step) {
+                    range = RangeSplitter.next(connection(), scan, range.upTo(), step);
                 }
                 left -= select(scan.selectRows(range) + (limit == ALL ? "" : " LIMIT " + left), receiver);
+                pause.run();
             } while (left > 0 && !range.isLast());
         } catch (SQLException e) {
             throw failure(e);
