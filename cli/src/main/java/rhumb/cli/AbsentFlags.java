@@ -20,7 +20,7 @@ final class AbsentFlags {
             case "check" -> "check takes no --until-caught-up: where a run ends changes nothing that is checked.";
             case "rebuild" ->
                 "rebuild runs in this process, and takes no --cluster. Rebuild with --until-caught-up, and then go on with rhumb run --cluster.";
-            case "verify", "status", "replay", "resync", "preview" ->
+            case "verify", "status", "replay", "resync", "preview", "console" ->
                 command + " starts no job, so it takes none of --until-caught-up, --from-scratch and --cluster.";
             default -> null;
         };

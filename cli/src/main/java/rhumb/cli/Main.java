@@ -33,6 +33,7 @@ import rhumb.spi.error.Spelling;
             VerifyCommand.class,
             ExplainCommand.class,
             StatusCommand.class,
+            ConsoleCommand.class,
             ReplayCommand.class,
             ResyncCommand.class,
             RebuildCommand.class,

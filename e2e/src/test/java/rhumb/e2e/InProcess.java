@@ -15,13 +15,13 @@ import rhumb.cli.Terminal;
 import rhumb.testing.Await;
 
 /** A command on a thread of this JVM, which is much quicker than a new one. */
-final class InProcess implements Running {
+public final class InProcess implements Running {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private final AtomicBoolean stop = new AtomicBoolean();
     private final CompletableFuture<Integer> exitCode;
 
-    InProcess(Map<String, String> environment, String... arguments) {
+    public InProcess(Map<String, String> environment, String... arguments) {
         PrintStream results = new PrintStream(out, true, UTF_8);
         Terminal terminal =
                 new Terminal(results, new PrintStream(err, true, UTF_8), false, environment, () -> stop::get);
@@ -32,6 +32,11 @@ final class InProcess implements Running {
     @Override
     public boolean isRunning() {
         return !exitCode.isDone();
+    }
+
+    /** Standard output so far. */
+    public String out() {
+        return out.toString(UTF_8);
     }
 
     @Override

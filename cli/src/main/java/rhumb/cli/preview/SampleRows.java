@@ -11,6 +11,8 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rhumb.cli.map.Drawing;
+import rhumb.cli.map.Excerpt;
 import rhumb.core.event.Row;
 import rhumb.core.event.Values;
 import rhumb.core.geometry.Geometry;
@@ -35,7 +37,6 @@ final class SampleRows implements DryRun.Receiver {
     private static final int LONGEST_TEXT = 300;
     private static final int LONGEST_PART = 3000;
     private static final int MOST_SHAPES = 50_000;
-    private static final double STEPS_IN_A_DEGREE = 1e6;
 
     private final ObjectNode json = JsonNodeFactory.instance.objectNode();
     private final ArrayNode rows = json.putArray("rows");
@@ -66,7 +67,8 @@ final class SampleRows implements DryRun.Receiver {
             if (value == null) {
                 cells.addNull();
             } else {
-                cells.add(cut(text(value, columns.get(i).type(), columns.get(i).name(), entry), LONGEST_PART));
+                cells.add(Excerpt.of(
+                        text(value, columns.get(i).type(), columns.get(i).name(), entry), LONGEST_PART));
             }
         }
         if (refusal.isPresent()) {
@@ -116,16 +118,10 @@ final class SampleRows implements DryRun.Receiver {
             return lines.toString();
         }
         try {
-            return cut(texts.computeIfAbsent(type, JsonValues::textOf).apply(value), LONGEST_TEXT);
+            return Excerpt.of(texts.computeIfAbsent(type, JsonValues::textOf).apply(value), LONGEST_TEXT);
         } catch (RefusedValueException noJsonForm) {
-            return cut(Values.describe(value), LONGEST_TEXT);
+            return Excerpt.of(Values.describe(value), LONGEST_TEXT);
         }
-    }
-
-    private static String cut(String text, int longest) {
-        return text.codePointCount(0, text.length()) <= longest
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, longest)) + "…";
     }
 
     /** Adds the shape to the row's where a map of degrees can hold it, and gives the text of its cell. */
@@ -136,8 +132,8 @@ final class SampleRows implements DryRun.Receiver {
         } catch (MalformedWkbException e) {
             return "not drawn: " + e.getMessage();
         }
-        Drawing drawing = new Drawing(shape, edges, STEPS_IN_A_DEGREE);
-        boolean inDegrees = geometry.srid() == 0 || SpatialReferences.isGeographic(geometry.srid());
+        Drawing drawing = new Drawing(shape, edges);
+        boolean inDegrees = Drawing.isInDegrees(geometry);
         boolean drawn = inDegrees && drawing.isDrawable() && shapes < MOST_SHAPES;
         if (drawn) {
             shapes++;

@@ -137,6 +137,40 @@ class ExplainTest {
     }
 
     @Test
+    void aRowIsFoundUnderItsRoutingAndInItsOwnIndexAndWhereverItWasLeft() {
+        MySqlClient mysql = TestServers.mysql().newDatabase();
+        mysql.execute(
+                "CREATE TABLE places (id INT PRIMARY KEY, tenant VARCHAR(9))",
+                "INSERT INTO places VALUES (1, 'a'), (2, 'a'), (3, 'b')");
+        Rhumb job = Rhumb.job(folder, """
+                source { Jdbc { %1$s, table_path = places } }
+                sink {
+                  Elasticsearch { hosts = ["%2$s"], index = "%3$s_routed", routing = "${tenant}", index_settings { number_of_shards = 5 } }
+                  Elasticsearch { hosts = ["%2$s"], index = "%3$s-${tenant}" }
+                }
+                """.formatted(Rhumb.connection(mysql), search.url(), index));
+        job.run().assertDone();
+        mysql.execute(
+                "UPDATE places SET tenant = 'c' WHERE id = 2",
+                "DELETE FROM places WHERE id = 3",
+                "INSERT INTO places VALUES (4, 'new'), (5, NULL)");
+
+        assertThat(Answer.of(job, "places", "1").verdicts()).containsExactly("in_step", "in_step");
+        Answer moved = Answer.of(job, "places", "2");
+        assertThat(moved.verdicts()).containsExactly("differs", "differs");
+        assertThat(moved.at("/routes/0/rows/0/differences"))
+                .contains("_routing")
+                .doesNotContain("concealed");
+        assertThat(moved.at("/routes/1/rows/0/differences")).contains("_index", index + "-a", index + "-c");
+        assertThat(Answer.of(job, "places", "3").verdicts()).containsExactly("left_over", "left_over");
+        assertThat(Answer.of(job, "places", "4").json().findValuesAsText("state"))
+                .containsExactly("missing", "missing");
+        assertThat(Answer.of(job, "places", "5").verdicts()).containsExactly("refused", "refused");
+        assertThat(Answer.of(job, "places", "6").verdicts()).containsExactly("not_in_source", "not_in_source");
+        assertThat(search.exists(index + "-new")).isFalse();
+    }
+
+    @Test
     void aPostgresRowIsFoundByTextAndBytesInATableAFlussTableAndALake() {
         FlussDatabase fluss = FlussDatabase.fresh();
         MySqlClient copy = TestServers.mysql().newDatabase();

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rhumb.e2e.Browser;
 import rhumb.e2e.Result;
 import rhumb.e2e.Rhumb;
 import rhumb.testing.Await;

@@ -90,7 +90,7 @@ public record DeadLetterQueue(String job, String path, long limit) implements Se
         return count.get();
     }
 
-    private void forEach(Consumer<DeadLetter> action) {
+    public void forEach(Consumer<DeadLetter> action) {
         file().forEach(letter -> {
             if (letter.job().equals(job)) {
                 action.accept(letter);

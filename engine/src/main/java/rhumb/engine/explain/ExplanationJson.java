@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiConsumer;
 import rhumb.api.explain.Explanation;
 import rhumb.api.explain.Explanation.Field;
 import rhumb.api.explain.Explanation.Fields;
@@ -26,11 +27,16 @@ public final class ExplanationJson {
     private ExplanationJson() {}
 
     public static ObjectNode of(Explanation explanation) {
+        return of(explanation, ExplanationJson::write);
+    }
+
+    /** With the rows of a stage or a target in another form. */
+    public static ObjectNode of(Explanation explanation, BiConsumer<List<Fields>, ArrayNode> rowWriter) {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         json.put("table", explanation.table().toString()).put("key", explanation.key());
         json.put("verdict", label(explanation.verdict())).put("sentence", explanation.sentence());
         ArrayNode routes = json.putArray("routes");
-        explanation.routes().forEach(route -> write(route, routes.addObject()));
+        explanation.routes().forEach(route -> write(route, routes.addObject(), rowWriter));
         ArrayNode letters = json.putArray("deadLetters");
         explanation
                 .deadLetters()
@@ -76,13 +82,13 @@ public final class ExplanationJson {
         }
     }
 
-    private static void write(Route route, ObjectNode json) {
+    private static void write(Route route, ObjectNode json, BiConsumer<List<Fields>, ArrayNode> rowWriter) {
         json.put("target", route.target())
                 .put("verdict", label(route.verdict()))
                 .put("sentence", route.sentence());
         ArrayNode stages = json.putArray("stages");
         route.stages()
-                .forEach(stage -> write(
+                .forEach(stage -> rowWriter.accept(
                         stage.rows(),
                         stages.addObject()
                                 .put("step", stage.step())
@@ -96,7 +102,7 @@ public final class ExplanationJson {
                     .put("key", row.key().orElse(null))
                     .put("state", label(row.state()))
                     .put("reason", row.reason().orElse(null));
-            write(row.held(), entry.putArray("held"));
+            rowWriter.accept(row.held(), entry.putArray("held"));
             ArrayNode differences = entry.putArray("differences");
             row.differences()
                     .forEach(difference -> differences

@@ -29,11 +29,12 @@ final class Holdings {
     // A database may spell a column in another case.
     private final Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> harmless = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final boolean hidesNothing;
 
     /** @param key the columns of the target's key, which is shown anyway */
     Holdings(TableFlow flow, List<String> key) {
         List<String> shown = Disclosures.along(flow.transforms()).columnsOf(flow.sourceTable());
-        boolean hidesNothing = shown.size() == flow.sourceTable().columns().size();
+        hidesNothing = shown.size() == flow.sourceTable().columns().size();
         written.addAll(flow.table().columnNames());
         harmless.addAll(key);
         written.stream()
@@ -53,6 +54,7 @@ final class Holdings {
                         && finding.differences().stream().noneMatch(difference -> isIn(difference, name)));
         List<ColumnDifference> differences = finding.differences().stream()
                 .map(difference -> harmless.stream().anyMatch(name -> isIn(difference, name))
+                                || (hidesNothing && isOfPlace(difference, finding))
                         ? difference
                         : new ColumnDifference(difference.column(), difference.expected(), CONCEALED))
                 .toList();
@@ -62,6 +64,13 @@ final class Holdings {
                 finding.held().stream().map(values -> fieldsOf(values, shown)).toList(),
                 differences,
                 Optional.ofNullable(finding.refusal()));
+    }
+
+    /** Whether it is in where the row is kept, such as its index or its routing, and in none of its values. */
+    private static boolean isOfPlace(ColumnDifference difference, Finding finding) {
+        return finding.held().stream()
+                .flatMap(values -> values.keySet().stream())
+                .noneMatch(column -> isIn(difference, column.name()));
     }
 
     private static State stateOf(Finding finding) {

@@ -1,4 +1,4 @@
-package rhumb.cli.preview;
+package rhumb.cli.map;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -7,14 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rhumb.core.geometry.Geometry;
 import rhumb.core.geometry.Shape;
+import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.geometry.Vertices;
 import rhumb.core.type.Edges;
 
 /** A shape as the page draws it: lists of points, lines and rings, each with x and y in turn. */
-final class Drawing {
+public final class Drawing {
     /** A larger shape keeps only some of its vertices. */
     private static final int MOST_VERTICES = 1000;
+
+    private static final double FINEST_STEPS_IN_A_DEGREE = 1e6;
 
     private final List<Vertices> points = new ArrayList<>();
     private final List<Vertices> lines = new ArrayList<>();
@@ -22,23 +26,31 @@ final class Drawing {
     private final Edges edges;
     private final double stepsInADegree;
 
+    public Drawing(Shape shape, Edges edges) {
+        this(shape, edges, FINEST_STEPS_IN_A_DEGREE);
+    }
+
     Drawing(Shape shape, Edges edges, double stepsInADegree) {
         this.edges = edges;
         this.stepsInADegree = stepsInADegree;
         add(shape);
     }
 
-    int vertices() {
+    public static boolean isInDegrees(Geometry geometry) {
+        return geometry.srid() == 0 || SpatialReferences.isGeographic(geometry.srid());
+    }
+
+    public int vertices() {
         return parts().mapToInt(Vertices::size).sum();
     }
 
-    boolean isDrawable() {
+    public boolean isDrawable() {
         return vertices() > 0
                 && parts().allMatch(part -> IntStream.range(0, part.size())
                         .allMatch(i -> Double.isFinite(part.x(i)) && Double.isFinite(part.y(i))));
     }
 
-    ObjectNode json() {
+    public ObjectNode json() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
         int stride = (vertices() + MOST_VERTICES - 1) / MOST_VERTICES;
         put(json, "points", points, stride);

@@ -1,4 +1,4 @@
-package rhumb.cli.preview;
+package rhumb.cli.map;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;

@@ -1,4 +1,4 @@
-package rhumb.e2e.onboard;
+package rhumb.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +32,7 @@ import rhumb.testing.Await;
 import rhumb.testing.SearchClient;
 
 /** Headless Chromium with one tab, driven through the DevTools protocol as a mouse and a keyboard would. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final String SETTING = "RHUMB_TEST_CHROMIUM";
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -42,7 +42,7 @@ final class Browser implements AutoCloseable {
     private final ChildProcess process;
     private final WebSocket socket;
 
-    Browser() {
+    public Browser() {
         Path profile = folder.resolve("profile");
         List<String> command = new ArrayList<>(List.of(
                 executable(),
@@ -54,7 +54,7 @@ final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-sync",
                 "--disable-dev-shm-usage",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 "--remote-debugging-port=0",
                 "--user-data-dir=" + profile));
         if (new UnixSystem().getUid() == 0) {
@@ -84,16 +84,32 @@ final class Browser implements AutoCloseable {
                 .buildAsync(URI.create(tab.get()), new Listener())
                 .join();
         Stream.of("Runtime", "Network", "Log").forEach(domain -> send(domain + ".enable", Map.of()));
-        send(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", 1280, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        resize(1280, 800);
     }
 
-    void open(Path page) {
+    public void resize(int width, int height) {
+        send(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** {@code light} or {@code dark}. */
+    public void prefer(String scheme) {
+        send(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
+    public void open(Path page) {
+        open(page.toUri().toString());
+    }
+
+    /** The address must differ from the present one before any #, or the page is not loaded again. */
+    public void open(String address) {
         events.clear();
         // The mark goes with the old page, which may be the same file.
         evaluate("window.left = true");
-        send("Page.navigate", Map.of("url", page.toUri().toString()));
+        send("Page.navigate", Map.of("url", address));
         Await.await("the page to load", () -> {
             JsonNode answer =
                     ask("Runtime.evaluate", Map.of("expression", "!window.left && document.readyState === 'complete'"));
@@ -101,7 +117,7 @@ final class Browser implements AutoCloseable {
         });
     }
 
-    JsonNode evaluate(String script) {
+    public JsonNode evaluate(String script) {
         JsonNode result =
                 send("Runtime.evaluate", Map.of("expression", script, "returnByValue", true, "awaitPromise", true));
         assertThat(result.has("exceptionDetails"))
@@ -110,38 +126,69 @@ final class Browser implements AutoCloseable {
         return result.at("/result/value");
     }
 
-    List<String> texts(String selector) {
+    public List<String> texts(String selector) {
         return evaluate("[...document.querySelectorAll('" + selector + "')].map(element => element.textContent)")
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
     }
 
-    record Pixel(double x, double y) {}
+    public enum Key {
+        TAB("Tab", 9, ""),
+        ENTER("Enter", 13, "\r"),
+        ESCAPE("Escape", 27, ""),
+        SLASH("/", 191, "/"),
+        PLUS("+", 187, "+");
 
-    Pixel middleOf(String selector) {
+        private final String spelling;
+        private final int code;
+        private final String text;
+
+        Key(String spelling, int code, String text) {
+            this.spelling = spelling;
+            this.code = code;
+            this.text = text;
+        }
+    }
+
+    public record Pixel(double x, double y) {}
+
+    public Pixel middleOf(String selector) {
         JsonNode box = evaluate("(box => [box.x + box.width / 2, box.y + box.height / 2])(document.querySelector('"
                 + selector + "').getBoundingClientRect())");
         return new Pixel(box.get(0).asDouble(), box.get(1).asDouble());
     }
 
-    void click(String selector) {
+    public void click(String selector) {
+        evaluate("document.querySelector('" + selector + "').scrollIntoView({ block: 'nearest' })");
         Pixel at = middleOf(selector);
         drag(at, at);
     }
 
-    void drag(Pixel from, Pixel to) {
+    public void press(Key key) {
+        Map<String, Object> down = new HashMap<>(Map.of("key", key.spelling, "windowsVirtualKeyCode", key.code));
+        down.putAll(Map.of("type", "keyDown", "text", key.text));
+        send("Input.dispatchKeyEvent", down);
+        send("Input.dispatchKeyEvent", Map.of("type", "keyUp", "key", key.spelling, "windowsVirtualKeyCode", key.code));
+    }
+
+    /** Into whatever has the focus. */
+    public void type(String text) {
+        send("Input.insertText", Map.of("text", text));
+    }
+
+    public void drag(Pixel from, Pixel to) {
         mouse("mouseMoved", from, Map.of());
         mouse("mousePressed", from, Map.of("button", "left", "clickCount", 1));
         mouse("mouseMoved", to, Map.of("button", "left", "buttons", 1));
         mouse("mouseReleased", to, Map.of("button", "left", "clickCount", 1));
     }
 
-    void scroll(Pixel at, int down) {
+    public void scroll(Pixel at, int down) {
         mouse("mouseWheel", at, Map.of("deltaX", 0, "deltaY", down));
     }
 
-    void screenshot(Path file) throws IOException {
+    public void screenshot(Path file) throws IOException {
         Files.write(
                 file,
                 Base64.getDecoder()
@@ -151,16 +198,20 @@ final class Browser implements AutoCloseable {
     }
 
     /** The addresses that the page has asked for, itself too. */
-    List<String> requests() {
+    public List<String> requests() {
         return eventsOf("Network.requestWillBeSent")
                 .map(event -> event.at("/request/url").asText())
                 .toList();
     }
 
+    public List<JsonNode> exceptions() {
+        return eventsOf("Runtime.exceptionThrown").toList();
+    }
+
     /** Uncaught exceptions, and what the page's security policy has blocked. */
-    List<JsonNode> errors() {
+    public List<JsonNode> errors() {
         return Stream.concat(
-                        eventsOf("Runtime.exceptionThrown"),
+                        exceptions().stream(),
                         eventsOf("Log.entryAdded")
                                 .filter(event ->
                                         event.at("/entry/level").asText().equals("error")))

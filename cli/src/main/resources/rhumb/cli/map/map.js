@@ -19,6 +19,8 @@ class WorldMap {
   placers = { labels: [], markers: [] };
   rowOf = new Map();
   extent = [];
+  // The pixels that a fit leaves free, on two sides together.
+  margin = 60;
 
   constructor(countries, onChoose) {
     const lines = [];
@@ -131,7 +133,7 @@ class WorldMap {
   fit(parts) {
     this.measure();
     const box = boxOf(parts.length ? parts : [[-180, -90, 180, 90]]);
-    const scale = (pixels, degrees) => Math.max(pixels - 60, pixels / 2) / Math.max(degrees, spanOf(box) ? 0.05 : 6);
+    const scale = (pixels, degrees) => Math.max(pixels - this.margin, pixels / 2) / Math.max(degrees, spanOf(box) ? 0.05 : 6);
     this.moveTo((box.west + box.east) / 2, (box.south + box.north) / 2,
       Math.min(scale(this.width, box.east - box.west), scale(this.height, box.north - box.south)));
   }
