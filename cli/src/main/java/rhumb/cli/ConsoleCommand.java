@@ -43,7 +43,8 @@ final class ConsoleCommand implements Subcommand {
         if (port < 0 || port > LAST_PORT) {
             throw new JobException("--port must be from 1 to " + LAST_PORT + ", not " + port + ".");
         }
-        JobFolder jobs = new JobFolder(folder, states.stream().map(Storage::path).toList(), variables.over(terminal.environment()));
+        JobFolder jobs = new JobFolder(
+                folder, states.stream().map(Storage::path).toList(), variables.over(terminal.environment()));
         try (ConsoleServer console = new ConsoleServer(jobs, port)) {
             BooleanSupplier stopped = terminal.stopSignal().listen();
             messages.print("Open this address. Its token lets anyone on this machine see and mend the jobs' rows."

@@ -73,7 +73,8 @@ public final class JobFolder {
 
     /** The path as the page shows it. */
     String shown(Path path) {
-        return (Storage.isLocal(path) && path.startsWith(root) && !path.equals(root) ? root.relativize(path) : path).toString();
+        return (Storage.isLocal(path) && path.startsWith(root) && !path.equals(root) ? root.relativize(path) : path)
+                .toString();
     }
 
     List<Found> scan() {
@@ -120,9 +121,7 @@ public final class JobFolder {
     }
 
     private static int distance(Path state, Path file) {
-        return Storage.isLocal(state)
-                ? state.relativize(file).getNameCount()
-                : 0;
+        return Storage.isLocal(state) ? state.relativize(file).getNameCount() : 0;
     }
 
     private static Path placeOf(Path path) {

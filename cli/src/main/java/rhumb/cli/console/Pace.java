@@ -33,7 +33,13 @@ final class Pace {
     synchronized void note(RunStatus status, Instant now) {
         // A run may report less often than it is asked, and its rate stands until it does.
         if (last == null || !last.updated().equals(status.updated()) || last.phase() != status.phase()) {
-            measure(status, last != null && last.started().equals(status.started()) && status.phase().isLive() ? last : null);
+            measure(
+                    status,
+                    last != null
+                                    && last.started().equals(status.started())
+                                    && status.phase().isLive()
+                            ? last
+                            : null);
         }
         last = status;
         samples.addLast(new Sample(now, rate, status.phase().isLive() ? status.lagMillis() : null));
@@ -64,7 +70,9 @@ final class Pace {
 
     /** @param before null unless it is of the same run, and that goes on */
     private void measure(RunStatus status, @Nullable RunStatus before) {
-        double seconds = before != null ? Duration.between(before.updated(), status.updated()).toMillis() / 1000.0 : 0;
+        double seconds = before != null
+                ? Duration.between(before.updated(), status.updated()).toMillis() / 1000.0
+                : 0;
         Map<SourceTable, TablePace> paces = new HashMap<>();
         for (RunStatus.SourceReport source : status.sources()) {
             for (RunStatus.TableReport table : source.tables()) {
@@ -73,7 +81,9 @@ final class Pace {
             }
         }
         tables = paces;
-        rate = before != null ? paces.values().stream().mapToDouble(TablePace::rate).sum() : null;
+        rate = before != null
+                ? paces.values().stream().mapToDouble(TablePace::rate).sum()
+                : null;
     }
 
     private static TablePace paceOf(RunStatus.TableReport table, @Nullable TablePace before, double seconds) {

@@ -111,7 +111,11 @@ class ConsolePageTest {
                 again.stop().assertDone();
             }
             page.awaitText("#notices", "It was stopped");
-            assertThat(browser.errors()).as("the refusal of the second verify").singleElement().asString().contains("409");
+            assertThat(browser.errors())
+                    .as("the refusal of the second verify")
+                    .singleElement()
+                    .asString()
+                    .contains("409");
             assertThat(browser.requests()).allMatch(url -> url.startsWith(console.origin()) || url.startsWith("data:"));
         }
         page.awaitText("#offline", "does not answer");
@@ -167,12 +171,15 @@ class ConsolePageTest {
             page.open(console.address().toString());
             try (Running slow = job.start()) {
                 page.awaitText("#tables", "of about 200");
-                Await.await("the bar moves", () -> browser.evaluate("document.querySelector('#tables progress').value > 0")
-                        .asBoolean());
+                Await.await(
+                        "the bar moves",
+                        () -> browser.evaluate("document.querySelector('#tables progress').value > 0")
+                                .asBoolean());
                 page.picture("snapshot");
                 slow.stop();
             }
-            try (Running running = job.edit(text.replace(", read_limit.rows_per_second = 1", "")).start()) {
+            try (Running running = job.edit(text.replace(", read_limit.rows_per_second = 1", ""))
+                    .start()) {
                 page.awaitText("#audit", "1 of 1 target proven equal", "only reports");
                 assertThat(page.text("#tables .pill")).isEqualTo("equal");
                 mysql.execute("SET sql_log_bin = 0", "UPDATE parks SET name = 'moved' WHERE id = 7");
