@@ -12,8 +12,12 @@ final class GeometryConverter implements Converter {
     @Override
     public Object read(byte[] text, int offset, int length) {
         int size = length / 2;
+        return ofEwkb(Digits.hex(text, offset, size <= small.length ? small : new byte[size], size), 0, size);
+    }
+
+    static Object ofEwkb(byte[] bytes, int offset, int length) {
         try {
-            return Ewkb.read(Digits.hex(text, offset, size <= small.length ? small : new byte[size], size), 0, size);
+            return Ewkb.read(bytes, offset, length);
         } catch (RefusedValueException e) {
             return new Unreadable("cannot travel: " + e.getMessage() + ".");
         }
