@@ -51,7 +51,8 @@ class CommandsOnS3Test {
             job.await("the mended rows have arrived", () -> search.count(index) == 4);
             command(machines, "replay").assertDone();
             assertThat(Files.readAllLines(letters)).isEmpty();
-            command(machines, "explain", mysql.databaseName() + ".parks", "2").assertDone();
+            command(machines, "explain", "--table", mysql.databaseName() + ".parks", "--key", "2")
+                    .assertDone();
 
             search.delete("/" + index + "/_doc/1?refresh=true");
             command(machines, "resync").assertDone();

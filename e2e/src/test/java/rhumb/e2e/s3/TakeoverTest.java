@@ -3,15 +3,18 @@ package rhumb.e2e.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.e2e.Forked;
 import rhumb.e2e.Rhumb;
+import rhumb.spi.storage.Storage;
 import rhumb.testing.MySqlClient;
 import rhumb.testing.TcpProxy;
 import rhumb.testing.TestServers;
@@ -66,7 +69,7 @@ class TakeoverTest {
 
     @Test
     void aSecondRunIsRefusedAndOneThatWakesAfterATakeoverStops() throws Exception {
-        try (Forked paused = Machines.fork(machines.next(), 5)) {
+        try (Forked paused = Machines.fork(machines.next(), 4)) {
             awaitCopy(paused);
             machines.awaitCheckpoint(paused);
             machines.next().run().assertRefused(machines.state, "another run holds it");
@@ -110,6 +113,30 @@ class TakeoverTest {
             machines.awaitCheckpoint(run);
             run.stop().assertDone();
         }
+    }
+
+    @Test
+    void aFolderThatWasCopiedFromADiskResumesAndSoDoesAStoredLease() throws IOException {
+        Rhumb local = Rhumb.job(folder, Files.readString(machines.next().file()));
+        local.runUntilCaughtUp().assertDone();
+        Path state = Storage.path(machines.state);
+        try (Stream<Path> files = Files.walk(local.state())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.copy(file, state.resolve(local.state().relativize(file)));
+            }
+        }
+        change(10);
+        assertThat(machines.next().runUntilCaughtUp().assertDone().err()).contains("Resuming from " + machines.state);
+        assertThat(rowsOf(copy)).isEqualTo(rowsOf(source));
+
+        Files.writeString(state.resolve("lock"), """
+                {"format":1,"holder":"6f1c1c0e-5d0b-4a57-9c55-0d8f3f1f7a10","seconds":1,"renewal":"0b5b5a0c-8f0e-4b0e-a6a3-52f5c7f0c1d2"}""");
+        assertThat(machines.next()
+                        .startCommand("retire")
+                        .awaitEnd()
+                        .assertDone()
+                        .err())
+                .contains("Taking over when its 1 s");
     }
 
     /** Each round opens two towns with shops, renumbers one town and closes another. */

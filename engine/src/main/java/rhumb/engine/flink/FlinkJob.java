@@ -122,7 +122,7 @@ public final class FlinkJob {
             }
             if (!Storage.isLocal(plan.home().folder())) {
                 LeaseGate gate = new LeaseGate(plan.home().folder().toString());
-                input = beside(step, "Lease", "lease", input.map(gate, type));
+                input = beside(step, "Lease", "lease", input.transform("Lease", type, gate));
             }
             CheckpointLag.before(sink, input, control)
                     .sinkTo(step.call(sink.sink()::createFlinkSink))

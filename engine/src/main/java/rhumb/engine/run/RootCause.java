@@ -2,6 +2,7 @@ package rhumb.engine.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 import org.apache.flink.runtime.checkpoint.CheckpointException;
 import org.apache.flink.runtime.checkpoint.CheckpointFailureManager;
 import org.apache.flink.runtime.operators.coordination.TaskNotRunningException;
@@ -10,6 +11,7 @@ import org.apache.flink.util.SerializedThrowable;
 import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
+import rhumb.spi.storage.Storage;
 
 /** Finds, under Flink's wrappers, the fault that the user should hear of. */
 final class RootCause {
@@ -21,6 +23,11 @@ final class RootCause {
         for (Throwable cause : chain) {
             if (cause instanceof JobException || cause instanceof OutageException) {
                 return (RuntimeException) cause;
+            } else if (cause instanceof UnsupportedFileSystemSchemeException && !Storage.isLocal(state.root())) {
+                return new JobException(
+                        "Flink cannot reach the state in " + state.root()
+                                + ".\n  Put flink-s3-fs-presto or flink-s3-fs-hadoop in the cluster's plugins folder.",
+                        failure);
             } else if (cause instanceof OutOfMemoryError) {
                 return new JobException(
                         "the job ran out of memory (" + cause.getMessage() + ")."

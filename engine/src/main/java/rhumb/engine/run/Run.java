@@ -135,6 +135,10 @@ public final class Run {
                     plan.mode() == JobMode.BATCH || caller.untilCaughtUp().getAsBoolean();
             return new RunResult(ending, end.rows(), endAwaited && end.phase() == Phase.STOPPED);
         } catch (RuntimeException e) {
+            if (state.isLost() && !Files.exists(state.root().resolve(CheckpointStore.SUBMISSION))) {
+                LateWrites.repair(plan);
+            }
+            state.requireNotLost();
             keeper.noteError(String.valueOf(e.getMessage()));
             keeper.publish(Phase.FAILED);
             throw e;
@@ -147,10 +151,6 @@ public final class Run {
         try (RunningJob job = starter.call()) {
             end = new JobWatch(job, plan, state, control, keeper).untilEnd();
         } catch (Exception e) {
-            if (state.isLost() && !Files.exists(state.root().resolve(CheckpointStore.SUBMISSION))) {
-                LateWrites.repair(plan);
-            }
-            state.requireNotLost();
             throw RootCause.explain(e, state);
         }
         Submission.clear(state);

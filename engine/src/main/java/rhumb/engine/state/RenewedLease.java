@@ -29,6 +29,7 @@ import rhumb.spi.storage.Fence;
 final class RenewedLease extends Fence implements Lease {
     private static final int DEFAULT_SECONDS = 15;
     private static final int RENEWALS_IN_A_TERM = 5;
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration POLL = Duration.ofMillis(250);
 
     private final Path root;
@@ -77,16 +78,15 @@ final class RenewedLease extends Fence implements Lease {
         long seen = System.nanoTime();
         Duration term = first.note().term();
         boolean told = false;
-        for (long waited = 0; waited < term.toNanos(); waited = System.nanoTime() - seen) {
-            if (!told && waited > term.toNanos() / 3) {
-                told = true;
-                UserLog.info("The last run no longer renews its lease on " + root + ". Taking over when its "
-                        + term.toSeconds() + " s are up.");
-            }
+        while (System.nanoTime() - seen < term.toNanos()) {
             LockSupport.parkNanos(POLL.toNanos());
             LeaseNote.Stored now = LeaseNote.in(file);
             if (!Objects.equals(now.version(), first.version())) {
                 return Optional.of(now).filter(changed -> changed.note().term().isZero());
+            } else if (!told && System.nanoTime() - seen > term.toNanos() / 3) {
+                told = true;
+                UserLog.info("The last run no longer renews its lease on " + root + ". Taking over when its "
+                        + term.toSeconds() + " s are up.");
             }
         }
         return Optional.of(first);
@@ -153,11 +153,14 @@ final class RenewedLease extends Fence implements Lease {
 
     @Override
     public void check() {
-        for (int attempt = 0; !isTrusted(); attempt++) {
+        if (isTrusted()) {
+            return;
+        }
+        for (long began = System.nanoTime(); !isTrusted(); ) {
             if (lost || !open) {
                 throw new JobException("this run stops, since another has taken over " + root
                         + " while it was paused or cut off from the store.\n  The other run carries the job on.");
-            } else if (attempt == RENEWALS_IN_A_TERM) {
+            } else if (System.nanoTime() - began > PATIENCE.toNanos()) {
                 throw new OutageException("cannot renew " + file + " in time: the store is too slow.");
             }
             renewNow();
@@ -170,7 +173,7 @@ final class RenewedLease extends Fence implements Lease {
 
     private void renewNow() {
         try {
-            if (renewing.tryLock(note.term().toNanos() / RENEWALS_IN_A_TERM, NANOSECONDS)) {
+            if (renewing.tryLock(POLL.toNanos(), NANOSECONDS)) {
                 try {
                     if (!isTrusted()) {
                         renew();
