@@ -115,6 +115,24 @@ class MySqlToIcebergTest {
         assertThat(stored("places")).hasSize(6).containsAll(synced);
     }
 
+    @Test
+    void theRemediesForAColumnWithNoDeclaredSridWork() {
+        mysql.execute(
+                "CREATE TABLE places (id INT PRIMARY KEY, g POINT)", "INSERT INTO places VALUES (1, POINT(13, 52))");
+        assertThat(job("").runUntilCaughtUp().err()).contains("CAST(g AS GEOMETRY(0))", "ST_SetSRID(g, 4326)");
+
+        Rhumb.job(folder, """
+                        env { job.mode = STREAMING }
+                        source { MySQL-CDC { %s, table-names = ["%s.places"] } }
+                        transform { Sql { query = "SELECT id, CAST(g AS GEOMETRY(0)) AS a, ST_SetSRID(g, 4326) AS b FROM places" } }
+                        sink { %s }
+                        """.formatted(Rhumb.connection(mysql), mysql.databaseName(), lake().block("")))
+                .runUntilCaughtUp()
+                .assertDone();
+        assertThat(stored("places"))
+                .isEqualTo(mysql.query("SELECT id, HEX(ST_AsBinary(g)) a, HEX(ST_AsBinary(g)) b FROM places"));
+    }
+
     /** One key changes several times, and rows move between keys and between partitions. */
     private void change(int firstId) {
         mysql.update(ADD_PLACES, firstId);

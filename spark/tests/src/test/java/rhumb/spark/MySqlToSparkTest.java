@@ -83,19 +83,43 @@ class MySqlToSparkTest {
                 "DELETE FROM depots WHERE id = 200");
         RhumbCommand.job(folder, job);
 
+        assertSparkAgrees(mysql, 21);
+        assertThat(Sparks.V4_1
+                        .sql("SELECT DISTINCT file_format FROM lake.synced.depots.delete_files")
+                        .rows())
+                .containsExactly("PUFFIN");
+
+        // With a third file, the job merges them.
+        mysql.execute("UPDATE depots SET name = 'merged' WHERE id IN (2, 5)");
+        RhumbCommand.job(folder, job);
+        assertSparkAgrees(mysql, 21);
+        assertThat(Sparks.V4_1
+                        .sql("SELECT count(*) FROM lake.synced.depots.files")
+                        .rows())
+                .containsExactly("1");
+
+        // Spark's own compaction moves the rows, and the job finds them.
+        mysql.execute("DELETE FROM depots WHERE id = 4");
+        RhumbCommand.job(folder, job);
+        Sparks.V4_1.sql("REFRESH TABLE lake.synced.depots");
+        Sparks.V4_1.sql(
+                "CALL lake.system.rewrite_data_files(table => 'synced.depots', options => map('rewrite-all', 'true'))");
+        mysql.execute("DELETE FROM depots WHERE id = 7", "UPDATE depots SET name = 'moved' WHERE id > 25");
+        RhumbCommand.job(folder, job);
+        assertSparkAgrees(mysql, 19);
+    }
+
+    private static void assertSparkAgrees(MySqlClient mysql, int rows) {
+        Sparks.V4_1.sql("REFRESH TABLE lake.synced.depots");
         assertThat(Sparks.V4_1
                         .sql(
                                 "SELECT id, name, year(opened), ST_SRID(site), site::BINARY, ST_SRID(plot), plot::BINARY FROM lake.synced.depots")
                         .rows())
-                .hasSize(21)
+                .hasSize(rows)
                 .containsExactlyInAnyOrderElementsOf(
                         rows(
                                 mysql,
                                 "SELECT id, name, YEAR(opened) + 0, ST_SRID(site), HEX(SUBSTRING(site, 5)), ST_SRID(plot), HEX(SUBSTRING(plot, 5)) FROM depots"));
-        assertThat(Sparks.V4_1
-                        .sql("SELECT count(*) > 0 FROM lake.synced.depots.delete_files")
-                        .rows())
-                .containsExactly("true");
     }
 
     private static String connection(MySqlClient mysql) {

@@ -79,9 +79,6 @@ record IcebergWarehouse(IcebergCatalog catalog) implements Warehouse {
         TableName name = TableName.of(id);
         Table table = catalog.load(name);
         CatalogTable columns = StoredTable.of(catalog, name, table).table();
-        if (columns.primaryKey().isPresent()) {
-            IcebergErrors.run("alter " + name.describe(), () -> FileWriter.allowGlobalDeletes(table));
-        }
         List<Batch> batches = new ArrayList<>();
         long count = write(name, table, columns, rows, batches);
         if (count > 0) {

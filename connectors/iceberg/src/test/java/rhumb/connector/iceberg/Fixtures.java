@@ -1,5 +1,7 @@
 package rhumb.connector.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -74,6 +77,12 @@ public final class Fixtures {
             throw new UncheckedIOException(e);
         }
         return rows;
+    }
+
+    public static void assertNeverHadEqualityDeletes(Table table) {
+        assertThat(table.snapshots())
+                .allSatisfy(snapshot ->
+                        assertThat(snapshot.summary()).containsEntry(SnapshotSummary.TOTAL_EQ_DELETES_PROP, "0"));
     }
 
     /** By the catalog that Spark uses for a folder. */

@@ -15,6 +15,7 @@ import rhumb.connector.iceberg.catalog.CatalogSettings;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.core.event.Event;
+import rhumb.spi.StepFolder;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.tables.TableWrites;
 
@@ -23,7 +24,12 @@ import rhumb.spi.tables.TableWrites;
  * PendingCommit} for the step and the run.
  */
 public record CommittingSink(
-        CatalogSettings settings, TableWrites<PlannedTable> writes, String step, String run, DeadLetters letters)
+        CatalogSettings settings,
+        TableWrites<PlannedTable> writes,
+        String step,
+        String run,
+        DeadLetters letters,
+        StepFolder folder)
         implements Sink<Event>,
                 SupportsCommitter<PendingCommit>,
                 SupportsPreCommitTopology<PendingCommit, PendingCommit> {

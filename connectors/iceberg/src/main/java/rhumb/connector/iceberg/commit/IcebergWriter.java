@@ -6,9 +6,12 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.schema.PlannedTable;
+import rhumb.connector.iceberg.upkeep.Upkeep;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
@@ -24,6 +27,7 @@ final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> 
     private final LetterWriter letters;
     private final long budget;
     private long buffered;
+    private long handedOverAt;
 
     IcebergWriter(CommittingSink sink, long budget) {
         this.sink = sink;
@@ -66,9 +70,23 @@ final class IcebergWriter implements CommittingSinkWriter<Event, PendingCommit> 
     public List<PendingCommit> prepareCommit() {
         tables.values().forEach(TableWriter::spill);
         buffered = 0;
-        return tables.values().stream()
+        List<PendingCommit> commits = tables.values().stream()
                 .flatMap(table -> table.handOver(sink.step(), sink.run()).stream())
                 .toList();
+        long now = System.currentTimeMillis();
+        if (commits.isEmpty() && now - handedOverAt < Upkeep.IDLE_TURN.toMillis()) {
+            return commits;
+        }
+        handedOverAt = now;
+        // Flink calls a committer only with something to commit, and quiet tables need their upkeep too.
+        return commits.isEmpty()
+                ? sink.writes().all().stream()
+                        .filter(PlannedTable::upkeep)
+                        .limit(1)
+                        .map(plan -> new PendingCommit(
+                                sink.step(), sink.run(), 0, now, plan.name(), new UUID(0, 0), List.of()))
+                        .toList()
+                : commits;
     }
 
     @Override

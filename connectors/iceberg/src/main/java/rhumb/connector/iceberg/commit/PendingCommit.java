@@ -8,7 +8,7 @@ import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.write.Batch;
 
 /**
- * What one writer has for one table at a checkpoint.
+ * What one writer has for one table at a checkpoint. With no batches, it only gives the committer a turn for upkeep.
  *
  * @param step names the sink alike on every run of its job
  * @param run names the run that wrote it; within a run, checkpoints have rising numbers
@@ -31,6 +31,6 @@ record PendingCommit(
     }
 
     static SimpleVersionedSerializer<PendingCommit> serializer() {
-        return JsonState.of(PendingCommit.class, 2);
+        return JsonState.of(PendingCommit.class, 3);
     }
 }

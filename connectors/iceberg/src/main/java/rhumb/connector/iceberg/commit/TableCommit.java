@@ -1,39 +1,34 @@
 package rhumb.connector.iceberg.commit;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.apache.iceberg.AppendFiles;
-import org.apache.iceberg.DataFile;
+import java.util.UUID;
+import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.position.PositionIndex;
+import rhumb.connector.iceberg.position.Staging;
 import rhumb.connector.iceberg.resync.Removals;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Batch;
 
 /**
- * Applies batches to a table, in order and all at once. A delete bears only on the rows of earlier snapshots, so each
- * batch that has one starts a snapshot, and the transaction makes them appear together.
+ * Changes a table all at once, and brings the claims of its authors up to date.
+ *
+ * @param authors those whose rows it adds; none for a person's
  */
-public final class TableCommit {
+public record TableCommit(IcebergCatalog catalog, TableName name, List<Author> authors, PositionIndex index) {
     private static final int MOST_ATTEMPTS = 20;
 
     /** Looks at the table before each attempt. */
@@ -42,144 +37,95 @@ public final class TableCommit {
         Optional<Map<String, String>> check(Table table);
     }
 
-    private final Table table;
-    private final Transaction transaction;
-    private final Removals removals;
-    private final @Nullable Snapshot base;
-    private final List<DataFile> added = new ArrayList<>();
-    private final List<DataFile> waitingRows = new ArrayList<>();
-    private final List<DeleteFile> needless = new ArrayList<>();
-    private @Nullable DeleteFile waitingKeys;
-    private List<ManifestFile> committed;
-    private boolean guarded;
-    private boolean overtaken;
-
-    private TableCommit(TableName name, Table table, Transaction transaction, List<Author> authors) throws IOException {
-        this.removals = new Removals(name, transaction, authors);
-        this.table = table;
-        this.transaction = transaction;
-        this.base = table.currentSnapshot();
-        this.committed = base == null ? List.of() : base.dataManifests(table.io());
+    private interface Change {
+        void stage(Staging staging, Removals removals) throws IOException;
     }
 
-    /**
-     * Starts anew whenever another writer comes first, as what it has found out about the table may then be wrong.
-     *
-     * @param authors those whose rows the batches hold; none for a person's
-     */
+    /** For a command that commits once. */
     public static void apply(
             IcebergCatalog catalog,
             TableName name,
             List<Author> authors,
             List<Batch> batches,
             Precondition precondition) {
-        IcebergErrors.run("commit to " + name.describe(), () -> {
+        try (PositionIndex index = new PositionIndex(scratchOf(authors))) {
+            new TableCommit(catalog, name, authors, index).apply(batches, precondition);
+        }
+    }
+
+    /** Commits the transaction that creates a table, with its first rows. */
+    public static void create(TableName name, Transaction creation, List<Batch> batches) throws IOException {
+        try (PositionIndex index = new PositionIndex(scratchOf(List.of()))) {
+            Staging staging = new Staging(name, creation, index, Author.PERSON);
+            stage(batches, staging, new Removals(name, staging, List.of()));
+            staging.flush();
+            creation.commitTransaction();
+        }
+    }
+
+    /** The batches take effect in order. */
+    void apply(List<Batch> batches, Precondition precondition) {
+        commit(precondition, (staging, removals) -> stage(batches, staging, removals))
+                .ifPresent(table -> CatalogUtil.deleteFiles(
+                        table.io(),
+                        batches.stream()
+                                .flatMap(batch -> batch.keys().stream())
+                                .map(DeleteFile::location)
+                                .toList(),
+                        "key"));
+    }
+
+    /** For a change that leaves the rows as they are. */
+    void tidy(UUID tableUuid, ThrowingConsumer<Staging, IOException> change) {
+        commit(
+                table -> {
+                    name.requireSame(tableUuid, table);
+                    return Optional.of(Map.of());
+                },
+                (staging, removals) -> change.accept(staging));
+    }
+
+    /** Starts anew whenever another writer comes first. Gives the table, if anything was left to commit. */
+    private Optional<Table> commit(Precondition precondition, Change change) {
+        return IcebergErrors.call("commit to " + name.describe(), () -> {
             for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
                 Table table = catalog.load(name);
                 Optional<Map<String, String>> properties = precondition.check(table);
-                if (properties.isEmpty()
-                        || new TableCommit(name, table, table.newTransaction(), authors)
-                                .attempt(batches, properties.get())) {
-                    return;
+                if (properties.isEmpty()) {
+                    return Optional.empty();
+                }
+                String tag = authors.isEmpty() ? Author.PERSON : authors.get(0).tag();
+                Staging staging = new Staging(name, table.newTransaction(), index, tag);
+                Removals removals = new Removals(name, staging, authors);
+                change.stage(staging, removals);
+                Map<String, String> all = new HashMap<>(removals.claims());
+                all.putAll(properties.get());
+                staging.changeProperties(all, List.of());
+                if (staging.commit()) {
+                    return Optional.of(table);
                 }
             }
             throw new CommitFailedException("other writers came first %s times", MOST_ATTEMPTS);
         });
     }
 
-    /** Commits the transaction that creates a table, with its first rows. */
-    public static void create(TableName name, Transaction creation, List<Batch> batches) throws IOException {
-        TableCommit commit = new TableCommit(name, creation.table(), creation, List.of());
-        commit.stage(batches);
-        commit.finish();
+    private static Path scratchOf(List<Author> authors) {
+        return authors.isEmpty()
+                ? Path.of(System.getProperty("java.io.tmpdir"))
+                : authors.get(0).folder().scratch();
     }
 
-    private boolean attempt(List<Batch> batches, Map<String, String> properties) throws IOException {
-        try {
-            stage(batches);
-            Map<String, String> claims = removals.claims();
-            UpdateProperties update = transaction.updateProperties();
-            claims.forEach(update::set);
-            properties.forEach(update::set);
-            batches.stream().map(Batch::spentProperty).filter(Objects::nonNull).forEach(update::remove);
-            update.commit();
-            finish();
-            return true;
-        } catch (ValidationException e) {
-            if (!overtaken) {
-                throw e;
-            }
-            return false;
-        }
-    }
-
-    private void stage(List<Batch> batches) throws IOException {
+    private static void stage(List<Batch> batches, Staging staging, Removals removals) throws IOException {
         for (Batch batch : batches) {
             if (batch.truncates()) {
-                endSnapshot();
-                stage(transaction.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
-                restartKeySearch();
+                staging.stage(transaction -> transaction.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()));
             } else if (batch.boundary() != null) {
-                endSnapshot();
-                removals.pass(batch.boundary(), this::stage);
-                restartKeySearch();
+                removals.pass(batch.boundary());
             }
-            DeleteFile keys = batch.keys(table).orElse(null);
-            if (keys != null && batch.onlyInserts() && !KeySearch.mayReplaceRows(table, keys, committed, added)) {
-                needless.add(keys);
-            } else if (keys != null) {
-                endSnapshot();
-                waitingKeys = keys;
+            staging.delta().add(batch);
+            if (batch.spentProperty() != null) {
+                staging.changeProperties(Map.of(), List.of(batch.spentProperty()));
             }
-            List<DataFile> rows = batch.data(table);
-            waitingRows.addAll(rows);
-            added.addAll(rows);
-        }
-        endSnapshot();
-    }
-
-    private void restartKeySearch() {
-        Snapshot staged = transaction.table().currentSnapshot();
-        committed = staged == null ? List.of() : staged.dataManifests(table.io());
-        added.clear();
-    }
-
-    private void endSnapshot() {
-        if (waitingKeys != null) {
-            RowDelta delta = transaction.newRowDelta().addDeletes(waitingKeys);
-            waitingRows.forEach(delta::addRows);
-            stage(delta);
-        } else if (!waitingRows.isEmpty()) {
-            AppendFiles append = transaction.newAppend();
-            waitingRows.forEach(append::appendFile);
-            stage(append);
-        }
-        waitingKeys = null;
-        waitingRows.clear();
-    }
-
-    private void stage(SnapshotUpdate<?> update) {
-        if (!guarded) {
-            update.validateWith(this::startsAtBase);
-            guarded = true;
-        }
-        update.commit();
-    }
-
-    private boolean startsAtBase(Iterable<Snapshot> ancestors) {
-        Iterator<Snapshot> latestFirst = ancestors.iterator();
-        overtaken = latestFirst.hasNext()
-                ? base == null || latestFirst.next().snapshotId() != base.snapshotId()
-                : base != null;
-        return !overtaken;
-    }
-
-    private void finish() {
-        transaction.commitTransaction();
-        try {
-            needless.forEach(file -> table.io().deleteFile(file.location()));
-        } catch (RuntimeException e) {
-            LoggerFactory.getLogger(getClass()).warn("cannot delete a file that {} does not need", table.name(), e);
         }
     }
 }

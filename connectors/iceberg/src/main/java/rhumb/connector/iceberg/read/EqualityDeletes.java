@@ -2,15 +2,12 @@ package rhumb.connector.iceberg.read;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -18,7 +15,6 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types.NestedField;
 import rhumb.connector.iceberg.value.Cells;
-import rhumb.spi.error.JobException;
 
 /**
  * The keys that a snapshot's equality deletes name, each with the last sequence number that deleted it. So a delete
@@ -59,18 +55,8 @@ final class EqualityDeletes {
         return bearing;
     }
 
-    /** The column may have been dropped since. */
     NestedField field(int id) {
-        return Stream.concat(
-                        Stream.of(schema),
-                        table.schemas().values().stream()
-                                .sorted(Comparator.comparingInt(Schema::schemaId)
-                                        .reversed()))
-                .map(each -> each.asStruct().field(id))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseThrow(() -> new JobException("cannot read " + table.name()
-                        + ": it has equality deletes on a nested field.\n  Compact it first, which applies them."));
+        return KeyFields.find(table, schema, id);
     }
 
     private void load(DeleteFile file, Map<Cells, Long> keys) {

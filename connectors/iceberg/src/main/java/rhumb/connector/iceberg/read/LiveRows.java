@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -40,7 +41,7 @@ public final class LiveRows implements Scan {
             key.stream().filter(field -> !read.contains(field)).toList().forEach(read::add);
             deletedKeys.add(new DeletedKeys(key.stream().mapToInt(read::indexOf).toArray(), keys));
         });
-        deletedPositions = positions(table, task);
+        deletedPositions = positions(table, task.file(), task.deletes());
         sequence = task.file().dataSequenceNumber();
         reader = RhumbTypes.rowReader(columns);
         rows = new ParquetRows(table, task.file(), new Schema(read), PartitionUtil.constantsMap(task));
@@ -88,11 +89,11 @@ public final class LiveRows implements Scan {
     }
 
     /** The rows of the file that are deleted by their position. */
-    public static PositionDeleteIndex positions(Table table, FileScanTask task) {
-        List<DeleteFile> files = task.deletes().stream()
+    public static PositionDeleteIndex positions(Table table, DataFile data, List<DeleteFile> deletes) {
+        List<DeleteFile> files = deletes.stream()
                 .filter(file -> file.content() == FileContent.POSITION_DELETES)
                 .toList();
-        String location = task.file().location();
+        String location = data.location();
         return files.isEmpty()
                 ? PositionDeleteIndex.empty()
                 : IcebergErrors.call(

@@ -12,6 +12,7 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.parquet.InternalReader;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
@@ -44,12 +45,17 @@ public final class ParquetRows implements AutoCloseable {
 
     /** The constants are the values of columns that the file need not hold, by field id. */
     public ParquetRows(Table table, ContentFile<?> content, Schema columns, Map<Integer, ?> constants) {
+        this(table, table.io(), content, columns, constants);
+    }
+
+    /** For a file outside the table's storage. */
+    public ParquetRows(Table table, FileIO io, ContentFile<?> content, Schema columns, Map<Integer, ?> constants) {
         action = "read " + content.location();
         if (content.format() != FileFormat.PARQUET) {
             throw new JobException("cannot " + action + ": it is " + content.format()
                     + ", and Rhumb reads Parquet only." + "\n  Rewrite the table's files as Parquet.");
         }
-        file = IcebergErrors.call(action, () -> open(table.io().newInputFile(content.location()), content));
+        file = IcebergErrors.call(action, () -> open(io.newInputFile(content.location()), content));
         try {
             stored = withIds(table, file.getFileMetaData().getSchema());
             file.setRequestedSchema(ParquetSchemaUtil.pruneColumns(stored, columns));

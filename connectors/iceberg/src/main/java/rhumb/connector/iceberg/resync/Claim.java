@@ -7,9 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -99,15 +97,12 @@ public record Claim(String step, long since, long aloneUntil, boolean inherits) 
 
     /** Tells whose rows each of the table's committed files holds. */
     public Function<DataFile, Whose> judge(Author author, Table table) {
-        Set<Long> appends = toStream(new History(table).retained())
-                .filter(snapshot -> DataOperations.APPEND.equals(snapshot.operation()))
-                .map(Snapshot::sequenceNumber)
-                .collect(Collectors.toSet());
+        Appends appends = Appends.of(table);
         return file -> {
             Optional<String> tag = Author.tagOf(file);
             if (tag.isPresent() && !tag.get().equals(Author.UNKNOWN)) {
                 return tag.get().equals(author.tag()) ? Whose.OWN : Whose.ANOTHERS;
-            } else if (tag.isEmpty() && appends.contains(file.fileSequenceNumber())) {
+            } else if (tag.isEmpty() && appends.added(file)) {
                 return Whose.ANOTHERS;
             } else if (file.dataSequenceNumber() <= aloneUntil || (tag.isPresent() && inherits)) {
                 return Whose.OWN;

@@ -3,28 +3,20 @@ package rhumb.connector.iceberg.resync;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.DeleteFiles;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Transaction;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.NestedField;
-import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
-import rhumb.connector.iceberg.value.Cells;
+import rhumb.connector.iceberg.position.Staging;
 import rhumb.connector.iceberg.write.Author;
-import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.spi.resync.UnownedRows;
 
 /**
@@ -32,8 +24,6 @@ import rhumb.spi.resync.UnownedRows;
  * unread. Only where another engine has rewritten files are keys compared.
  */
 final class FileSweep {
-    private static final int KEYS_IN_A_FILE = 100_000;
-
     private final TableName name;
     private final Table table;
     private final Author author;
@@ -93,27 +83,28 @@ final class FileSweep {
     }
 
     /** Throws, with nothing staged, if a row would go that may be another's. */
-    void stage(Transaction transaction, Consumer<SnapshotUpdate<?>> stage) throws IOException {
+    void stage(Staging staging) throws IOException {
         requireNoDoubt();
         doubtful.stream()
                 .map(FileScanTask::file)
                 .filter(file -> file.dataSequenceNumber() <= from)
                 .forEach(outdated::add);
-        List<DeleteFile> unsent = writeUnsentKeys();
-        if (!unsent.isEmpty()) {
-            RowDelta delta = transaction.newRowDelta();
-            unsent.forEach(delta::addDeletes);
-            stage.accept(delta);
+        if (!mixed.isEmpty()) {
+            List<String> locations =
+                    mixed.stream().map(task -> task.file().location()).toList();
+            new UnsentRows(name, table, author, from, key)
+                    .find(mixed, staging.delta().deleterIn(key, locations));
         }
         if (!outdated.isEmpty()) {
-            DeleteFiles deletion = transaction.newDelete();
-            if (outdated.size() == files) {
-                // This takes the delete files along.
-                deletion.deleteFromRowFilter(Expressions.alwaysTrue());
-            } else {
+            staging.stage(transaction -> {
+                DeleteFiles deletion = transaction.newDelete();
+                if (outdated.size() == files) {
+                    // This takes the delete files along.
+                    return deletion.deleteFromRowFilter(Expressions.alwaysTrue());
+                }
                 outdated.forEach(deletion::deleteFile);
-            }
-            stage.accept(deletion);
+                return deletion;
+            });
         }
     }
 
@@ -132,28 +123,5 @@ final class FileSweep {
                     "others may have written to it too, and the files that hold those rows do not tell who wrote them",
                     author.shares());
         }
-    }
-
-    private List<DeleteFile> writeUnsentKeys() throws IOException {
-        List<DeleteFile> written = new ArrayList<>();
-        List<Cells> keys = new ArrayList<>();
-        new UnsentRows(name, table, author, from, key).find(mixed, unsent -> {
-            keys.add(unsent);
-            if (keys.size() == KEYS_IN_A_FILE) {
-                written.add(drain(keys));
-            }
-        });
-        if (!keys.isEmpty()) {
-            written.add(drain(keys));
-        }
-        return written;
-    }
-
-    private DeleteFile drain(List<Cells> keys) {
-        DeleteFile file = IcebergErrors.call(
-                "write to " + name.describe(),
-                () -> new FileWriter(table, table::io, table.schema(), Map.of(), author.tag()).writeKeys(key, keys));
-        keys.clear();
-        return file;
     }
 }

@@ -6,13 +6,10 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Transaction;
+import org.apache.iceberg.util.PropertyUtil;
 import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.position.Staging;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.connector.iceberg.write.Boundary;
 
@@ -22,7 +19,7 @@ public final class Removals {
     private static final String RESYNC = "rhumb.resync.v1.";
 
     private final TableName name;
-    private final Transaction transaction;
+    private final Staging staging;
     /** As the transaction has made it so far. */
     private final Table table;
 
@@ -30,18 +27,26 @@ public final class Removals {
     private long claimedAt;
 
     /** Whatever the transaction adds is these authors'. */
-    public Removals(TableName name, Transaction transaction, List<Author> authors) throws IOException {
+    public Removals(TableName name, Staging staging, List<Author> authors) throws IOException {
         this.name = name;
-        this.transaction = transaction;
-        this.table = new BaseTable(((HasTableOperations) transaction.table()).operations(), name.describe());
+        this.staging = staging;
+        this.table = staging.table();
         this.claimedAt = new History(table).now();
         for (Author author : authors) {
             claims.put(author, Claim.of(author, table));
         }
     }
 
+    /** The sequence number at which each unfinished resync of the table began, by its author's tag. */
+    public static Map<String, Long> openResyncs(Table table) {
+        Map<String, Long> open = new HashMap<>();
+        PropertyUtil.propertiesWithPrefix(table.properties(), RESYNC)
+                .forEach((tag, text) -> open.put(tag, Long.valueOf(text.substring(text.indexOf(' ') + 1))));
+        return open;
+    }
+
     /** All batches before the boundary are staged. */
-    public void pass(Boundary boundary, Consumer<SnapshotUpdate<?>> stage) throws IOException {
+    public void pass(Boundary boundary) throws IOException {
         Author author = claims.keySet().stream()
                 .filter(each -> each.tag().equals(boundary.author()))
                 .findFirst()
@@ -57,18 +62,18 @@ public final class Removals {
         switch (boundary.kind()) {
             case RESYNC_BEGIN -> {
                 if (!sweep(author, claimedAt, boundary).mayRemoveRows()) {
-                    transaction.updateProperties().remove(property).commit();
+                    staging.changeProperties(Map.of(), List.of(property));
                 } else if (!open.startsWith(id)) {
-                    transaction.updateProperties().set(property, id + claimedAt).commit();
+                    staging.changeProperties(Map.of(property, id + claimedAt), List.of());
                 }
             }
             case RESYNC_END -> {
                 if (open.startsWith(id)) {
-                    remove(author, Long.parseLong(open.substring(id.length())), boundary, stage);
-                    transaction.updateProperties().remove(property).commit();
+                    remove(author, Long.parseLong(open.substring(id.length())), boundary);
+                    staging.changeProperties(Map.of(), List.of(property));
                 }
             }
-            case TRUNCATION -> remove(author, claimedAt, boundary, stage);
+            case TRUNCATION -> remove(author, claimedAt, boundary);
         }
     }
 
@@ -82,10 +87,9 @@ public final class Removals {
         return properties;
     }
 
-    private void remove(Author author, long from, Boundary boundary, Consumer<SnapshotUpdate<?>> stage)
-            throws IOException {
+    private void remove(Author author, long from, Boundary boundary) throws IOException {
         FileSweep sweep = sweep(author, from, boundary);
-        sweep.stage(transaction, stage);
+        sweep.stage(staging);
         if (!sweep.leavesOthers()) {
             claims.put(author, requireNonNull(claims.get(author)).aloneAt(claimedAt, author));
         }
@@ -95,7 +99,8 @@ public final class Removals {
         return new FileSweep(name, table, author, requireNonNull(claims.get(author)), from, boundary.key());
     }
 
-    private void advanceClaims() {
+    private void advanceClaims() throws IOException {
+        staging.flush();
         long now = new History(table).now();
         claims.replaceAll((author, claim) -> claim.isAloneAt(claimedAt) ? claim.aloneAt(now, author) : claim);
         claimedAt = now;

@@ -57,7 +57,7 @@ record UnsentRows(TableName name, Table table, Author author, long from, Schema 
     }
 
     private void addRows(FileScanTask task, StaleKeys keys) throws IOException {
-        PositionDeleteIndex deleted = LiveRows.positions(table, task);
+        PositionDeleteIndex deleted = LiveRows.positions(table, task.file(), task.deletes());
         try (ParquetRows rows = new ParquetRows(table, task.file(), key, PartitionUtil.constantsMap(task))) {
             long position = 0;
             for (StructLike row = rows.next(); row != null; row = rows.next()) {

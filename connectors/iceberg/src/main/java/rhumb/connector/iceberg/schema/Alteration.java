@@ -19,6 +19,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import rhumb.connector.iceberg.value.EdgeProperties;
 import rhumb.connector.iceberg.value.IcebergTypes;
+import rhumb.connector.iceberg.value.WkbColumns;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -48,14 +49,15 @@ public final class Alteration {
     /** For rows that no change announced. */
     public Alteration prepare() {
         if (plan.evolution() != PlannedTable.Evolution.NEVER) {
-            grow(plan.input()::column);
+            grow(plan.planned()::column);
         }
         return check();
     }
 
     Alteration follow(SchemaChange change) {
         CatalogTable previous = plan.keyed(change.previous());
-        UnaryOperator<String> newName = name -> change.renamedColumns().getOrDefault(name, name);
+        Map<String, String> renamed = WkbColumns.withCompanions(change.renamedColumns(), previous, input);
+        UnaryOperator<String> newName = name -> renamed.getOrDefault(name, name);
         Set<String> oldKey = previous.primaryKeyColumns().stream().map(newName).collect(Collectors.toSet());
         boolean rekeyed = !oldKey.equals(Set.copyOf(input.primaryKeyColumns()));
         if (rekeyed && (plan.shared() || plan.evolution() == PlannedTable.Evolution.NEVER)) {
@@ -72,7 +74,7 @@ public final class Alteration {
         Map<String, Column> before = new HashMap<>();
         for (Column column : previous.columns()) {
             // In a shared table, a renamed column counts as a new one.
-            if (!plan.shared() || !change.renamedColumns().containsKey(column.name())) {
+            if (!plan.shared() || !renamed.containsKey(column.name())) {
                 before.put(newName.apply(column.name()), column.withName(newName.apply(column.name())));
             }
         }
@@ -80,7 +82,7 @@ public final class Alteration {
         if (rekeyed) {
             identifyBy(List.of());
         }
-        shrink(previous, change.renamedColumns());
+        shrink(previous, renamed);
         grow(name -> Optional.ofNullable(before.get(name)));
         // Identifier fields must be required, and rows that the resync has yet to replace may hold null.
         if (rekeyed

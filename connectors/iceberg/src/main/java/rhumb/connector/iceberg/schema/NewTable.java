@@ -12,10 +12,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -27,11 +29,18 @@ import rhumb.connector.iceberg.value.IcebergTypes;
 import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
 import rhumb.core.type.BasicType;
+import rhumb.core.type.DataType;
+import rhumb.core.type.MapType;
+import rhumb.core.type.RowType;
 import rhumb.spi.error.Spelling;
 
 /** The table that is made for an input. */
 public record NewTable(Schema schema, PartitionSpec spec, Map<String, String> properties) {
+    /** The table property that bounds the history by count, which Iceberg's own cannot. */
+    public static final String MOST_SNAPSHOTS = "rhumb.history.max-snapshots";
+
     private static final Pattern TRANSFORM = Pattern.compile(
             "(?i)(year|month|day|hour|bucket|truncate)s?\\s*\\((?:\\s*(\\d{1,9})\\s*,)?(.+?)(?:,\\s*(\\d{1,9})\\s*)?\\)");
 
@@ -58,8 +67,9 @@ public record NewTable(Schema schema, PartitionSpec spec, Map<String, String> pr
 
     /** Why no Iceberg table can take the input. */
     public static List<String> faults(CatalogTable input) {
-        List<String> faults = new ArrayList<>();
+        List<String> faults = new ArrayList<>(clashes(input.columnNames(), ""));
         for (Column column : input.columns()) {
+            faults.addAll(clashes(column.type(), column.name() + "."));
             IcebergTypes.fault(column).ifPresent(faults::add);
             boolean fitForKey = switch (column.type().sqlType()) {
                 case FLOAT, DOUBLE, ARRAY, MAP, ROW, GEOMETRY, GEOGRAPHY -> false;
@@ -71,6 +81,35 @@ public record NewTable(Schema schema, PartitionSpec spec, Map<String, String> pr
                                 + ", which Iceberg does not take in a key. Cast it, or name other columns in iceberg.table.primary-keys.");
             }
         }
+        return faults;
+    }
+
+    /** Iceberg gives Parquet the names that Avro allows, in which a space is {@code _x20}. */
+    private static List<String> clashes(List<String> names, String parent) {
+        List<String> faults = new ArrayList<>();
+        Map<String, String> stored = new HashMap<>();
+        for (String name : names) {
+            String inFiles = name.isEmpty() ? name : AvroSchemaUtil.makeCompatibleName(name);
+            String other = stored.put(inFiles, name);
+            if (other != null && !other.equals(name)) {
+                faults.add("columns \"" + parent + other + "\" and \"" + parent + name + "\" would both be " + inFiles
+                        + " in Iceberg's files. Rename one in a Sql transform.");
+            }
+        }
+        return faults;
+    }
+
+    private static List<String> clashes(DataType type, String parent) {
+        if (type instanceof ArrayType array) {
+            return clashes(array.element(), parent);
+        } else if (type instanceof MapType map) {
+            return Stream.of(map.key(), map.value())
+                    .flatMap(part -> clashes(part, parent).stream())
+                    .toList();
+        }
+        List<RowType.Field> fields = type instanceof RowType row ? row.fields() : List.of();
+        List<String> faults = clashes(fields.stream().map(RowType.Field::name).toList(), parent);
+        fields.forEach(field -> faults.addAll(clashes(field.type(), parent + field.name() + ".")));
         return faults;
     }
 
@@ -109,6 +148,13 @@ public record NewTable(Schema schema, PartitionSpec spec, Map<String, String> pr
         properties.putIfAbsent(TableProperties.FORMAT_VERSION, "3");
         // Each commit writes the whole metadata anew, and a stream commits every few seconds.
         properties.putIfAbsent(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+        properties.putIfAbsent(TableProperties.MANIFEST_MIN_MERGE_COUNT, "8");
+        if (given.keySet().stream()
+                .noneMatch(name -> name.startsWith("history.expire.") || name.equals(MOST_SNAPSHOTS))) {
+            properties.put(
+                    TableProperties.MAX_SNAPSHOT_AGE_MS, Long.toString(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
+            properties.put(MOST_SNAPSHOTS, "500");
+        }
         if (input.comment() != null && !input.comment().isEmpty()) {
             properties.putIfAbsent("comment", input.comment());
         }

@@ -8,8 +8,10 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.TableName;
+import rhumb.connector.iceberg.value.WkbColumns;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
 import rhumb.core.table.Key;
 import rhumb.spi.Changes;
 import rhumb.spi.InputTable;
@@ -31,6 +33,8 @@ public record PlannedTable(
         Evolution evolution,
         SchemaValidationMode mode,
         Map<String, String> properties,
+        SpatialEncoding encoding,
+        boolean upkeep,
         Author author)
         implements PlannedWrite {
     public enum Writing {
@@ -44,6 +48,11 @@ public record PlannedTable(
         NEVER,
         WITH_SOURCE,
         ALWAYS
+    }
+
+    public enum SpatialEncoding {
+        NATIVE,
+        WKB
     }
 
     public PlannedTable {
@@ -80,6 +89,8 @@ public record PlannedTable(
                         .orElse(announces ? Evolution.WITH_SOURCE : Evolution.NEVER),
                 options.get(SchemaValidationMode.OPTION),
                 options.find(SinkOptions.WRITE_PROPERTIES).orElse(Map.of()),
+                options.get(SinkOptions.SPATIAL_ENCODING),
+                options.get(SinkOptions.UPKEEP),
                 author);
         plan.refuse(plan.faults(input.changes(), hasKey));
         input.lackInOldRows(SinkOptions.PRIMARY_KEYS.name(), givenKey)
@@ -115,7 +126,7 @@ public record PlannedTable(
         return keyed(input);
     }
 
-    /** The input with the primary key by which its rows replace each other, or with none. */
+    /** The input with the columns that are stored, and the primary key by which its rows replace each other, or with none. */
     public CatalogTable keyed(CatalogTable input) {
         List<String> key = !upserts() ? List.of() : givenKey.isEmpty() ? input.primaryKeyColumns() : givenKey;
         refuse(key.stream()
@@ -124,7 +135,12 @@ public record PlannedTable(
                         + Spelling.didYouMean(column, input.columnNames()))
                 .toList());
         List<Key> keys = key.isEmpty() ? List.of() : List.of(Key.primary(key));
-        return new CatalogTable(input.catalog(), input.id(), input.columns(), keys, input.comment());
+        List<Column> columns = input.columns();
+        if (encoding == SpatialEncoding.WKB) {
+            columns = WkbColumns.encode(columns);
+            refuse(WkbColumns.clashes(columns));
+        }
+        return new CatalogTable(input.catalog(), input.id(), columns, keys, input.comment());
     }
 
     private List<String> faults(Changes changes, boolean hasKey) {
@@ -145,6 +161,22 @@ public record PlannedTable(
                 .getOrDefault(TableProperties.DEFAULT_FILE_FORMAT, "parquet")
                 .equalsIgnoreCase("parquet")) {
             faults.add("Rhumb writes Parquet only. Remove write.format.default from iceberg.table.write-props.");
+        }
+        for (String name : List.of(
+                TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MIN_SNAPSHOTS_TO_KEEP, NewTable.MOST_SNAPSHOTS)) {
+            int digits = name.equals(TableProperties.MAX_SNAPSHOT_AGE_MS) ? 18 : 9;
+            if (!properties.getOrDefault(name, "1").matches("[1-9]\\d{0," + (digits - 1) + "}")) {
+                faults.add(name + " in iceberg.table.write-props must be a whole number above 0, of at most " + digits
+                        + " digits.");
+            }
+        }
+        if (properties.getOrDefault(TableProperties.FORMAT_VERSION, "3").matches("[12]")
+                && planned().columns().stream()
+                        .flatMap(Column::shapes)
+                        .findAny()
+                        .isPresent()) {
+            faults.add(
+                    "Iceberg has spatial types only from format version 3. Set spatial_encoding = wkb, or remove format-version.");
         }
         return faults;
     }

@@ -14,7 +14,6 @@ import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Batch;
-import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 
@@ -38,9 +37,6 @@ public record SchemaFollower(IcebergCatalog catalog, PlannedTable plan) {
                     mark == null ? null : table.schemas().get(Integer.valueOf(mark.substring(0, mark.indexOf(' '))));
             if (earlier == null) {
                 new Alteration(plan, table, input).prepare().commit(Map.of());
-            }
-            if (plan.upserts()) {
-                FileWriter.allowGlobalDeletes(table);
             }
             Schema schema = table.schema();
             return new Prepared(table, new RowLayout(plan.keyed(input), schema, earlier == null ? schema : earlier));

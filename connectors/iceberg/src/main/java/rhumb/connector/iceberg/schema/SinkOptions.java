@@ -52,6 +52,19 @@ public final class SinkOptions {
             "Iceberg's table properties, such as `write.parquet.compression-codec`. A new table gets them, and they"
                     + " govern the files that this sink writes to any table.");
 
+    static final Option<PlannedTable.SpatialEncoding> SPATIAL_ENCODING = Option.of(
+                    "spatial_encoding",
+                    OptionType.oneOf(PlannedTable.SpatialEncoding.class),
+                    "`NATIVE` writes Iceberg's spatial types. `WKB` writes binary columns and their boxes, for readers"
+                            + " that lack those types.")
+            .withDefault(PlannedTable.SpatialEncoding.NATIVE);
+    static final Option<Boolean> UPKEEP = Option.of(
+                    "upkeep",
+                    OptionType.BOOLEAN,
+                    "Whether the job compacts its files, expires snapshots and removes its orphans. `false` leaves that"
+                            + " to another engine.")
+            .withDefault(true);
+
     public static final OptionSet ALL = OptionSet.of(
                     CatalogSettings.NAME,
                     CatalogSettings.CONFIG,
@@ -62,6 +75,8 @@ public final class SinkOptions {
                     UPSERT,
                     EVOLUTION,
                     WRITE_PROPERTIES,
+                    SPATIAL_ENCODING,
+                    UPKEEP,
                     TableWrites.DISJOINT_KEYS,
                     UnownedRows.OPTION,
                     SchemaValidationMode.OPTION)

@@ -16,11 +16,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
@@ -48,6 +50,11 @@ import rhumb.spi.verify.UnmatchableException;
 
 /** A table of upserts, for {@code rhumb verify}. */
 final class ComparedTable implements KeyedTable {
+    private record Hit(long position, Cells row) {}
+
+    /** Keys, and their rows in each file that has been read for them, by its location. */
+    private record Sought(Set<Cells> keys, List<Condition> conditions, Map<String, List<Hit>> hits) {}
+
     private final IcebergCatalog catalog;
     private final PlannedTable plan;
     private final List<Author> authors;
@@ -61,6 +68,8 @@ final class ComparedTable implements KeyedTable {
 
     /** Those of them that have a row which the job is not known to have written. */
     private final Set<Cells> foreignKeys = new HashSet<>();
+
+    private Sought sought = new Sought(Set.of(), List.of(), new HashMap<>());
 
     ComparedTable(IcebergCatalog catalog, List<PlannedTable> plans) {
         this.catalog = catalog;
@@ -104,16 +113,15 @@ final class ComparedTable implements KeyedTable {
     @Override
     public void scan(Consumer<@Nullable Object[]> rows) {
         boolean alone = plan.author().company() == Author.Company.NONE;
-        scan(
-                catalog.load(plan.name()),
-                List.of(),
-                file -> alone || !Author.isOfAnotherJob(file, authors),
-                (file, row) -> rows.accept(row));
-    }
-
-    @Override
-    public boolean scanMayPause() {
-        return true;
+        forEachFile(catalog.load(plan.name()), List.of(), (files, task) -> {
+            if (alone || !Author.isOfAnotherJob(task.file(), authors)) {
+                try (LiveRows live = files.open(task, schema.columns(), 0)) {
+                    for (@Nullable Object[] row = live.next(); row != null; row = live.next()) {
+                        rows.accept(row);
+                    }
+                }
+            }
+        });
     }
 
     @Override
@@ -146,7 +154,6 @@ final class ComparedTable implements KeyedTable {
         AtomicBoolean again = new AtomicBoolean(true);
         while (again.getAndSet(false)) {
             Table table = catalog.load(plan.name());
-            IcebergErrors.run("alter " + plan.target(), () -> FileWriter.allowGlobalDeletes(table));
             RowBuffer buffer = new RowBuffer(
                     plan.name(),
                     ownLayout,
@@ -193,18 +200,50 @@ final class ComparedTable implements KeyedTable {
                 .toList();
     }
 
+    /**
+     * Reads each file once for as long as the same keys are asked for, or some of them. So a repair's last look is
+     * quick, and it can commit between two of the job's commits.
+     */
     private Map<Cells, List<Cells>> find(Table table, List<@Nullable Object[]> keys, BiConsumer<DataFile, Cells> hits) {
         Map<Cells, List<Cells>> found = new HashMap<>();
         keys.forEach(key -> found.put(ownLayout.key(Row.delete(stored, 0, key)), new ArrayList<>()));
-        scan(table, around(keys), file -> true, (file, values) -> {
-            Row row = Row.insert(stored, 0, values);
-            List<Cells> rows = found.get(ownLayout.key(row));
-            if (rows != null) {
-                rows.add(ownLayout.cells(row));
-                hits.accept(file, ownLayout.key(row));
+        if (found.isEmpty()) {
+            return found;
+        } else if (!sought.keys().containsAll(found.keySet())) {
+            sought = new Sought(Set.copyOf(found.keySet()), around(keys), new HashMap<>());
+        }
+        forEachFile(table, sought.conditions(), (files, task) -> {
+            List<Hit> live = sought.hits().get(task.file().location());
+            if (live == null
+                    || task.deletes().stream().anyMatch(file -> file.content() == FileContent.EQUALITY_DELETES)) {
+                live = search(files, task);
+            } else if (!live.isEmpty()) {
+                PositionDeleteIndex deleted = LiveRows.positions(table, task.file(), task.deletes());
+                live.removeIf(hit -> deleted.isDeleted(hit.position()));
+            }
+            sought.hits().put(task.file().location(), live);
+            for (Hit hit : live) {
+                List<Cells> rows = found.get(ownLayout.key(hit.row()));
+                if (rows != null) {
+                    rows.add(hit.row());
+                    hits.accept(task.file(), ownLayout.key(hit.row()));
+                }
             }
         });
         return found;
+    }
+
+    private List<Hit> search(SnapshotReader files, FileScanTask task) {
+        List<Hit> hits = new ArrayList<>();
+        try (LiveRows live = files.open(task, schema.columns(), 0)) {
+            for (@Nullable Object[] values = live.next(); values != null; values = live.next()) {
+                Row row = Row.insert(stored, 0, values);
+                if (sought.keys().contains(ownLayout.key(row))) {
+                    hits.add(new Hit(live.position() - 1, ownLayout.cells(row)));
+                }
+            }
+        }
+        return hits;
     }
 
     /** A few keys are worth holding against each file's bounds. */
@@ -220,11 +259,7 @@ final class ComparedTable implements KeyedTable {
                 .toList()));
     }
 
-    private void scan(
-            Table table,
-            List<Condition> conditions,
-            Predicate<DataFile> wanted,
-            BiConsumer<DataFile, @Nullable Object[]> rows) {
+    private void forEachFile(Table table, List<Condition> conditions, BiConsumer<SnapshotReader, FileScanTask> reader) {
         if (!table.schema().sameSchema(schema)) {
             throw new JobException("the columns of " + plan.target() + " changed meanwhile.\n  Run the command again.");
         }
@@ -234,13 +269,6 @@ final class ComparedTable implements KeyedTable {
         }
         SnapshotReader files =
                 new SnapshotReader(table, snapshot.snapshotId(), schema, new Pruning(stored, schema, conditions));
-        for (FileScanTask task :
-                files.plan().stream().filter(each -> wanted.test(each.file())).toList()) {
-            try (LiveRows live = files.open(task, schema.columns(), 0)) {
-                for (@Nullable Object[] row = live.next(); row != null; row = live.next()) {
-                    rows.accept(task.file(), row);
-                }
-            }
-        }
+        files.plan().forEach(task -> reader.accept(files, task));
     }
 }

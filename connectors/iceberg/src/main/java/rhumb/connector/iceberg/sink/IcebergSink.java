@@ -23,6 +23,7 @@ import rhumb.spi.Catalogs;
 import rhumb.spi.Delivery;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
+import rhumb.spi.TableSink.Ability;
 import rhumb.spi.Target;
 import rhumb.spi.error.Faults;
 import rhumb.spi.resync.UnownedRows;
@@ -89,7 +90,8 @@ public final class IcebergSink implements TableSink {
 
     @Override
     public Sink<Event> createFlinkSink() {
-        return new CommittingSink(settings, writes, step(), UUID.randomUUID().toString(), context.deadLetters());
+        return new CommittingSink(
+                settings, writes, step(), UUID.randomUUID().toString(), context.deadLetters(), context.folder());
     }
 
     @Override

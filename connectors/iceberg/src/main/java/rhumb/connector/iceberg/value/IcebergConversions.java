@@ -90,7 +90,8 @@ public final class IcebergConversions {
                     case TIMESTAMP ->
                         limited(common, column.type() == BasicType.DATE ? Fit.WIDER : Fit.NARROWER, to, ticks(1000));
                     case TIMESTAMP_NANO -> limited(common, Fit.NARROWER, to, ticks(1));
-                    case GEOMETRY, GEOGRAPHY -> common.then(Fit.SAME, IcebergConversions::wkb);
+                    case GEOMETRY, GEOGRAPHY ->
+                        common.then(Fit.SAME, shape -> ByteBuffer.wrap(checkedWkb((Geometry) shape)));
                     default -> common;
                 };
         return IcebergTypes.typeFor(column).equals(to) ? conversion.asUsual() : conversion;
@@ -123,12 +124,12 @@ public final class IcebergConversions {
     }
 
     /** The shape is read for its file's box, when its row can no longer be refused. */
-    private static Object wkb(Object shape) {
+    static byte[] checkedWkb(Geometry shape) {
         try {
-            Wkb.check((Geometry) shape);
+            Wkb.check(shape);
         } catch (MalformedWkbException e) {
             throw new RefusedValueException("the shape is malformed: " + e.getMessage(), e);
         }
-        return ByteBuffer.wrap(((Geometry) shape).wkb());
+        return shape.wkb();
     }
 }

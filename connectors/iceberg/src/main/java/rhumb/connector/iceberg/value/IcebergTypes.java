@@ -13,6 +13,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.DecimalType;
 import rhumb.core.type.MapType;
 import rhumb.core.type.RowType;
+import rhumb.core.type.SqlType;
 
 /** The Iceberg type that stands for each of Rhumb's. */
 public final class IcebergTypes {
@@ -37,9 +38,14 @@ public final class IcebergTypes {
                                     + ", where no SRID is declared. Declare it in the source's table, or make each a column of its own.")
                     : Optional.empty();
         } else if (CrsNames.of(column).isEmpty()) {
-            return Optional.of("column \"" + name + "\" is " + column.sqlSpelling()
-                    + ", and a stored column has one SRID. Cast it: CAST(" + name + " AS "
-                    + column.type().sqlType() + "(4326))");
+            return Optional.of(
+                    "column \"" + name + "\" is " + column.sqlSpelling()
+                            + ", and a stored column has one SRID. Cast it to the SRID that its values have, as in "
+                            + (column.type().sqlType() == SqlType.GEOMETRY
+                                    ? "CAST(" + name + " AS GEOMETRY(0)) for shapes that were stored without one, or "
+                                    : "")
+                            + "CAST(" + name + " AS " + column.type().sqlType() + "(4326)). ST_SetSRID(" + name
+                            + ", 4326) labels them all as longitude and latitude. With spatial_encoding = wkb, a sink keeps the SRID of each.");
         }
         return CrsNames.fault(column).map(reason -> "column \"" + name + "\" " + reason);
     }

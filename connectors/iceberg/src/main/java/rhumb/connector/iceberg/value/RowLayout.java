@@ -3,6 +3,7 @@ package rhumb.connector.iceberg.value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import rhumb.spi.schema.Conversion;
 
 /** Lays the rows of one input schema out as those of one Iceberg schema. For one thread at a time. */
 public final class RowLayout {
-    private record Slot(String name, int source, Conversion conversion) {}
+    private record Slot(String name, Function<Row, @Nullable Object> source, Conversion conversion) {}
 
     private final Schema schema;
     private final Slot[] slots;
@@ -28,6 +29,7 @@ public final class RowLayout {
     public RowLayout(CatalogTable input, Schema schema, Schema naming) {
         this.schema = schema;
         List<String> names = input.columnNames();
+        WkbColumns shapes = new WkbColumns();
         List<Integer> key = new ArrayList<>();
         slots = new Slot[schema.columns().size()];
         for (int i = 0; i < slots.length; i++) {
@@ -40,7 +42,7 @@ public final class RowLayout {
             }
             slots[i] = new Slot(
                     field.name(),
-                    source,
+                    source >= 0 ? shapes.valueOf(input, source) : row -> null,
                     source >= 0
                             ? IcebergConversions.between(input.columns().get(source), field)
                             : field.isRequired() ? Conversion.NONE.notNull() : Conversion.NONE);
@@ -89,6 +91,10 @@ public final class RowLayout {
     }
 
     private static @Nullable Object convert(Slot slot, Row row) {
-        return slot.conversion().apply(slot.source() < 0 ? null : row.get(slot.source()), slot.name());
+        try {
+            return slot.conversion().apply(slot.source().apply(row));
+        } catch (RefusedValueException e) {
+            throw e.inColumn(slot.name());
+        }
     }
 }

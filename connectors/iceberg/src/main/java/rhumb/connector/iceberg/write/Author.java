@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import rhumb.connector.iceberg.read.Pruning;
 import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
@@ -35,6 +36,8 @@ public record Author(String tag, TableId source, String step, Company company, U
     /** For rows whose input is not known. */
     public static final String UNKNOWN = "";
 
+    private static final int UUID_LENGTH = 36;
+    private static final int MARK_LENGTH = 8;
     private static final Pattern FILE =
             Pattern.compile("[0-9a-f-]{36}(?:-([0-9a-f]{16}))?" + Pattern.quote(Pruning.OWN_FILE));
 
@@ -43,8 +46,21 @@ public record Author(String tag, TableId source, String step, Company company, U
         return HexFormat.of().toHexDigits(hash.getMostSignificantBits());
     }
 
-    static String newFileName(String tag) {
-        return UUID.randomUUID() + (tag.equals(UNKNOWN) ? "" : "-" + tag) + Pruning.OWN_FILE;
+    /** The name starts as the table's UUID does, since a renamed table may leave its folder to a new one. */
+    public static String newFileName(Table table, String tag, String suffix) {
+        return markOf(table)
+                + UUID.randomUUID().toString().substring(MARK_LENGTH)
+                + (tag.equals(UNKNOWN) ? "" : "-" + tag)
+                + suffix;
+    }
+
+    /** Whether this author wrote the file of that name, whatever it holds, for this very table. */
+    public boolean wrote(String fileName, Table table) {
+        return fileName.startsWith(markOf(table)) && fileName.startsWith("-" + tag + "-", UUID_LENGTH);
+    }
+
+    private static String markOf(Table table) {
+        return table.uuid().toString().substring(0, MARK_LENGTH);
     }
 
     /** None for a file that Rhumb did not write. */

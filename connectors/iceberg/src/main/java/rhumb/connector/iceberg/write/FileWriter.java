@@ -10,8 +10,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ContentFileParser;
@@ -26,9 +24,9 @@ import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.data.parquet.InternalWriter;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.io.FileIO;
@@ -36,6 +34,7 @@ import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types.NestedField;
+import rhumb.connector.iceberg.read.Pruning;
 import rhumb.connector.iceberg.value.Cells;
 
 /** Writes rows and keys of one schema to a table's Parquet files, one file at a time. */
@@ -80,24 +79,24 @@ public final class FileWriter {
                 .close();
     }
 
-    /** A row's old partition is not always known, so deletes bear on all. That takes a spec with no fields. */
-    public static void allowGlobalDeletes(Table table) {
-        if (globalSpec(table).isEmpty()) {
-            UpdatePartitionSpec update = table.updateSpec().addNonDefaultSpec();
-            table.spec().fields().forEach(field -> update.removeField(field.name()));
-            update.commit();
-        }
-    }
-
-    private static Optional<PartitionSpec> globalSpec(Table table) {
-        return table.specs().values().stream()
-                .filter(spec -> spec.fields().isEmpty())
-                .findFirst();
-    }
-
     List<JsonNode> writeRows(Collection<Cells> rows) throws IOException {
-        Map<PartitionKey, List<Cells>> partitions = new LinkedHashMap<>();
+        List<JsonNode> files = new ArrayList<>();
+        for (Map.Entry<PartitionKey, ? extends Collection<Cells>> partition :
+                byPartition(rows).entrySet()) {
+            Iterator<Cells> rest = partition.getValue().iterator();
+            while (rest.hasNext()) {
+                files.add(describe(writeFile(spec, partition.getKey(), rest), spec));
+            }
+        }
+        return files;
+    }
+
+    private Map<PartitionKey, ? extends Collection<Cells>> byPartition(Collection<Cells> rows) {
         PartitionKey key = new PartitionKey(spec, schema);
+        if (spec.fields().isEmpty()) {
+            return Map.of(key, rows);
+        }
+        Map<PartitionKey, List<Cells>> partitions = new LinkedHashMap<>();
         for (Cells row : rows) {
             key.partition(row);
             List<Cells> partition = partitions.get(key);
@@ -107,34 +106,26 @@ public final class FileWriter {
             }
             partition.add(row);
         }
-        List<JsonNode> files = new ArrayList<>();
-        for (Map.Entry<PartitionKey, List<Cells>> partition : partitions.entrySet()) {
-            Iterator<Cells> rest = partition.getValue().iterator();
-            while (rest.hasNext()) {
-                files.add(describe(writeFile(partition.getKey(), rest)));
-            }
-        }
-        return files;
+        return partitions;
     }
 
-    JsonNode describe(ContentFile<?> file) throws IOException {
-        JsonNode json =
-                MAPPER.readTree(ContentFileParser.toJson(file, table.specs().get(file.specId())));
+    private static JsonNode describe(ContentFile<?> file, PartitionSpec spec) throws IOException {
+        JsonNode json = MAPPER.readTree(ContentFileParser.toJson(file, spec));
         // What does not read back, such as a partition of NaN, must fail before a checkpoint holds it.
-        ContentFileParser.fromJson(json, table.specs());
+        ContentFileParser.fromJson(json, spec);
         return json;
     }
 
-    public DeleteFile writeKeys(Schema keySchema, Collection<Cells> keys) throws IOException {
-        String location = locations.newDataLocation(UUID.randomUUID() + "-deletes.parquet");
-        // Whole bounds let readers match the file with fewer data files.
+    JsonNode writeKeys(Schema keySchema, Collection<Cells> keys) throws IOException {
+        String location = locations.newDataLocation(Author.newFileName(table, tag, "-keys.parquet"));
+        // Whole bounds let the committer match the file with fewer data files.
         MetricsConfig metrics = MetricsConfig.from(
                 Map.of(TableProperties.DEFAULT_WRITE_METRICS_MODE, "truncate(64)"), keySchema, SortOrder.unsorted());
-        FileAppender<Cells> file = open(io.get().newOutputFile(location), keySchema, properties, metrics);
+        FileAppender<StructLike> file = open(io.get().newOutputFile(location), keySchema, properties, metrics);
         try (file) {
-            file.addAll(keys);
+            keys.forEach(file::add);
         }
-        return FileMetadata.deleteFileBuilder(globalSpec(table).orElseThrow())
+        DeleteFile described = FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
                 .ofEqualityDeletes(keySchema.columns().stream()
                         .mapToInt(NestedField::fieldId)
                         .toArray())
@@ -143,19 +134,22 @@ public final class FileWriter {
                 .withFileSizeInBytes(file.length())
                 .withMetrics(file.metrics())
                 .build();
+        return describe(described, PartitionSpec.unpartitioned());
     }
 
-    private DataFile writeFile(PartitionKey partition, Iterator<Cells> rows) throws IOException {
-        String name = Author.newFileName(tag);
+    /** Takes rows until the file is full, or there are no more. */
+    public DataFile writeFile(PartitionSpec spec, StructLike partition, Iterator<? extends StructLike> rows)
+            throws IOException {
+        String name = Author.newFileName(table, tag, Pruning.OWN_FILE);
         String location = spec.isUnpartitioned()
                 ? locations.newDataLocation(name)
                 : locations.newDataLocation(spec, partition, name);
         ShapeBounds bounds = new ShapeBounds(schema);
         MetricsConfig metrics = MetricsConfig.from(properties, schema, table.sortOrder());
-        FileAppender<Cells> file = open(io.get().newOutputFile(location), schema, properties, metrics);
+        FileAppender<StructLike> file = open(io.get().newOutputFile(location), schema, properties, metrics);
         try (file) {
             for (long count = 1; rows.hasNext(); count++) {
-                Cells row = rows.next();
+                StructLike row = rows.next();
                 file.add(row);
                 bounds.add(row);
                 if (count % ROWS_BETWEEN_SIZE_CHECKS == 0 && file.length() >= targetBytes) {
@@ -173,7 +167,7 @@ public final class FileWriter {
                 .build();
     }
 
-    private static FileAppender<Cells> open(
+    public static FileAppender<StructLike> open(
             OutputFile output, Schema schema, Map<String, String> properties, MetricsConfig metrics)
             throws IOException {
         return Parquet.write(output)

@@ -4,15 +4,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.core.event.Row;
-import rhumb.core.event.RowKind;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
 import rhumb.spi.sink.KeyedWriter;
@@ -32,7 +32,6 @@ public final class RowBuffer implements KeyedWriter {
     /** Null for a key that was deleted. */
     private Map<Cells, @Nullable Cells> latest = new LinkedHashMap<>();
 
-    private boolean onlyInserts = true;
     private long bytes;
 
     public RowBuffer(TableName name, RowLayout layout, FileWriter files) {
@@ -90,13 +89,21 @@ public final class RowBuffer implements KeyedWriter {
             clear();
             return Optional.empty();
         }
-        latest.values().stream().filter(Objects::nonNull).forEach(appended::add);
+        List<Cells> deleted = new ArrayList<>();
+        latest.forEach((key, row) -> {
+            if (row == null) {
+                deleted.add(key);
+            } else {
+                appended.add(row);
+            }
+        });
+        Schema key = layout.keySchema();
         Batch batch = IcebergErrors.call(
                 "write to " + name.describe(),
                 () -> new Batch(
                         false,
-                        layout.isKeyed() ? files.describe(files.writeKeys(layout.keySchema(), latest.keySet())) : null,
-                        onlyInserts,
+                        key.columns().stream().map(NestedField::fieldId).toList(),
+                        deleted.isEmpty() ? null : files.writeKeys(key, deleted),
                         files.writeRows(appended),
                         null,
                         null));
@@ -107,12 +114,10 @@ public final class RowBuffer implements KeyedWriter {
     public void clear() {
         appended = new ArrayList<>();
         latest = new LinkedHashMap<>();
-        onlyInserts = true;
         bytes = 0;
     }
 
     private void count(Row row) {
-        onlyInserts &= row.kind() == RowKind.INSERT;
         bytes += row.estimatedBytes() + (layout.isKeyed() ? BYTES_FOR_A_KEY : 0);
     }
 }

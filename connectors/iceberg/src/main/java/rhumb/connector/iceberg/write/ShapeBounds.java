@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.geospatial.GeospatialBound;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
-import rhumb.connector.iceberg.value.Cells;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Extent;
 import rhumb.core.geometry.Positions;
@@ -45,7 +45,7 @@ final class ShapeBounds {
         }
     }
 
-    void add(Cells row) {
+    void add(StructLike row) {
         for (Tracked column : columns) {
             ByteBuffer value = row.get(column.position, ByteBuffer.class);
             if (value != null && column.sure) {

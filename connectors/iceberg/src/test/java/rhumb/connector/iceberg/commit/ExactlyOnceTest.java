@@ -122,10 +122,12 @@ class ExactlyOnceTest {
         for (int id = 0; id < 200; id++) {
             run.write(id % 2, insert(PLACES, id, "a", 0L));
         }
-        assertThat(run.commit().get(0).batches()).hasSizeGreaterThan(1);
-        assertThat(run.commit()).isEmpty();
+        List<PendingCommit> loaded = run.checkpoint();
+        assertThat(loaded.get(0).batches()).hasSizeGreaterThan(1);
+        run.committer.apply(loaded);
+        assertThat(run.checkpoint()).isEmpty();
         assertThat(table().snapshots()).hasSize(1);
-        assertThat(Fixtures.files(folder, "deletes.parquet")).isEmpty();
+        assertThat(Fixtures.files(folder, ".puffin")).isEmpty();
 
         run.write(0, insert(PLACES, 7, "b", 1L), insert(PLACES, 500, "b", 1L)).commit();
         run.write(0, insert(PLACES, 900, "c", 2L))
@@ -191,6 +193,7 @@ class ExactlyOnceTest {
                 .toList());
 
         assertThat(ownRows()).containsExactlyInAnyOrder(List.of(1, "mended", 0L), List.of(2, "newer", 0L));
+        Fixtures.assertNeverHadEqualityDeletes(table());
     }
 
     private static void change(SinkRun run, Random random, Map<Integer, Object[]> model, boolean truncates) {
@@ -222,6 +225,7 @@ class ExactlyOnceTest {
                 model.values().stream().map(Arrays::asList).toList();
         assertThat(ownRows()).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(Fixtures.libraryRows(table())).containsExactlyInAnyOrderElementsOf(expected);
+        Fixtures.assertNeverHadEqualityDeletes(table());
     }
 
     private List<List<Object>> ownRows() {

@@ -101,7 +101,7 @@ class RestCatalogTest {
 
         Table table = Fixtures.throughHadoop(folder, "lake.europe.places");
         assertThat(Fixtures.libraryRows(table)).containsExactly(List.of(1, "b", ByteBuffer.wrap(SITE.wkb()), 7));
-        assertThat(table.snapshots()).hasSize(3);
+        assertThat(table.snapshots()).hasSize(2);
         try (IcebergCatalog catalog =
                 IcebergCatalog.open(CatalogSettings.of(Fixtures.options(SinkOptions.ALL, settings("open-sesame"))))) {
             TableName name = TableName.of(catalog.listTables().get(0));

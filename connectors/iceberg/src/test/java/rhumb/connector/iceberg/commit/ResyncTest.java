@@ -4,24 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static rhumb.connector.iceberg.commit.SinkRun.insert;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.data.GenericRecord;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.parquet.Parquet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.connector.iceberg.Fixtures;
@@ -101,6 +91,31 @@ class ResyncTest {
     }
 
     @Test
+    void upkeepChangesNobodysRowsAndNeverMixesSentRowsWithUnsent() {
+        String history = "iceberg.table.write-props.rhumb.history.max-snapshots=2";
+        SinkRun other = start("b", history);
+        SinkRun run = start("a", history);
+        for (int id = 0; id < 7; id++) {
+            run.write(0, row(id)).commit();
+            other.write(0, row(200 + id)).commit();
+            if (id % 5 == 0) {
+                appendAsAPerson(100 + id);
+            }
+        }
+        assertThat(table().snapshots()).hasSizeLessThan(4);
+        run.write(0, begin(1), row(0)).commit();
+        for (int id = 10; id < 14; id++) {
+            run.write(0, row(id)).commit();
+        }
+        assertThat(table().snapshots())
+                .anyMatch(snapshot -> snapshot.operation().equals(DataOperations.REPLACE));
+        run.write(0, end(1)).commit();
+        assertThat(ids()).containsExactly(0, 10, 11, 12, 13, 100, 105, 200, 201, 202, 203, 204, 205, 206);
+        other.write(0, new Truncation(PLACES)).commit();
+        assertThat(ids()).containsExactly(0, 10, 11, 12, 13, 100, 105);
+    }
+
+    @Test
     void whatOthersWroteOutlastsAFirstStartAResyncAndATruncation() {
         SinkRun other = start("b");
         appendAsAPerson(100);
@@ -175,9 +190,7 @@ class ResyncTest {
         SinkRun run = start("a");
         run.write(0, row(1)).commit();
         Table table = table();
-        table.newAppend()
-                .appendFile(file("-rhumb.parquet", List.of(List.of(2, "z"))))
-                .commit();
+        OtherEngine.append(table, "-rhumb.parquet", List.of(2, "z"));
         table.newDelete()
                 .deleteFile(Fixtures.files(folder, "-rhumb.parquet").stream()
                         .map(Path::toString)
@@ -187,9 +200,7 @@ class ResyncTest {
                 .commit();
         compact();
         expire();
-        table.newAppend()
-                .appendFile(file("-rhumb.parquet", List.of(List.of(3, "z"))))
-                .commit();
+        OtherEngine.append(table, "-rhumb.parquet", List.of(3, "z"));
         table.properties().keySet().stream()
                 .filter(name -> name.startsWith("rhumb.author"))
                 .forEach(name -> table.updateProperties().remove(name).commit());
@@ -277,6 +288,7 @@ class ResyncTest {
     }
 
     private List<Integer> ids() {
+        Fixtures.assertNeverHadEqualityDeletes(table());
         return Fixtures.libraryRows(table()).stream()
                 .map(row -> (Integer) row.get(0))
                 .sorted()
@@ -284,41 +296,14 @@ class ResyncTest {
     }
 
     private void appendAsAPerson(int id) {
-        table().newAppend()
-                .appendFile(file(".parquet", List.of(List.of(id, "z"))))
-                .commit();
+        OtherEngine.append(table(), ".parquet", List.of(id, "z"));
     }
 
-    /** As Spark's {@code rewrite_data_files} commits. */
     private void compact() {
-        Table table = table();
-        RewriteFiles rewrite = table.newRewrite()
-                .validateFromSnapshot(table.currentSnapshot().snapshotId())
-                .dataSequenceNumber(table.currentSnapshot().sequenceNumber());
-        table.newScan().planFiles().forEach(task -> rewrite.deleteFile(task.file()));
-        rewrite.addFile(file(".parquet", Fixtures.libraryRows(table))).commit();
+        OtherEngine.compact(table());
     }
 
     private void expire() {
         table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    }
-
-    private DataFile file(String suffix, List<List<Object>> rows) {
-        Table table = table();
-        try {
-            DataWriter<Record> writer = Parquet.writeData(table.io()
-                            .newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + suffix)))
-                    .schema(table.schema())
-                    .withSpec(PartitionSpec.unpartitioned())
-                    .createWriterFunc(GenericParquetWriter::create)
-                    .build();
-            try (writer) {
-                rows.forEach(row ->
-                        writer.write(GenericRecord.create(table.schema()).copy("id", row.get(0), "zone", row.get(1))));
-            }
-            return writer.toDataFile();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -11,6 +11,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +112,27 @@ class S3WarehouseTest {
             assertThat(Fixtures.rows(StoredTable.of(catalog, name, catalog.load(name))))
                     .containsExactly(List.of(1, "b", SITE));
         }
+    }
+
+    @Test
+    void upkeepLeavesInTheBucketOnlyWhatTheTableNeeds() {
+        List<String> settings = new ArrayList<>(settings("kept", store.port(), S3Server.SECRET_KEY));
+        settings.add("iceberg.table.write-props.rhumb.history.max-snapshots=1");
+        try (SinkRun killed = start(settings)) {
+            for (int id = 0; id < 3; id++) {
+                killed.write(0, insert(PLACES, id, "a", SITE), insert(PLACES, 9, "z" + id, null))
+                        .commit();
+            }
+            killed.write(0, insert(PLACES, 5, "lost", null)).checkpoint();
+        }
+        try (SinkRun later = start(settings)) {
+            SinkRun.withoutWarnings(() -> later.committer.keepUp(
+                    Instant.now().plus(Duration.ofDays(2)).toEpochMilli()));
+        }
+        var table = backing.loadTable(TableIdentifier.of("kept", "places"));
+        assertThat(Fixtures.libraryRows(table)).hasSize(4).contains(Arrays.asList(9, "z2", null));
+        assertThat(((S3FileIO) table.io()).listPrefix(table.location() + "/data/"))
+                .hasSize(1);
     }
 
     @Test

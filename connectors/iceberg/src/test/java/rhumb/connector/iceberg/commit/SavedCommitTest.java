@@ -6,18 +6,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.connector.iceberg.Fixtures;
+import rhumb.connector.iceberg.catalog.CatalogSettings;
+import rhumb.connector.iceberg.catalog.IcebergCatalog;
+import rhumb.connector.iceberg.catalog.TableName;
 import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.Boundary;
+import rhumb.core.event.Resync;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.testing.Tables;
@@ -36,29 +40,18 @@ class SavedCommitTest {
                         saved))
                 .isEmpty();
 
-        Table table = Fixtures.throughHadoop(folder, "world.places");
-        run.commit(List.of(new PendingCommit(
-                saved.step(),
-                saved.run(),
-                saved.checkpoint(),
-                saved.writtenAt(),
-                saved.table(),
-                table.uuid(),
-                saved.batches())));
-
-        table.refresh();
-        assertThat(table.currentSnapshot().summary())
-                .containsEntry(SnapshotSummary.TOTAL_RECORDS_PROP, "1")
-                .containsEntry(SnapshotSummary.TOTAL_EQ_DELETES_PROP, "2");
-        try (CloseableIterable<FileScanTask> files = table.newScan().planFiles()) {
-            assertThat(files)
-                    .singleElement()
-                    .extracting(task -> task.file().location())
-                    .asString()
-                    .startsWith("/lake/world/places/data/zone=b/");
-        }
-        assertThatThrownBy(() -> PendingCommit.serializer().deserialize(3, bytes))
-                .hasMessageContaining("version 3");
+        assertThat(saved.batches()).anyMatch(batch -> batch.key().equals(List.of(1)));
+        assertThatThrownBy(() -> run.commit(List.of(new PendingCommit(
+                        saved.step(),
+                        saved.run(),
+                        saved.checkpoint(),
+                        1,
+                        saved.table(),
+                        Fixtures.throughHadoop(folder, "world.places").uuid(),
+                        saved.batches()))))
+                .hasMessageContainingAll("/lake/world/places/data/", "has been deleted since", "--from-scratch");
+        assertThatThrownBy(() -> PendingCommit.serializer().deserialize(4, bytes))
+                .hasMessageContaining("version 4");
     }
 
     @Test
@@ -68,6 +61,58 @@ class SavedCommitTest {
                         .batches())
                 .containsExactly(
                         Batch.at(new Boundary(Boundary.Kind.RESYNC_END, "5d41402abc4b3a76", 7, List.of("id"))));
+    }
+
+    @Test
+    void aCommitOfVersion3OpensWithItsKey() throws IOException {
+        assertThat(PendingCommit.serializer()
+                        .deserialize(3, sample("commit-v3.json"))
+                        .batches())
+                .singleElement()
+                .satisfies(batch -> {
+                    assertThat(batch.key()).containsExactly(1);
+                    assertThat(batch.keys()).isEmpty();
+                    assertThat(batch.rowCount()).isEqualTo(2);
+                });
+    }
+
+    /** The release wrote the sample's metadata with paths from the module's folder, so that it can be put back there. */
+    @Test
+    void theTableAndCheckpointOfRelease2a93946GoOnAndLoseTheirEqualityDeletes() throws Exception {
+        Path lake = Path.of("target/lake-2a93946");
+        org.apache.flink.util.FileUtils.deleteDirectory(lake.toFile());
+        Path stored = Path.of(getClass().getResource("lake-2a93946").toURI());
+        for (Path file :
+                Fixtures.files(stored, "").stream().filter(Files::isRegularFile).toList()) {
+            Path copy = lake.resolve(stored.relativize(file));
+            Files.createDirectories(copy.getParent());
+            Files.copy(file, copy);
+        }
+        Table table = IcebergCatalog.open(CatalogSettings.local(lake)).load(TableName.of(PLACES.id()));
+        Snapshot released = table.currentSnapshot();
+        assertThat(released.summary()).containsEntry(SnapshotSummary.TOTAL_EQ_DELETES_PROP, "2");
+        List<PendingCommit> state =
+                List.of(PendingCommit.serializer().deserialize(1, sample("lake-2a93946/pending-commit.json")));
+
+        try (SinkRun run = new SinkRun(SinkRun.plan(lake, Changes.ALL, PLACES))) {
+            run.commit(state);
+            run.commit(state);
+            table.refresh();
+            assertThat(table.currentSnapshot().summary()).containsEntry(SnapshotSummary.TOTAL_EQ_DELETES_PROP, "0");
+            assertThat(Fixtures.libraryRows(table))
+                    .containsExactlyInAnyOrder(
+                            List.of(1, "b"), List.of(3, "b"), List.of(5, "a"), List.of(6, "a"), List.of(7, "b"));
+
+            run.write(
+                            0,
+                            new Resync(PLACES, 1, Resync.Phase.BEGIN, Resync.Kind.REREAD),
+                            SinkRun.insert(PLACES, 5, "c"),
+                            new Resync(PLACES, 1, Resync.Phase.END, Resync.Kind.REREAD))
+                    .commit();
+        }
+        table.refresh();
+        assertThat(Fixtures.libraryRows(table)).containsExactly(List.of(5, "c"));
+        assertThat(table.snapshots()).contains(released);
     }
 
     private byte[] sample(String name) throws IOException {

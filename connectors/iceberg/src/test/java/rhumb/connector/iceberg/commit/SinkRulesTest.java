@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static rhumb.connector.iceberg.commit.SinkRun.insert;
 import static rhumb.testing.Tables.table;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -21,11 +22,15 @@ import rhumb.connector.iceberg.Fixtures;
 import rhumb.connector.iceberg.IcebergWarehouseFactory;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
+import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
+import rhumb.core.type.ArrayType;
+import rhumb.core.type.BasicType;
 import rhumb.core.type.Edges;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
+import rhumb.core.type.RowType;
 import rhumb.spi.Changes;
 import rhumb.spi.Delivery;
 import rhumb.spi.InputTable;
@@ -49,9 +54,10 @@ class SinkRulesTest {
             iceberg.table.partition-keys=id, day(nam)                        | Did you mean "name"
             iceberg.table.partition-keys=bucket(id)                          | bucket(16, id)
             iceberg.table.partition-keys=site                                | geometry
-            iceberg.table.write-props.format-version=2                       | v2
+            iceberg.table.write-props.format-version=2                       | spatial_encoding = wkb
             iceberg.table.write-props.write.format.default=orc               | Parquet only
             iceberg.table.write-props.write.parquet.compression-codec=zip    | compression codec: zip
+            iceberg.table.write-props.rhumb.history.max-snapshots=many       | a whole number above 0
             iceberg.table.commit-branch=audit                                | main branch
             iceberg.catalog.config.type=hive                                 | type = rest
             iceberg.catalog.config.type=rest                                 | needs a uri
@@ -82,6 +88,65 @@ class SinkRulesTest {
                 .write(0, insert(shards.get(0), 1), insert(shards.get(1), 2))
                 .commit();
         assertThat(rows()).containsExactlyInAnyOrder(List.of(1), List.of(2));
+    }
+
+    @Test
+    void namesThatFilesCouldNotTellApartAreRefused() {
+        assertThatThrownBy(() -> start(
+                        Changes.INSERTS,
+                        new CatalogTable(
+                                "test",
+                                PLACES.id(),
+                                List.of(Column.of("a b", BasicType.INT), Column.of("a_x20b", BasicType.INT)),
+                                List.of(),
+                                null)))
+                .hasMessageContainingAll("columns \"a b\" and \"a_x20b\"", "Rename one");
+        RowType inner = new RowType(
+                List.of(new RowType.Field("a b", BasicType.INT), new RowType.Field("a_x20b", BasicType.INT)));
+        assertThatThrownBy(() -> start(
+                        Changes.INSERTS,
+                        new CatalogTable(
+                                "test", PLACES.id(), List.of(Column.of("r", new ArrayType(inner))), List.of(), null)))
+                .hasMessageContaining("columns \"r.a b\" and \"r.a_x20b\"");
+        assertThatThrownBy(() ->
+                        start(Changes.INSERTS, table("places", "g GEOMETRY(0)", "g_xmin INT"), "spatial_encoding=wkb"))
+                .hasMessageContainingAll("column \"g_xmin\"", "beside \"g\"");
+    }
+
+    @Test
+    void shapesAsWkbHaveTheirBoxesAndSridsAndTakeThemAlongWhenRenamed() {
+        CatalogTable before = withStops(table("places", "id* INT", "g GEOMETRY(ANY)", "route GEOGRAPHY(4326)"));
+        CatalogTable after = withStops(table("places", "id* INT", "plot GEOMETRY(ANY)"));
+        Geometry plot = Fixtures.shape(3857, "LINESTRING(1 2, 3 4)");
+        Geometry route = Fixtures.shape(4326, "LINESTRING(170 0, -170 0)");
+        SinkRun run = start(Changes.ALL, before, "spatial_encoding=wkb");
+        run.write(0, insert(before, 1, plot, route, List.of(route))).commit();
+
+        assertThat(Fixtures.rows(stored().scan(List.of("route_xmin", "route_xmax"), List.of())))
+                .containsExactly(List.of(-180.0, 180.0));
+        assertThatThrownBy(() ->
+                        run.write(0, insert(before, 2, new Geometry(0, new byte[] {1, 1, 0, 0, 0}), null, null)))
+                .hasMessageContainingAll("column \"g\"", "malformed");
+
+        run.write(0, new SchemaChange(before, after, 1, Map.of("g", "plot")), Row.insert(after, 1, new Object[] {
+                    2, null, null
+                }))
+                .commit();
+        assertThat(stored().table().columnNames())
+                .containsExactly(
+                        "id", "plot", "stops", "plot_xmin", "plot_ymin", "plot_xmax", "plot_ymax", "plot_srid");
+        assertThat(Fixtures.libraryRows(Fixtures.throughHadoop(folder, "default.places")))
+                .containsExactlyInAnyOrder(
+                        List.of(
+                                1,
+                                ByteBuffer.wrap(plot.wkb()),
+                                List.of(ByteBuffer.wrap(route.wkb())),
+                                1.0,
+                                2.0,
+                                3.0,
+                                4.0,
+                                3857L),
+                        Arrays.asList(2, null, null, null, null, null, null, null));
     }
 
     @Test
@@ -191,6 +256,16 @@ class SinkRulesTest {
         assertThat(stored().table().columns().subList(2, 5))
                 .extracting(Column::type)
                 .containsExactly(flat.withEdges(Edges.BY_SRID), flat, round);
+    }
+
+    private static CatalogTable withStops(CatalogTable table) {
+        Column stops = Column.of("stops", new ArrayType(BasicType.GEOGRAPHY)).withOption(Column.SRID, 4326L);
+        return new CatalogTable(
+                table.catalog(),
+                table.id(),
+                Stream.concat(table.columns().stream(), Stream.of(stops)).toList(),
+                table.keys(),
+                null);
     }
 
     private void check(CatalogTable input, String... settings) {

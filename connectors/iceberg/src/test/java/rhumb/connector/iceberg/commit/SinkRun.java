@@ -20,6 +20,7 @@ import rhumb.spi.JobMode;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.TableSink;
 import rhumb.spi.Target;
+import rhumb.spi.error.UserLog;
 
 /** One run of a sink with two subtasks, which the test takes through its checkpoints in Flink's place. */
 final class SinkRun implements AutoCloseable {
@@ -27,9 +28,9 @@ final class SinkRun implements AutoCloseable {
     private static final long BUDGET = 20_000;
 
     final TableSink sink;
-    private final CommittingSink flink;
+    final CommittingSink flink;
     private final List<IcebergWriter> writers;
-    private final IcebergCommitter committer;
+    final IcebergCommitter committer;
     private long checkpoint;
 
     /** Creates the targets that do not exist. */
@@ -91,11 +92,29 @@ final class SinkRun implements AutoCloseable {
                 }
             }
         }
+        state.removeIf(commit -> commit.batches().isEmpty());
         return state;
     }
 
+    /** With the upkeep that follows, whose failure would only be a warning. */
     void commit(List<PendingCommit> state) {
         committer.apply(state);
+        withoutWarnings(() -> committer.keepUp(System.currentTimeMillis()));
+    }
+
+    static void withoutWarnings(Runnable work) {
+        UserLog.Scope scope = UserLog.sendTo(new UserLog.Listener() {
+            @Override
+            public void warn(String message) {
+                throw new AssertionError(message);
+            }
+
+            @Override
+            public void info(String message) {}
+        });
+        try (scope) {
+            work.run();
+        }
     }
 
     List<PendingCommit> commit() {
