@@ -20,6 +20,9 @@ public final class Forked implements Running {
     }
 
     Forked(ProcessBuilder command, Map<String, String> environment, Path log) {
+        // No test may find this machine's own AWS account, or ask its metadata service.
+        command.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+        command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         command.environment().putAll(environment);
         process = ChildProcess.start("rhumb", command, log);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -26,7 +27,11 @@ import javax.net.ssl.SSLParameters;
 
 /** Stands on loopback before a real server, to ask for credentials and to make the faults that it will not on demand. */
 public final class SearchProxy implements AutoCloseable {
-    public record Request(String method, String path, String authorization, String body) {
+    public record Request(String method, String path, Headers headers, String body) {
+        public String authorization() {
+            return Objects.requireNonNullElse(headers.getFirst("Authorization"), "");
+        }
+
         public boolean isBulk() {
             return path.startsWith("/_bulk");
         }
@@ -37,7 +42,7 @@ public final class SearchProxy implements AutoCloseable {
         }
 
         Request withItems(List<String> items) {
-            return new Request(method, path, authorization, String.join("", items));
+            return new Request(method, path, headers, String.join("", items));
         }
     }
 
@@ -141,7 +146,7 @@ public final class SearchProxy implements AutoCloseable {
             Response response = rule.answer(new Request(
                     exchange.getRequestMethod(),
                     exchange.getRequestURI().toString(),
-                    Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""),
+                    exchange.getRequestHeaders(),
                     new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
             byte[] body = response.body().getBytes(UTF_8);
             // On a connection that is used again, the body would wait 40 ms for the ACK of the headers.

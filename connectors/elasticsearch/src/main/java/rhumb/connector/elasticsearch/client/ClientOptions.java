@@ -11,7 +11,8 @@ public final class ClientOptions {
     enum AuthType {
         BASIC,
         API_KEY,
-        API_KEY_ENCODED;
+        API_KEY_ENCODED,
+        AWS_SIGV4;
 
         @Override
         public String toString() {
@@ -40,6 +41,15 @@ public final class ClientOptions {
     static final Option<String> API_KEY_ENCODED = text(
                     "auth.api_key_encoded", "The id and the key in base64, for `api_key_encoded`.")
             .secret();
+    static final Option<String> AWS_REGION = text("auth.aws_region", "The domain's region, for `aws_sigv4`.");
+    static final Option<String> AWS_KEY_ID =
+            text("auth.aws_access_key_id", "An access key for `aws_sigv4`, in place of AWS's credential chain.");
+    static final Option<String> AWS_SECRET_KEY =
+            text("auth.aws_secret_access_key", "That key's secret.").secret();
+    static final Option<String> AWS_SESSION_TOKEN = text(
+                    "auth.aws_session_token", "Its token, if the key is temporary.")
+            .secret();
+
     static final Option<Boolean> VERIFY_CERTIFICATE = Option.of(
                     "tls_verify_certificate", OptionType.BOOLEAN, "Whether the server's certificate must be trusted.")
             .withDefault(true);
@@ -74,6 +84,10 @@ public final class ClientOptions {
             API_KEY_ID,
             API_KEY,
             API_KEY_ENCODED,
+            AWS_REGION,
+            AWS_KEY_ID,
+            AWS_SECRET_KEY,
+            AWS_SESSION_TOKEN,
             VERIFY_CERTIFICATE,
             VERIFY_HOSTNAME,
             KEYSTORE_PATH,

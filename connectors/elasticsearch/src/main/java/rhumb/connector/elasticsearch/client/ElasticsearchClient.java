@@ -11,7 +11,6 @@ import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Iterator;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -39,7 +38,7 @@ public final class ElasticsearchClient implements AutoCloseable {
     private static final ContentType JSON_LINES = ContentType.create("application/x-ndjson");
 
     private final Hosts hosts;
-    private final Optional<String> authorization;
+    private final Authorization authorization;
     private final int timeoutMillis;
     private final int maxRetries;
     private final CloseableHttpClient http;
@@ -47,7 +46,7 @@ public final class ElasticsearchClient implements AutoCloseable {
     /** Checks the options, and touches no server. */
     public ElasticsearchClient(Options options) {
         hosts = new Hosts(options);
-        authorization = Credentials.header(options);
+        authorization = Credentials.of(options);
         timeoutMillis = options.get(ClientOptions.REQUEST_TIMEOUT);
         maxRetries = options.get(ClientOptions.MAX_RETRY_COUNT);
         ConnectionConfig connections = ConnectionConfig.custom()
@@ -97,13 +96,15 @@ public final class ElasticsearchClient implements AutoCloseable {
      * @throws OutageException when no answer came; the server may still carry the request out
      */
     public Reply send(String method, String path, @Nullable Object body) {
-        String text = Json.MAPPER.valueToTree(body).toString();
-        return request(method, path, body == null ? null : new ByteArrayEntity(text.getBytes(UTF_8), JSON));
+        byte[] text = body == null
+                ? new byte[0]
+                : Json.MAPPER.valueToTree(body).toString().getBytes(UTF_8);
+        return request(method, path, text, text.length, body == null ? null : JSON);
     }
 
     /** Posts the first {@code length} bytes of the array, which go to the socket without a copy. */
     public Reply postLines(String path, byte[] body, int length) {
-        return request("POST", path, new ByteArrayEntity(body, 0, length, JSON_LINES));
+        return request("POST", path, body, length, JSON_LINES);
     }
 
     /** Lets searches see every acknowledged write. */
@@ -115,15 +116,17 @@ public final class ElasticsearchClient implements AutoCloseable {
     @Override
     public void close() {
         http.close(CloseMode.IMMEDIATE);
+        authorization.close();
     }
 
-    private Reply request(String method, String path, @Nullable HttpEntity body) {
+    /** With no type there is no body. */
+    private Reply request(String method, String path, byte[] body, int length, @Nullable ContentType type) {
         for (Iterator<String> candidates = hosts.next().iterator(); ; ) {
             String host = candidates.next();
             HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(host + path));
             request.setHeader("Accept", JSON);
-            authorization.ifPresent(header -> request.setHeader("Authorization", header));
-            request.setEntity(body);
+            authorization.addTo(request, body, length);
+            request.setEntity(type == null ? null : new ByteArrayEntity(body, 0, length, type));
             HttpClientContext context = HttpClientContext.create();
             // A socket's time-out does not cover writes.
             CompletableFuture<Boolean> answered = new CompletableFuture<>();

@@ -66,6 +66,11 @@ public record Reply(String host, int status, byte[] body) {
                 + (error.isMissingNode() ? "" : "\n  " + words(error));
         if (status == 403 && new String(body, UTF_8).contains(THROTTLED)) {
             return new OutageException(message + "\n  " + THROTTLED + ".");
+        } else if (status == 403 && !amazonsWords().isEmpty()) {
+            String refusal = message + "\n  " + amazonsWords()
+                    + "\n  Check auth_type, the keys, the region, this machine's clock and the domain's access policy.";
+            // A new attempt is signed anew, with the keys that the chain has by then.
+            return amazonsWords().contains(" expired") ? new OutageException(refusal) : new JobException(refusal);
         } else if (mayPassLater(status, error)) {
             return new OutageException(message);
         } else if (status == 401) {
@@ -76,6 +81,16 @@ public record Reply(String host, int status, byte[] body) {
             return new JobException(message + ", and not as Elasticsearch or OpenSearch would.\n  Check hosts.");
         }
         return new JobException(message);
+    }
+
+    /** Only the first line, since the rest repeats the request with its session token. */
+    private String amazonsWords() {
+        JsonNode json = json();
+        return shortened(json.path(json.has("Message") ? "Message" : "message")
+                .asText()
+                .lines()
+                .findFirst()
+                .orElse(""));
     }
 
     public boolean isError(String type) {
