@@ -17,7 +17,7 @@ final class RunFlags {
 
     @Option(
             names = "--cluster",
-            paramLabel = "HOST:PORT",
+            paramLabel = "[https://]HOST:PORT",
             description = "Submit the job to a Flink session cluster, which must share the state folder.")
     private @Nullable String cluster;
 

@@ -13,6 +13,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** JSON requests to one HTTP server. Numbers in replies keep every digit. */
@@ -25,10 +26,7 @@ public final class JsonHttp {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
-    private static final HttpClient CLIENT = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
+    private static final HttpClient CLIENT = newClient().build();
 
     public record Reply(int status, String body) {
         public JsonNode json() {
@@ -37,9 +35,23 @@ public final class JsonHttp {
     }
 
     private final String url;
+    private final HttpClient client;
 
     public JsonHttp(String url) {
+        this(url, CLIENT);
+    }
+
+    public JsonHttp(String url, SSLContext tls) {
+        this(url, newClient().sslContext(tls).build());
+    }
+
+    private JsonHttp(String url, HttpClient client) {
+        this.client = client;
         this.url = url.replaceFirst("/+$", "");
+    }
+
+    private static HttpClient.Builder newClient() {
+        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
     }
 
     public static JsonNode parse(String json) {
@@ -72,7 +84,7 @@ public final class JsonHttp {
                     .header("Content-Type", "application/json")
                     .method(method, HttpRequest.BodyPublishers.ofString(text))
                     .build();
-            HttpResponse<String> response = CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
+            HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString());
             return new Reply(response.statusCode(), response.body());
         } catch (IOException e) {
             throw new ServerException(method + " " + path + " to " + url + " failed: " + e, e);

@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rhumb.servers.ChildProcess;
 import rhumb.servers.CondaPackage;
 import rhumb.servers.JsonHttp;
@@ -55,6 +57,17 @@ public final class FlinkCluster implements AutoCloseable {
             jobmanager.memory.jvm-overhead.min: 192m
             jobmanager.memory.jvm-overhead.max: 192m
             """;
+    private static final String TLS = """
+            security.ssl.rest.enabled: true
+            security.ssl.rest.authentication-enabled: true
+            security.ssl.rest.keystore: '%1$s'
+            security.ssl.rest.keystore-password: %3$s
+            security.ssl.rest.key-password: %3$s
+            security.ssl.rest.truststore: '%2$s'
+            security.ssl.rest.truststore-password: %3$s
+            security.ssl.algorithms: TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256
+            """;
+
     private static final String LOGGING = """
             rootLogger.level = INFO
             rootLogger.appenderRef.out.ref = out
@@ -65,14 +78,32 @@ public final class FlinkCluster implements AutoCloseable {
     private final Path jars = DISTRIBUTION.install().resolve("pyflink/lib/*");
     private final ScratchFolder folder = ScratchFolder.create("flink");
     private final int port = Loopback.freePort();
-    private final JsonHttp rest = new JsonHttp("http://" + address());
+    private final JsonHttp rest;
     private final List<ChildProcess> processes = new ArrayList<>();
 
-    private FlinkCluster() {}
+    private final Map<String, String> environment;
+    private final @Nullable SelfSignedCertificate certificate;
+
+    private FlinkCluster(@Nullable SelfSignedCertificate certificate, Map<String, String> environment) {
+        this.certificate = certificate;
+        this.environment = environment;
+        rest = certificate == null
+                ? new JsonHttp("http://" + address())
+                : new JsonHttp(address(), certificate.sslContext());
+    }
 
     /** Each TaskManager has four slots, and a job is spread over them all. */
     public static FlinkCluster start(int taskManagers) throws IOException {
-        FlinkCluster cluster = new FlinkCluster();
+        return start(new FlinkCluster(null, Map.of()), taskManagers);
+    }
+
+    /** With one TaskManager. Its REST endpoint has TLS, and asks clients for the same certificate. */
+    public static FlinkCluster startSecured(SelfSignedCertificate certificate, Map<String, String> environment)
+            throws IOException {
+        return start(new FlinkCluster(certificate, environment), 1);
+    }
+
+    private static FlinkCluster start(FlinkCluster cluster, int taskManagers) throws IOException {
         try {
             cluster.launch(taskManagers);
         } catch (IOException | RuntimeException e) {
@@ -87,8 +118,14 @@ public final class FlinkCluster implements AutoCloseable {
         Files.writeString(
                 folder.resolve("config.yaml"),
                 SETTINGS.replace("REST_PORT", Integer.toString(port))
-                        .replace("RPC_PORT", Integer.toString(Loopback.freePort()))
-                        .replace("FOLDER", folder.path().toString()));
+                                .replace("RPC_PORT", Integer.toString(Loopback.freePort()))
+                                .replace("FOLDER", folder.path().toString())
+                        + (certificate == null
+                                ? ""
+                                : TLS.formatted(
+                                        certificate.keyStore(),
+                                        certificate.trustStore(),
+                                        SelfSignedCertificate.PASSWORD)));
         launch("JobManager", "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
         IntStream.range(0, taskManagers).forEach(this::addTaskManager);
         processes
@@ -122,11 +159,17 @@ public final class FlinkCluster implements AutoCloseable {
                         "--add-opens=java.base/java.lang=ALL-UNNAMED")
                 .command(List.of(jars), mainClass, arguments);
         command.environment().put("FLINK_CONF_DIR", folder.path().toString());
+        command.environment().putAll(environment);
         return command;
     }
 
+    /** For FLINK_CONF_DIR. */
+    public Path configFolder() {
+        return folder.path();
+    }
+
     public String address() {
-        return Loopback.HOST + ":" + port;
+        return (certificate == null ? "" : "https://") + Loopback.HOST + ":" + port;
     }
 
     public JsonNode get(String path) {

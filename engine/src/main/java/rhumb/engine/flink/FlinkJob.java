@@ -30,6 +30,7 @@ import rhumb.engine.plan.PlannedTransform;
 import rhumb.engine.plan.Producer;
 import rhumb.engine.plan.Step;
 import rhumb.engine.plan.StepDeadLetters;
+import rhumb.engine.secret.Shipping;
 import rhumb.spi.JobMode;
 import rhumb.spi.TableSink.Ability;
 import rhumb.spi.TableSource;
@@ -40,7 +41,7 @@ import rhumb.spi.storage.Storage;
 public final class FlinkJob {
     private final Plan plan;
     private final Configuration settings;
-    private final Map<String, ControlledSource<?, ?>> sources = new HashMap<>();
+    private final Map<String, Source<Event, ?, ?>> sources = new HashMap<>();
 
     public FlinkJob(Plan plan) {
         this.plan = plan;
@@ -54,7 +55,7 @@ public final class FlinkJob {
                         "this " + step.connector() + " source never ends, and the job's mode is BATCH."
                                 + "\n  Add env { job.mode = STREAMING }. With --until-caught-up such a job stops once it has caught up.");
             }
-            sources.put(step.id(), new ControlledSource<>(source, roleOf(planned)));
+            sources.put(step.id(), source);
         }
     }
 
@@ -73,6 +74,16 @@ public final class FlinkJob {
 
     /** Builds the graph. The configuration is {@link #settings()} plus what the place that it runs in needs. */
     public StreamGraph graph(Configuration configuration) {
+        return graph(configuration, Shipping.NONE);
+    }
+
+    /** The same without the secrets that a cluster reads for itself. */
+    public StreamGraph graphForCluster(Configuration configuration) {
+        return graph(configuration, new Shipping(plan.options()));
+    }
+
+    private StreamGraph graph(Configuration configuration, Shipping shipping) {
+        Map<String, ControlledSource<?, ?>> controlled = new HashMap<>();
         StreamExecutionEnvironment environment = new StreamExecutionEnvironment(configuration);
         EventTypeInformation type = new EventTypeInformation(plan.producers().stream()
                 .flatMap(producer -> producer.tables().stream())
@@ -83,10 +94,13 @@ public final class FlinkJob {
         for (Producer producer : plan.producers()) {
             Step step = producer.step();
             if (producer instanceof PlannedSource source) {
-                streams.put(step.id(), read(source, environment, type));
+                ControlledSource<?, ?> own =
+                        new ControlledSource<>(requireNonNull(sources.get(step.id())), roleOf(source), shipping);
+                controlled.put(step.id(), own);
+                streams.put(step.id(), read(step, own, environment, type));
             } else if (producer instanceof PlannedTransform transform) {
                 var operator = new TransformOperator(
-                        transform.transform().createMapper(), StepDeadLetters.of(plan, transform));
+                        shipping.of(transform.transform().createMapper()), StepDeadLetters.of(plan, transform));
                 streams.put(
                         step.id(),
                         named(step, merged(transform.edges(), streamOf).transform(step.name(), type, operator)));
@@ -125,19 +139,21 @@ public final class FlinkJob {
                 input = beside(step, "Lease", "lease", input.transform("Lease", type, gate));
             }
             CheckpointLag.before(sink, input, control)
-                    .sinkTo(step.call(sink.sink()::createFlinkSink))
+                    .sinkTo(shipping.standInFor(step.call(sink.sink()::createFlinkSink)))
                     .name(step.name())
                     .uid(step.id())
                     .setParallelism(step.parallelism());
         }
-        return control.install(environment.getStreamGraph(), sources);
+        return control.install(environment.getStreamGraph(), controlled);
     }
 
     private DataStream<Event> read(
-            PlannedSource source, StreamExecutionEnvironment environment, EventTypeInformation type) {
-        Step step = source.step();
+            Step step,
+            ControlledSource<?, ?> source,
+            StreamExecutionEnvironment environment,
+            EventTypeInformation type) {
         DataStream<Event> stream = environment
-                .fromSource(requireNonNull(sources.get(step.id())), WatermarkStrategy.noWatermarks(), step.name(), type)
+                .fromSource(source, WatermarkStrategy.noWatermarks(), step.name(), type)
                 .uid(step.id())
                 .setParallelism(step.parallelism());
         Optional<Integer> limit = plan.env().find(EnvOptions.ROWS_PER_SECOND);

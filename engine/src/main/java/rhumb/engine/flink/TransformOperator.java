@@ -9,6 +9,7 @@ import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.Truncation;
+import rhumb.engine.secret.Shipped;
 import rhumb.spi.EventMapper;
 import rhumb.spi.error.RowException;
 import rhumb.spi.letters.DeadLetters;
@@ -18,19 +19,22 @@ import rhumb.spi.letters.LetterWriter;
 final class TransformOperator extends AbstractStreamOperator<Event> implements OneInputStreamOperator<Event, Event> {
     private static final long serialVersionUID = 1;
 
-    private final EventMapper mapper;
+    private final Shipped<EventMapper> shipped;
+    private transient EventMapper mapper;
     private final DeadLetters deadLetters;
     private final List<Event> results = new ArrayList<>();
     private transient LetterWriter letters = DeadLetters.NONE.open();
 
-    TransformOperator(EventMapper mapper, DeadLetters deadLetters) {
-        this.mapper = mapper;
+    TransformOperator(Shipped<EventMapper> shipped, DeadLetters deadLetters) {
+        this.shipped = shipped;
+        this.mapper = shipped.get();
         this.deadLetters = deadLetters;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
+        mapper = shipped.get();
         letters = deadLetters.open();
     }
 

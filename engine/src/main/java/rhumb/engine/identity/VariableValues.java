@@ -8,9 +8,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rhumb.engine.plan.Plan;
-import rhumb.engine.plan.PlannedSink;
-import rhumb.engine.plan.Producer;
-import rhumb.engine.plan.Step;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
 
@@ -38,10 +35,7 @@ public final class VariableValues {
 
     /** Those of the whole job. */
     public static VariableValues of(Plan plan) {
-        Stream<Step> steps = Stream.concat(
-                plan.producers().stream().map(Producer::step),
-                plan.sinks().stream().map(PlannedSink::step));
-        return new VariableValues(Stream.concat(Stream.of(plan.env()), steps.map(Step::options)));
+        return new VariableValues(plan.options().stream());
     }
 
     /** The text with {@code ${NAME}} in the place of each value. */

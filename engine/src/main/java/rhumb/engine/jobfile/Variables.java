@@ -7,13 +7,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rhumb.engine.secret.SecretReference;
+import rhumb.spi.error.JobException;
 import rhumb.spi.option.Placeholders;
 import rhumb.spi.option.Setting;
 
-/** Fills {@code ${name}}, {@code ${name:default}} and {@code ${?name}}. What is filled in is never read again. */
+/** Fills {@code ${name}}, {@code ${name:default}} {@code ${?name}} and each {@link SecretReference}. What is filled in is never read again. */
 public final class Variables {
     private static final Pattern REFERENCE =
             Pattern.compile("\\$\\$\\{|\\$\\{(?<optional>\\?)?(?<name>[^{}:$]+)(?::(?<default>[^}]*))?}");
@@ -62,12 +65,33 @@ public final class Variables {
         return setting;
     }
 
+    private Optional<String> read(SecretReference secret, Setting.Scalar scalar) {
+        try {
+            return Optional.of(secret.read(values));
+        } catch (JobException e) {
+            if (leavesUnset) {
+                return Optional.empty();
+            }
+            throw e.at(scalar.location());
+        }
+    }
+
     private Setting fillText(Setting.Scalar scalar, boolean inSink) {
         StringBuilder text = new StringBuilder();
         Set<String> unfilled = new HashSet<>();
         List<Setting.Filling> fillings = new ArrayList<>();
         Matcher reference = REFERENCE.matcher(scalar.text());
         while (reference.find()) {
+            String inside = reference.group().substring(2, reference.group().length() - 1);
+            Optional<SecretReference> secret = SecretReference.parse(inside);
+            if (secret.isPresent()) {
+                Optional<String> read = read(secret.get(), scalar);
+                reference.appendReplacement(text, Matcher.quoteReplacement(read.orElse(reference.group())));
+                read.ifPresentOrElse(
+                        value -> fillings.add(new Setting.Filling(inside, value, text.length() - value.length())),
+                        () -> unfilled.add(inside));
+                continue;
+            }
             String name = reference.group("name");
             String value = name == null ? "${" : values.getOrDefault(name, reference.group("default"));
             if (value == null && reference.group("optional") != null) {

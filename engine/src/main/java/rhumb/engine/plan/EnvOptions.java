@@ -66,9 +66,16 @@ public final class EnvOptions {
                     "The most rows that may be set aside at a time. One more fails the job.")
             .withDefault(10_000L);
     public static final Option<Map<String, String>> FLINK = Option.of(
-            "flink",
-            OptionType.PROPERTIES,
-            "Flink's own settings, written `flink.NAME = VALUE`. Those that Rhumb's guarantees rest on are refused.");
+                    "flink",
+                    OptionType.PROPERTIES,
+                    "Flink's own settings, written `flink.NAME = VALUE`. Those that Rhumb's guarantees rest on are refused.")
+            .secret();
+
+    public static final Option<Boolean> CLEAR_SECRETS = Option.of(
+                    "cluster.allow_clear_secrets",
+                    OptionType.BOOLEAN,
+                    "Whether [secrets](../cluster.md#secrets) may go to a cluster on another machine without TLS.")
+            .withDefault(false);
 
     public static final OptionSet ALL = OptionSet.of(
                     NAME,
@@ -86,6 +93,7 @@ public final class EnvOptions {
                     AuditOptions.INTERVAL,
                     AuditOptions.BUDGET,
                     AuditOptions.MOST_DELETED,
+                    CLEAR_SECRETS,
                     FLINK)
             .ignoring("jars", "tag_filter", "savemode.execute.location", "min-pause", "sink.flush.interval")
             .refusing("custom_parameters", "Write each of Flink's settings as flink.NAME = VALUE.")

@@ -25,6 +25,13 @@ public record Plan(String name, JobHome home, Options env, List<Producer> produc
         return EnvOptions.letters(env, name);
     }
 
+    /** Those of {@code env}, and of each step. */
+    public List<Options> options() {
+        Stream<Step> steps = Stream.concat(
+                producers.stream().map(Producer::step), sinks.stream().map(PlannedSink::step));
+        return Stream.concat(Stream.of(env), steps.map(Step::options)).toList();
+    }
+
     public List<PlannedSource> sources() {
         return producers(PlannedSource.class);
     }

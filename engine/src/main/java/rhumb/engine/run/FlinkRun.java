@@ -3,6 +3,8 @@ package rhumb.engine.run;
 import java.util.Map;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import rhumb.engine.flink.FlinkJob;
 import rhumb.engine.plan.LogHolds;
@@ -20,7 +22,8 @@ public final class FlinkRun {
         Map<String, String> given = environment.getConfiguration().toMap();
         Cluster cluster = new Cluster(
                 given.getOrDefault("rest.address", given.getOrDefault("jobmanager.rpc.address", "localhost")),
-                Integer.parseInt(given.getOrDefault("rest.port", "8081")));
+                Integer.parseInt(given.getOrDefault("rest.port", "8081")),
+                SecurityOptions.isRestSSLEnabled(Configuration.fromMap(given)));
         boolean attached = Boolean.parseBoolean(given.get("execution.attached"));
         if (given.containsKey("execution.state-recovery.path")) {
             throw new JobException(
@@ -30,7 +33,7 @@ public final class FlinkRun {
             throw new JobException(
                     "a sink of this job judges its run, which takes waiting for the end.\n  Leave out --detached.");
         }
-        cluster.requireFit(job);
+        cluster.requireFit(job, () -> Configuration.fromMap(given));
         Prepared prepared = Prepared.of(job, state, from).announced();
         String id = new JobID().toHexString();
         new Submission(cluster, id).note(state);
@@ -38,7 +41,7 @@ public final class FlinkRun {
         state.close();
         prepared.configuration().setString("$internal.pipeline.job-id", id);
         JobExecutionResult result = StreamExecutionEnvironment.getExecutionEnvironment(prepared.configuration())
-                .execute(OneRegion.of(job.graph(prepared.configuration())));
+                .execute(OneRegion.of(job.graphForCluster(prepared.configuration())));
         if (attached && !state.store().holdsSavepointOf(id)) {
             LogHolds.of(job.plan()).releaseAtEnd();
             Run.judge(job.plan(), result.getAllAccumulatorResults());

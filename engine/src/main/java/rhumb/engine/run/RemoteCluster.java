@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.JobID;
@@ -41,13 +42,22 @@ final class RemoteCluster implements FlinkHost {
     private final RestClusterClient<String> client;
 
     RemoteCluster(Cluster cluster) {
+        this(cluster, RestTls::usersSettings);
+    }
+
+    /** Flink's settings are asked for only where the cluster has TLS. */
+    RemoteCluster(Cluster cluster, Supplier<Configuration> flinkSettings) {
         this.cluster = cluster;
         Configuration settings = Configuration.fromMap(Map.of(
                 "rest.address", cluster.host(),
                 "rest.port", Integer.toString(cluster.port()),
                 "rest.retry.max-attempts", "0"));
         try {
-            client = new RestClusterClient<>(settings, "rhumb");
+            client = cluster.tls()
+                    ? RestTls.connect(cluster, settings, flinkSettings.get())
+                    : new RestClusterClient<>(settings, "rhumb");
+        } catch (JobException e) {
+            throw e;
         } catch (Exception e) {
             throw unreachable(e);
         }
@@ -135,16 +145,23 @@ final class RemoteCluster implements FlinkHost {
         }
     }
 
-    private OutageException unreachable(Exception failure) {
+    static String reasonOf(Exception failure) {
         Throwable cause = ExceptionUtils.findThrowable(failure, link -> link.getCause() == null)
                 .orElse(failure);
+        return Objects.requireNonNullElse(cause.getMessage(), "no answer")
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("\\.$", "");
+    }
+
+    private OutageException unreachable(Exception failure) {
         return new OutageException(
-                "cannot reach a Flink cluster at " + cluster + ": "
-                        + Objects.requireNonNullElse(cause.getMessage(), "no answer")
-                                .lines()
-                                .findFirst()
-                                .orElse("")
-                        + ".\n  Check that its JobManager runs, and that this is its REST port.",
+                "cannot reach a Flink cluster at " + cluster + ": " + reasonOf(failure)
+                        + ".\n  Check that its JobManager runs, that this is its REST port, and "
+                        + (cluster.tls()
+                                ? "that it has TLS and takes this client's certificate, if it asks for one."
+                                : "whether it needs https://."),
                 failure);
     }
 

@@ -79,7 +79,8 @@ public final class Run {
     private static Run on(Cluster cluster, FlinkJob job, StateFolder state, Start.From from) {
         cluster.requireFit(job);
         Configuration configuration = Prepared.of(job, state, from).announced().configuration();
-        JobGraph graph = SourceTask.useIn(OneRegion.of(job.graph(configuration)).getJobGraph());
+        JobGraph graph = SourceTask.useIn(
+                OneRegion.of(job.graphForCluster(configuration)).getJobGraph());
         return new Run(job.plan(), state, () -> {
             JobJars.list(state.scratch()).forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
             new Submission(cluster, graph.getJobID().toHexString()).note(state);

@@ -25,7 +25,7 @@ class SubmissionTest {
                 Submission.read(CheckpointStore.at(folder).files()).orElseThrow();
         Files.delete(file);
         assertThat(submission)
-                .isEqualTo(new Submission(new Cluster("127.0.0.1", 8081), "1652d9ef385d908b88d51158b3d4f23e"));
+                .isEqualTo(new Submission(new Cluster("127.0.0.1", 8081, false), "1652d9ef385d908b88d51158b3d4f23e"));
         try (StateFolder state = StateFolder.lock(folder)) {
             submission.note(state);
         }

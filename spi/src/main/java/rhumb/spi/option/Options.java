@@ -5,6 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rhumb.core.Internal;
 import rhumb.core.event.Values;
 import rhumb.core.table.CatalogTable;
@@ -20,8 +23,10 @@ public final class Options implements Serializable {
     private final String owner;
     private final Location location;
     private final Map<String, Setting> settings;
+    private final Set<String> secretNames;
 
-    private Options(String owner, Location location, Map<String, Setting> settings) {
+    private Options(String owner, Location location, Map<String, Setting> settings, Set<String> secretNames) {
+        this.secretNames = secretNames;
         this.owner = owner;
         this.location = location;
         this.settings = settings;
@@ -34,7 +39,12 @@ public final class Options implements Serializable {
      */
     public static Options of(String owner, Setting.Block block, OptionSet known) {
         Faults faults = new Faults();
-        Options options = new Options(owner, block.location(), OptionMatcher.match(owner, block, known, faults));
+        Set<String> secretNames = known.options().stream()
+                .filter(option -> option.traits().contains(Option.Trait.SECRET))
+                .map(Option::name)
+                .collect(Collectors.toUnmodifiableSet());
+        Options options =
+                new Options(owner, block.location(), OptionMatcher.match(owner, block, known, faults), secretNames);
         boolean usable = true;
         for (Option<?> option : known.options()) {
             if (!faults.run(() -> options.check(option))) {
@@ -90,13 +100,24 @@ public final class Options implements Serializable {
                         .anyMatch(entry -> entry.key().equals(name) || mentions(entry.value(), name));
     }
 
+    /** Every text of these options, at any depth. */
+    @Internal
+    public Stream<Setting.Scalar> scalars() {
+        return settings.values().stream().flatMap(Placeholders::scalars);
+    }
+
+    /** The texts that are a password, a key or a token, or hold one. */
+    @Internal
+    public Stream<Setting.Scalar> credentials() {
+        return settings.entrySet().stream()
+                .filter(entry -> secretNames.contains(entry.getKey()))
+                .flatMap(entry -> Credentials.in(entry.getKey(), entry.getValue()));
+    }
+
     /** What variables gave to any of these options. */
     @Internal
     public List<Setting.Filling> fillings() {
-        return settings.values().stream()
-                .flatMap(Placeholders::scalars)
-                .flatMap(scalar -> scalar.fillings().stream())
-                .toList();
+        return scalars().flatMap(scalar -> scalar.fillings().stream()).toList();
     }
 
     /** What variables gave to an option that is one text, in its order. */
@@ -109,7 +130,7 @@ public final class Options implements Serializable {
     public Options forTable(CatalogTable table) {
         Map<String, Setting> filled = new HashMap<>();
         settings.forEach((name, setting) -> filled.put(name, Placeholders.fill(setting, table)));
-        return new Options(owner, location, filled);
+        return new Options(owner, location, filled, secretNames);
     }
 
     /** Where the block starts. */

@@ -46,6 +46,9 @@ public final class Placeholders {
 
     /** The refusal of a variable that nothing fills. */
     public static JobException unset(String name, Location location) {
+        if (name.startsWith("secret:")) {
+            return new JobException(location, "${" + name + "} cannot be read.");
+        }
         return new JobException(
                 location,
                 "the variable ${" + name + "} is not set."

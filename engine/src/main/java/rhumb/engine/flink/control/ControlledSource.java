@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -17,6 +18,8 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
+import rhumb.engine.secret.Shipped;
+import rhumb.engine.secret.Shipping;
 import rhumb.spi.SourceStatus;
 
 /**
@@ -29,13 +32,13 @@ import rhumb.spi.SourceStatus;
 public final class ControlledSource<S extends SourceSplit, C> implements Source<Event, S, Callable<C>> {
     private static final long serialVersionUID = 1;
 
-    private final Source<Event, S, C> source;
+    private final Shipped<Source<Event, S, C>> source;
     private final SourceRole role;
     private transient @Nullable StreamTask<?, ?> task;
     private transient @Nullable SourceProgress progress;
 
-    public ControlledSource(Source<Event, S, C> source, SourceRole role) {
-        this.source = source;
+    public ControlledSource(Source<Event, S, C> source, SourceRole role, Shipping shipping) {
+        this.source = shipping.of(source);
         this.role = role;
     }
 
@@ -55,24 +58,24 @@ public final class ControlledSource<S extends SourceSplit, C> implements Source<
 
     @Override
     public Boundedness getBoundedness() {
-        return source.getBoundedness();
+        return source.get().getBoundedness();
     }
 
     @Override
     public SourceReader<Event, S> createReader(SourceReaderContext context) throws Exception {
-        return new ControlledReader<>(source, role, context, requireNonNull(task));
+        return new ControlledReader<>(source.get(), role, context, requireNonNull(task));
     }
 
     @Override
     public SplitEnumerator<S, Callable<C>> createEnumerator(SplitEnumeratorContext<S> context) {
         EnumeratorStatus own = requireNonNull(progress).enumerator();
-        return new MadeAtStart<>(own, () -> source.createEnumerator(carrying(own, context)));
+        return new MadeAtStart<>(own, () -> source.get().createEnumerator(carrying(own, context)));
     }
 
     @Override
     public SplitEnumerator<S, Callable<C>> restoreEnumerator(SplitEnumeratorContext<S> context, Callable<C> state) {
         EnumeratorStatus own = requireNonNull(progress).enumerator();
-        return new MadeAtStart<>(own, () -> source.restoreEnumerator(carrying(own, context), state.call()));
+        return new MadeAtStart<>(own, () -> source.get().restoreEnumerator(carrying(own, context), state.call()));
     }
 
     private SplitEnumeratorContext<S> carrying(EnumeratorStatus own, SplitEnumeratorContext<S> context) {
@@ -81,12 +84,13 @@ public final class ControlledSource<S extends SourceSplit, C> implements Source<
 
     @Override
     public SimpleVersionedSerializer<S> getSplitSerializer() {
-        return new ChecksummedSerializer<>(source.getSplitSerializer());
+        return new ChecksummedSerializer<>(new MadeWhenUsed<>(() -> source.get().getSplitSerializer()));
     }
 
     @Override
     public SimpleVersionedSerializer<Callable<C>> getEnumeratorCheckpointSerializer() {
-        return new ReadLater<>(new ChecksummedSerializer<>(source.getEnumeratorCheckpointSerializer()));
+        return new ReadLater<>(new ChecksummedSerializer<>(
+                new MadeWhenUsed<>(() -> source.get().getEnumeratorCheckpointSerializer())));
     }
 
     private static <T> T make(Callable<T> maker) {
@@ -94,6 +98,25 @@ public final class ControlledSource<S extends SourceSplit, C> implements Source<
             return maker.call();
         } catch (Exception e) {
             throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+        }
+    }
+
+    /** The source may lack a secret, which must not come out while Flink makes its coordinator. */
+    private record MadeWhenUsed<T>(Supplier<SimpleVersionedSerializer<T>> maker)
+            implements SimpleVersionedSerializer<T> {
+        @Override
+        public int getVersion() {
+            return maker.get().getVersion();
+        }
+
+        @Override
+        public byte[] serialize(T state) throws IOException {
+            return maker.get().serialize(state);
+        }
+
+        @Override
+        public T deserialize(int version, byte[] bytes) throws IOException {
+            return maker.get().deserialize(version, bytes);
         }
     }
 
