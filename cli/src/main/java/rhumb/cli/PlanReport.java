@@ -183,7 +183,7 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
 
     private static List<String> lines(CatalogTable table) {
         List<String> lines = new ArrayList<>();
-        lines.add("  table " + table.id()
+        lines.add("  table " + table.id() + (table.alias() == null ? "" : " as " + table.name())
                 + table.primaryKey()
                         .map(key -> ", key (" + String.join(", ", key.columns()) + ")")
                         .orElse(", no key"));

@@ -46,6 +46,37 @@ class IgnoredOptionsTest {
                         Jdbc source: use_select_count
                         Kafka source: debezium_record_include_schema
                         Kafka source: poll.timeout
+                        LocalFile sink: filename_time_format
+                        LocalFile sink: is_enable_transaction
+                        LocalFile sink: max_rows_in_memory
+                        LocalFile sink: merge_update_event
+                        LocalFile sink: sheet_max_rows
+                        LocalFile sink: sheet_name
+                        LocalFile sink: tmp_path
+                        LocalFile sink: xml_root_tag
+                        LocalFile sink: xml_row_tag
+                        LocalFile sink: xml_use_attr_format
+                        LocalFile source: backup_path
+                        LocalFile source: binary_chunk_size
+                        LocalFile source: binary_complete_file_mode
+                        LocalFile source: compare_mode
+                        LocalFile source: enable_file_split
+                        LocalFile source: excel_engine
+                        LocalFile source: file_split_size
+                        LocalFile source: markdown_rag_metadata_enabled
+                        LocalFile source: metalake_type
+                        LocalFile source: pdf_rag_metadata_enabled
+                        LocalFile source: retention_check_interval
+                        LocalFile source: retention_max_age
+                        LocalFile source: scan_interval
+                        LocalFile source: sheet_name
+                        LocalFile source: target_hadoop_conf
+                        LocalFile source: target_path
+                        LocalFile source: update_compare_bulk_threshold
+                        LocalFile source: update_compare_parallelism
+                        LocalFile source: update_strategy
+                        LocalFile source: xml_row_tag
+                        LocalFile source: xml_use_attr_format
                         MySQL-CDC source: chunk-key.even-distribution.factor.lower-bound
                         MySQL-CDC source: chunk-key.even-distribution.factor.upper-bound
                         MySQL-CDC source: connection.pool.size

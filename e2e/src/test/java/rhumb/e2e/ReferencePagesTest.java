@@ -92,7 +92,9 @@ class ReferencePagesTest {
         List<String> ignored = new TreeMap<>(options.ignored())
                 .entrySet().stream()
                         .map(entry -> "`" + entry.getKey()
-                                + (entry.getValue().equals("*") ? "" : " = " + entry.getValue()) + "`")
+                                + (entry.getValue().equals("*")
+                                        ? ""
+                                        : " = " + entry.getValue().replace("\n", "\\n")) + "`")
                         .toList();
         if (!ignored.isEmpty()) {
             page.append("\nIgnored, as they change no result: " + String.join(", ", ignored) + ".\n");

@@ -11,7 +11,7 @@ import rhumb.core.table.TableId;
 
 /** A planned transform. It keeps no state: each event is mapped by itself, in a job or outside one. */
 public interface TableTransform {
-    /** One table for each input table, in their order and with their ids. */
+    /** One table for each input table, in their order and with their ids. To rename one, give it an alias. */
     List<CatalogTable> tables();
 
     /** The events that its output may carry. */

@@ -14,13 +14,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param catalog the name of the catalog that it came from, such as {@code MySQL}
  * @param keys at most one primary key, and any others
+ * @param alias what a transform has named it, if one has
  */
 public record CatalogTable(
         String catalog,
         TableId id,
         List<Column> columns,
         List<Key> keys,
-        @Nullable String comment) implements Serializable {
+        @Nullable String comment,
+        @Nullable Alias alias)
+        implements Serializable {
+    /**
+     * A table keeps its id when it is renamed or merged, so that its rows can still be read, resynced and removed apart
+     * from those of others.
+     *
+     * @param whole the table that it is a shard of, by the name that the merge gave
+     */
+    public record Alias(TableId name, @Nullable TableId whole) implements Serializable {}
+
+    public CatalogTable(String catalog, TableId id, List<Column> columns, List<Key> keys, @Nullable String comment) {
+        this(catalog, id, columns, keys, comment, null);
+    }
+
     public CatalogTable {
         columns = List.copyOf(columns);
         keys = List.copyOf(keys);
@@ -41,6 +56,24 @@ public record CatalogTable(
         if (keys.stream().filter(key -> key.kind() == Key.Kind.PRIMARY_KEY).count() > 1) {
             throw new IllegalArgumentException("table " + id + " has two primary keys");
         }
+    }
+
+    /** What its targets are named after, and what later steps' options call it. Several tables may have one name. */
+    public TableId name() {
+        return alias == null ? id : alias.name();
+    }
+
+    /** The table that it is a shard of. The job's author vouches that shards of one table have no key in common. */
+    public Optional<TableId> whole() {
+        return Optional.ofNullable(alias).map(Alias::whole);
+    }
+
+    public CatalogTable withAlias(Alias other) {
+        return new CatalogTable(catalog, id, columns, keys, comment, other);
+    }
+
+    public CatalogTable withColumns(List<Column> otherColumns, List<Key> otherKeys) {
+        return new CatalogTable(catalog, id, otherColumns, otherKeys, comment, alias);
     }
 
     public Optional<Key> primaryKey() {

@@ -43,12 +43,12 @@ public final class CatalogTableJson {
     }
 
     public static ObjectNode toTree(CatalogTable table) {
-        ObjectNode node = JsonNodeFactory.instance
-                .objectNode()
-                .put("catalog", table.catalog())
-                .put("database", table.id().database())
-                .put("schema", table.id().schema())
-                .put("table", table.id().table());
+        ObjectNode node = JsonNodeFactory.instance.objectNode().put("catalog", table.catalog());
+        writeId(table.id(), node);
+        if (table.alias() != null) {
+            writeId(table.name(), node.putObject("alias"));
+            table.whole().ifPresent(whole -> writeId(whole, node.putObject("whole")));
+        }
         ArrayNode columns = node.putArray("columns");
         table.columns().forEach(column -> writeColumn(column, columns.addObject()));
         ArrayNode keys = node.putArray("keys");
@@ -65,7 +65,7 @@ public final class CatalogTableJson {
     public static CatalogTable fromTree(JsonNode node) {
         return new CatalogTable(
                 text(node, "catalog"),
-                new TableId(text(node, "database"), text(node, "schema"), text(node, "table")),
+                readId(node),
                 node.required("columns")
                         .valueStream()
                         .map(CatalogTableJson::readColumn)
@@ -74,7 +74,19 @@ public final class CatalogTableJson {
                         .valueStream()
                         .map(CatalogTableJson::readKey)
                         .toList(),
-                node.path("comment").textValue());
+                node.path("comment").textValue(),
+                node.has("alias")
+                        ? new CatalogTable.Alias(
+                                readId(node.get("alias")), node.has("whole") ? readId(node.get("whole")) : null)
+                        : null);
+    }
+
+    private static void writeId(TableId id, ObjectNode node) {
+        node.put("database", id.database()).put("schema", id.schema()).put("table", id.table());
+    }
+
+    private static TableId readId(JsonNode node) {
+        return new TableId(text(node, "database"), text(node, "schema"), text(node, "table"));
     }
 
     private static Key readKey(JsonNode node) {

@@ -46,7 +46,8 @@ class BasicJobsTest {
     @Test
     void twoCommandsAtOnceKeepTheirRowsAndMessagesApart() {
         String text = """
-                source { FakeSource { schema.fields { %1$s = int }, rows = [{ fields = [1] }], %1$s_wind = 1 } }
+                env { tag_filter.%1$s_wind = 1 }
+                source { FakeSource { schema.fields { %1$s = int }, rows = [{ fields = [1] }] } }
                 sink { Console {} }
                 """;
         try (Running north = Rhumb.job(folder, text.formatted("north")).start();

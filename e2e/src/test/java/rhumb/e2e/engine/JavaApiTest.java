@@ -83,8 +83,8 @@ class JavaApiTest {
         List<Callable<Long>> runs = new ArrayList<>();
         for (String name : heard.keySet()) {
             Job job = job(name, """
-                    env { job.mode = STREAMING, dead_letter.path = "%1$s" }
-                    source { FakeSource { schema.fields { %2$s = string }, rows = [{ fields = [%2$s] }], %2$s_wind = 1 } }
+                    env { job.mode = STREAMING, dead_letter.path = "%1$s", tag_filter.%2$s_wind = 1 }
+                    source { FakeSource { schema.fields { %2$s = string }, rows = [{ fields = [%2$s] }] } }
                     transform { Sql { query = "SELECT CAST(%2$s AS INT) AS n FROM dual" } }
                     sink { Console {} }
                     """.formatted(folder.resolve("letters"), name))

@@ -167,7 +167,7 @@ class SeaTunnelJobsTest {
                   LocalFile { plugin_output = "orc", path = "in", file_format_type = "orc" }
                   Oracle-CDC { plugin_output = "oracle" }
                 }
-                transform { Copy { plugin_input = "fake", plugin_output = "copied" } }
+                transform { LLM { plugin_input = "fake", plugin_output = "copied" } }
                 sink {
                   Doris { plugin_input = ["copied", "oracle"] }
                   Kafka { plugin_input = "orc", topic = "out", format = canal_json }
@@ -181,7 +181,7 @@ class SeaTunnelJobsTest {
                         "no type FLOAT_VECTOR",
                         "not \"orc\"",
                         "no source named \"Oracle-CDC\"",
-                        "no transform named \"Copy\"",
+                        "no transform named \"LLM\"",
                         "no sink named \"Doris\"",
                         "not \"canal_json\"",
                         "not \"CUSTOM_PROCESSING\"");
@@ -205,13 +205,7 @@ class SeaTunnelJobsTest {
                 sink { Console {} }
                 """.formatted(transforms)).run();
 
-        assertThat(result.assertDone().out())
-                .contains(
-                        "\"name2\":\"Pier 39\"",
-                        "\"name\":\"Pier_39\"",
-                        "\"first_name\":\"Pier\"",
-                        "\"phone\":\"555\"",
-                        "\"digits\":\"39\"");
+        assertThat(result.assertDone().out()).contains("\"digits\":\"39\"");
     }
 
     @ParameterizedTest

@@ -23,7 +23,7 @@ final class EventPartitioner implements Partitioner<Event> {
 
     @Override
     public int partition(Event event, int subtasks) {
-        int hash = event.table().id().table().hashCode();
+        int hash = event.table().name().table().hashCode();
         if (exchange == Exchange.HASH_BY_KEY && event instanceof Row row) {
             int[] key = keyIndexes.computeIfAbsent(row.table(), table -> table.indexesOf(table.primaryKeyColumns()));
             if (key.length == 0) {

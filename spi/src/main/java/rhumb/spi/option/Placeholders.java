@@ -25,10 +25,10 @@ import rhumb.spi.error.Spelling;
 public final class Placeholders {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}:]+)(?::([^}]*))?}");
     private static final Map<String, Function<CatalogTable, List<String>>> PER_TABLE = Map.of(
-            "database_name", table -> unlessEmpty(table.id().database()),
-            "schema_name", table -> unlessEmpty(table.id().schema()),
-            "table_name", table -> List.of(table.id().table()),
-            "table_full_name", table -> List.of(table.id().toString()),
+            "database_name", table -> unlessEmpty(table.name().database()),
+            "schema_name", table -> unlessEmpty(table.name().schema()),
+            "table_name", table -> List.of(table.name().table()),
+            "table_full_name", table -> List.of(table.name().toString()),
             "primary_key", CatalogTable::primaryKeyColumns,
             "unique_key",
                     table -> table.keys().stream()

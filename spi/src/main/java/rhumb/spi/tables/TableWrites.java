@@ -91,7 +91,13 @@ public record TableWrites<W extends PlannedWrite>(Map<TableId, W> byInput) imple
     }
 
     private static void requireRoom(List<? extends PlannedWrite> sharing, SinkTableFactoryContext context) {
-        if (sharing.size() > 1
+        if (sharing.stream()
+                                .map(write -> write.input()
+                                        .whole()
+                                        .orElse(write.input().id()))
+                                .distinct()
+                                .count()
+                        > 1
                 && sharing.stream().anyMatch(PlannedWrite::upserts)
                 && !context.options().get(DISJOINT_KEYS)) {
             throw new JobException(

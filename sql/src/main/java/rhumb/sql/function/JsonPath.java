@@ -22,7 +22,7 @@ import rhumb.core.type.RefusedValueException;
  *
  * @param steps each a String for a member or an Integer for an element
  */
-record JsonPath(List<Object> steps) {
+public record JsonPath(List<Object> steps) {
     static final JsonPath ROOT = new JsonPath(List.of());
 
     private static final Pattern STEP =
@@ -34,7 +34,7 @@ record JsonPath(List<Object> steps) {
             .build();
 
     /** How the value that was found is given. */
-    enum Form {
+    public enum Form {
         JSON,
         /** A string without its quotes, JSON's null as null, and any other value as JSON. */
         TEXT,
@@ -42,7 +42,7 @@ record JsonPath(List<Object> steps) {
         SCALAR
     }
 
-    static JsonPath parse(String path) {
+    public static JsonPath parse(String path) {
         List<Object> steps = new ArrayList<>();
         Matcher step = STEP.matcher(path);
         int read = path.startsWith("$") ? 1 : 0;
@@ -62,8 +62,7 @@ record JsonPath(List<Object> steps) {
     }
 
     /** Null where the document has no such value. The whole text must be JSON. */
-    @Nullable
-    String read(String document, Form form) {
+    public @Nullable String read(String document, Form form) {
         try (JsonParser parser = JSON.createParser(document)) {
             boolean empty = parser.nextToken() == null;
             String value = !empty && seek(parser) ? value(parser, form) : null;

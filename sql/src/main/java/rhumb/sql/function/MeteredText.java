@@ -1,10 +1,12 @@
 package rhumb.sql.function;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Values;
 import rhumb.core.type.RefusedValueException;
 
 /** A text that a regular expression may read only so often, so that runaway backtracking ends in an error. */
-final class MeteredText implements CharSequence {
+public final class MeteredText implements CharSequence {
     private static final long READS_ALLOWED = 20_000_000;
     private static final long READS_PER_CHAR = 200;
 
@@ -14,6 +16,20 @@ final class MeteredText implements CharSequence {
     MeteredText(String text) {
         this.text = text;
         this.readsLeft = READS_ALLOWED + READS_PER_CHAR * text.length();
+    }
+
+    /** Runs a regular expression on the text. Whatever goes wrong is a {@link RefusedValueException}. */
+    public static @Nullable Object search(String text, Function<CharSequence, @Nullable Object> search) {
+        try {
+            return search.apply(new MeteredText(text));
+        } catch (IndexOutOfBoundsException e) {
+            throw new RefusedValueException("the regular expression has no such group.", e);
+        } catch (IllegalArgumentException badReplacement) {
+            throw new RefusedValueException(badReplacement.getMessage(), badReplacement);
+        } catch (StackOverflowError e) {
+            throw new RefusedValueException("the pattern repeats a group too often on a text of " + text.length()
+                    + " characters. Write [ab]* for (a|b)*.");
+        }
     }
 
     @Override

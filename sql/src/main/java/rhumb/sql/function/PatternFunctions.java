@@ -98,17 +98,8 @@ final class PatternFunctions {
         List<Typed> inputs = Stream.concat(Stream.of(call.text(0), regex(call, flagsIndex)), Stream.of(more))
                 .toList();
         return call.strict(type, inputs, values -> {
-            String text = (String) values[0];
-            try {
-                return body.apply(((Pattern) values[1]).matcher(new MeteredText(text)), values);
-            } catch (IndexOutOfBoundsException e) {
-                throw new RefusedValueException("the regular expression has no such group.", e);
-            } catch (IllegalArgumentException badReplacement) {
-                throw new RefusedValueException(badReplacement.getMessage(), badReplacement);
-            } catch (StackOverflowError e) {
-                throw new RefusedValueException("the pattern repeats a group too often on a text of " + text.length()
-                        + " characters. Write [ab]* for (a|b)*.");
-            }
+            return MeteredText.search(
+                    (String) values[0], text -> body.apply(((Pattern) values[1]).matcher(text), values));
         });
     }
 

@@ -2,11 +2,15 @@ package rhumb.sql.transform;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import rhumb.core.event.Values;
+import rhumb.core.table.Column;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Spelling;
 import rhumb.sql.syntax.Names;
+import rhumb.sql.type.Conversions;
+import rhumb.sql.type.ValueType;
 
 /** Finds the columns that an option lists. */
 final class ColumnNames {
@@ -19,6 +23,16 @@ final class ColumnNames {
                     + "\n  The columns are " + Values.describe(String.join(", ", columns)) + ".");
         }
         return found[0];
+    }
+
+    /** What gives the text of each value of the column, as a cast does. */
+    static Function<Object, String> textOf(Column column) {
+        ValueType type = ValueType.of(column);
+        if (type.isSpatial()) {
+            throw new JobException("column \"" + column.name() + "\" is " + type
+                    + ", and has no text.\n  Give it one in a Sql transform, with ST_AsText.");
+        }
+        return Conversions.between(type, ValueType.STRING).andThen(String.class::cast);
     }
 
     /** The listed columns as the table spells them. */

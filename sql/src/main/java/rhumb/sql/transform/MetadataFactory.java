@@ -2,11 +2,11 @@ package rhumb.sql.transform;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
@@ -70,12 +70,9 @@ public final class MetadataFactory implements TableTransformFactory {
     private record Origin(Map<String, String> columns) implements Recipe {
         @Override
         public Selection select(CatalogTable table, Stage stage) {
-            List<Selection.Output> outputs = new ArrayList<>();
-            for (Column column : table.columns()) {
-                outputs.add(Selection.Output.copy(table.columns(), outputs.size(), column.name()));
-            }
+            List<Selection.Output> outputs = Selection.Output.copies(table, UnaryOperator.identity());
             columns.forEach((part, name) -> {
-                String text = requireNonNull(PARTS.get(part)).apply(table.id());
+                String text = requireNonNull(PARTS.get(part)).apply(table.name());
                 // Nullable for every table, so that all which share a target have one schema.
                 outputs.add(new Selection.Output(
                         Column.of(name, BasicType.STRING),

@@ -36,7 +36,7 @@ final class OutputTable {
                 keys.add(new Key(key.kind(), key.name(), copies));
             }
         }
-        CatalogTable output = new CatalogTable(input.catalog(), input.id(), columns, keys, input.comment());
+        CatalogTable output = input.withColumns(columns, keys);
         if (changelog) {
             checkChangelog(input, output, selection);
         } else if (input.primaryKey().isPresent() && output.primaryKey().isEmpty()) {
@@ -73,7 +73,7 @@ final class OutputTable {
                                     column.comment(),
                                     column.options()));
         }
-        return new CatalogTable(output.catalog(), output.id(), columns, output.keys(), output.comment());
+        return output.withColumns(columns, output.keys());
     }
 
     private static void checkNames(List<Column> columns) {

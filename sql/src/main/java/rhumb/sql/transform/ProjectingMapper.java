@@ -57,17 +57,21 @@ final class ProjectingMapper implements EventMapper {
 
     private SchemaChange project(SchemaChange change, Projection before, Projection after) {
         Map<String, String> renamed = new HashMap<>();
+        Rule rule = rules.ruleFor(change.table().name()).orElseThrow();
         change.renamedColumns().forEach((from, to) -> {
-            boolean passesUnderItsName = after.origin(to).filter(to::equals).isPresent();
+            String oldName = rule.recipe().nameFor(from);
+            String newName = rule.recipe().nameFor(to);
+            boolean passesUnderItsName =
+                    after.origin(newName).filter(to::equals).isPresent();
             if (passesUnderItsName && before.selection().excluded().contains(from)) {
-                throw rules.ruleFor(change.table().id())
-                        .orElseThrow()
-                        .refusal("cannot transform " + change.table().id() + ": column \"" + from
-                                + "\", which is left out, was renamed to \"" + to
-                                + "\" and would now pass.\n  Leave it out by its new name. " + Rule.AFTER_AN_EDIT);
+                throw rule.refusal("cannot transform " + change.table().id() + ": column \"" + from
+                        + "\", which is left out, was renamed to \"" + to
+                        + "\" and would now pass.\n  Leave it out by its new name. " + Rule.AFTER_AN_EDIT);
             }
-            if (passesUnderItsName && before.origin(from).filter(from::equals).isPresent()) {
-                renamed.put(from, to);
+            if (passesUnderItsName
+                    && !oldName.equals(newName)
+                    && before.origin(oldName).filter(from::equals).isPresent()) {
+                renamed.put(oldName, newName);
             }
         });
         return new SchemaChange(before.output(), after.output(), change.schemaVersion(), renamed);

@@ -26,13 +26,14 @@ import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.Options;
 
-/** The plan of a Sql, a FieldMapper, a Filter or a Metadata. */
+/** The plan of any transform that a {@link Recipe} describes. */
 final class ProjectingTransform implements TableTransform {
     private static final Set<RowKind> INSERTS = Set.of(RowKind.INSERT);
 
     private final Rules rules;
     private final List<CatalogTable> tables = new ArrayList<>();
     private final Map<TableId, Projection> projections = new HashMap<>();
+    private final Map<TableId, TableId> inputNames = new HashMap<>();
     private final Set<RowKind> rowKinds = new HashSet<>();
     private final Set<Changes.Control> controls = new HashSet<>();
 
@@ -75,8 +76,9 @@ final class ProjectingTransform implements TableTransform {
     private void checkUsed(Rule rule, List<CatalogTable> inputs) {
         Options options = rule.options();
         List<TableId> matched =
-                inputs.stream().map(CatalogTable::id).filter(rule::matches).toList();
-        List<String> names = inputs.stream().map(input -> input.id().toString()).toList();
+                inputs.stream().map(CatalogTable::name).filter(rule::matches).toList();
+        List<String> names =
+                inputs.stream().map(input -> input.name().toString()).distinct().toList();
         Option<?> choice = options.has(TableOptions.PATH) ? TableOptions.PATH : TableOptions.REGEX;
         if (matched.isEmpty()) {
             String wanted = String.valueOf(options.get(choice));
@@ -98,6 +100,7 @@ final class ProjectingTransform implements TableTransform {
 
     private void add(InputTable input) {
         Optional<Projection> projection = rules.project(input.table(), Recipe.Stage.PLANNING);
+        inputNames.put(input.table().id(), input.table().name());
         tables.add(projection.map(Projection::output).orElse(input.table()));
         projection.ifPresent(planned -> projections.put(input.table().id(), planned));
         rowKinds.addAll(input.changes().rowKinds());
@@ -132,7 +135,7 @@ final class ProjectingTransform implements TableTransform {
     @Override
     public boolean reads(CatalogTable input, String column) {
         try {
-            return rules.ruleFor(input.id())
+            return rules.ruleFor(input.name())
                     .map(rule -> rule.recipe()
                             .select(input, Recipe.Stage.RUNNING)
                             .reads(input.columnNames().indexOf(column)))
@@ -165,7 +168,7 @@ final class ProjectingTransform implements TableTransform {
     public Map<String, String> stateIdentity() {
         return rules.all().stream()
                 .collect(Collectors.toMap(
-                        rule -> rule.recipe().option().name()
+                        rule -> rule.recipe().label()
                                 + rule.options()
                                         .find(TableOptions.PATH)
                                         .map(path -> " for " + path)
@@ -176,7 +179,7 @@ final class ProjectingTransform implements TableTransform {
 
     @Override
     public Optional<String> identityFor(TableId table) {
-        return rules.ruleFor(table).map(Rule::effect);
+        return rules.ruleFor(inputNames.getOrDefault(table, table)).map(Rule::effect);
     }
 
     @Override

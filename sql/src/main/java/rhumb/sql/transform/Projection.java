@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.type.RefusedValueException;
 import rhumb.spi.TableTransform;
 import rhumb.spi.error.RowException;
 import rhumb.sql.expression.Call;
@@ -122,8 +123,7 @@ final class Projection {
             if (!term.readsElement()) {
                 Object holds = evaluate(term.condition().evaluator(), CHOOSER, row, values, OnFault.NULL, true);
                 if (!Boolean.TRUE.equals(holds)) {
-                    return Optional.of("this condition of its WHERE is " + (holds == null ? "null" : "false") + ".\n"
-                            + written.pointer(term.place()));
+                    return Optional.of(term.explanation().of(holds, written));
                 }
             }
         }
@@ -318,7 +318,21 @@ final class Projection {
                 throw refusal(row, column, e);
             }
             return otherwise;
+        } catch (RefusedValueException e) {
+            if (onFault == OnFault.FAIL) {
+                String subject = column == CHOOSER
+                        ? ""
+                        : "column \"" + output.columns().get(column).name() + "\": ";
+                throw quoting(row, sourcesOf(column), subject + e.getMessage(), subject + "this fails on it.");
+            }
+            return otherwise;
         }
+    }
+
+    private Set<Integer> sourcesOf(int column) {
+        return column == CHOOSER
+                ? selection.choosers()
+                : selection.outputs().get(column).sources();
     }
 
     /** It has no cause, whose message would show the variables' values in the log. */
@@ -327,10 +341,7 @@ final class Projection {
         if (!fault.mayQuoteValues()) {
             return refusal(row, fault.reason() + pointer);
         }
-        Set<Integer> sources = new HashSet<>(
-                column == CHOOSER
-                        ? selection.choosers()
-                        : selection.outputs().get(column).sources());
+        Set<Integer> sources = new HashSet<>(sourcesOf(column));
         boolean readsElement = sources.removeIf(position -> position >= row.size());
         if (readsElement) {
             selection.choosers().stream()
@@ -341,12 +352,17 @@ final class Projection {
             return refusal(
                     row, "this fails on it. The reason is left out, since it may show a variable's value." + pointer);
         }
+        return quoting(row, sources, fault.reason() + pointer, "this fails on it." + pointer);
+    }
+
+    /** @param plainReason is shown where the values at those positions may not be */
+    private RowException quoting(Row row, Set<Integer> sources, String reason, String plainReason) {
         return new RowException(
-                message(row, fault.reason() + pointer),
+                message(row, reason),
                 null,
                 new RowException.Quotation(
                         sources.stream().map(input.columnNames()::get).collect(Collectors.toSet()),
-                        message(row, "this fails on it." + pointer)));
+                        message(row, plainReason)));
     }
 
     /** For a reason that quotes no value. */

@@ -68,7 +68,7 @@ final class QueryPlanner {
         this.query = query;
         this.stage = stage;
         text = query.text();
-        qualifiers = query.qualifiers(table.id());
+        qualifiers = query.qualifiers(table.name());
         columns = new ArrayList<>(table.columns());
         visible = new ArrayList<>(IntStream.range(0, columns.size()).boxed().toList());
         scope = new TableScope(columns, qualifiers);
@@ -94,7 +94,11 @@ final class QueryPlanner {
         }
         int firstElement = columns.size() - query.views().size();
         boolean readsElement = sourcesOf(condition).stream().anyMatch(source -> source >= firstElement);
-        return Stream.of(new Selection.Term(Compiler.condition(condition, scope), condition.span(), readsElement));
+        return Stream.of(new Selection.Term(
+                Compiler.condition(condition, scope),
+                (result, written) -> "this condition of its WHERE is " + (result == null ? "null" : "false") + ".\n"
+                        + written.pointer(condition.span()),
+                readsElement));
     }
 
     private Selection.Explosion explosion(LateralView view) {

@@ -21,8 +21,23 @@ interface Recipe extends Serializable {
         return true;
     }
 
+    /** The name of a column that passes without being listed. */
+    default String nameFor(String column) {
+        return column;
+    }
+
+    /** The output, under the name that later steps get. */
+    default CatalogTable named(CatalogTable output) {
+        return output;
+    }
+
     /** The option that faults are placed at. */
     Option<?> option();
+
+    /** What the job's state calls it. */
+    default String label() {
+        return option().name();
+    }
 
     /** Equal for two recipes that do the same. */
     String identity();

@@ -31,7 +31,7 @@ record Rule(Options options, Recipe recipe) implements Serializable {
         try {
             Selection selection = recipe.select(input, stage);
             List<String> key = options.find(TableOptions.PRIMARY_KEYS).orElse(List.of());
-            CatalogTable output = OutputTable.of(input, selection, key, changelog);
+            CatalogTable output = recipe.named(OutputTable.of(input, selection, key, changelog));
             return keyOnly == null
                     ? new Projection(input, output, selection, written(), Projection.OldRows.AS_THEY_COME)
                     : new Projection(
@@ -63,7 +63,7 @@ record Rule(Options options, Recipe recipe) implements Serializable {
 
     /** What it does to a table, however that table was chosen. */
     String effect() {
-        return describe(TableOptions.PRIMARY_KEYS) + recipe.option().name() + " = " + recipe.identity();
+        return describe(TableOptions.PRIMARY_KEYS) + recipe.label() + " = " + recipe.identity();
     }
 
     private String describe(Option<?>... some) {

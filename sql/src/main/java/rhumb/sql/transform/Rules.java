@@ -22,7 +22,7 @@ record Rules(List<Rule> all, Set<TableId> insertOnly, Map<TableId, String> keyOn
 
     /** Empty for a table that passes unchanged. */
     Optional<Projection> project(CatalogTable table, Recipe.Stage stage) {
-        return ruleFor(table.id())
+        return ruleFor(table.name())
                 .map(rule -> rule.project(table, !insertOnly.contains(table.id()), keyOnly.get(table.id()), stage));
     }
 }

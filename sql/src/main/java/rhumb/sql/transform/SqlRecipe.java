@@ -37,7 +37,7 @@ record SqlRecipe(String query, @Nullable String onlyTable) implements Recipe {
             return new SqlRecipe(query, null);
         }
         List<String> tables = context.tables().stream()
-                .flatMap(table -> namesOf(table.id()))
+                .flatMap(table -> namesOf(table.name()))
                 .distinct()
                 .toList();
         int[] found = Names.find(source, tables);

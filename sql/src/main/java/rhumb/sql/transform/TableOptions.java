@@ -9,6 +9,9 @@ import rhumb.spi.option.Options;
 
 /** The options that all transforms have. */
 final class TableOptions {
+    static final OptionType<Pattern> PATTERN =
+            OptionType.TEXT.map(Pattern::compile).describedAs("a regular expression");
+
     static final Option<String> PATH = Option.of(
             "table_path",
             OptionType.TEXT,
@@ -16,7 +19,7 @@ final class TableOptions {
 
     static final Option<Pattern> REGEX = Option.of(
             "table_match_regex",
-            OptionType.TEXT.map(Pattern::compile).describedAs("a regular expression"),
+            PATTERN,
             "Transforms only the tables whose whole `database.table` matches. Other tables pass unchanged.");
 
     static final Option<List<String>> PRIMARY_KEYS = Option.of(
@@ -37,8 +40,12 @@ final class TableOptions {
 
     static OptionSet all(String transform, OptionSet own) {
         String remedy = "Use TRY_CAST for a null in place of an error, or dead_letter in env to set such rows aside.";
-        return own.plus(OptionSet.of(PRIMARY_KEYS, PATH, REGEX, perTable(transform, own)))
-                .refusing("row_error_handle_way", remedy)
-                .refusing("column_error_handle_way", remedy);
+        return withoutRefusals(transform, own)
+                .refusingUnless("row_error_handle_way", "FAIL", remedy)
+                .refusingUnless("column_error_handle_way", "FAIL", remedy);
+    }
+
+    static OptionSet withoutRefusals(String transform, OptionSet own) {
+        return own.plus(OptionSet.of(PRIMARY_KEYS, PATH, REGEX, perTable(transform, own)));
     }
 }

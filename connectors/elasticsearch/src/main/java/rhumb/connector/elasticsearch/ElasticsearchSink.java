@@ -246,7 +246,7 @@ final class ElasticsearchSink implements TableSink {
 
     private void checkTableIndexes() {
         List<String> tables =
-                context.tables().stream().map(table -> table.id().toString()).toList();
+                context.tables().stream().map(table -> table.name().toString()).toList();
         Map<String, String> indexes =
                 context.options().find(SinkOptions.TABLE_INDEXES).orElse(Map.of());
         checkKnown(SinkOptions.TABLE_INDEXES, indexes.keySet(), tables, "one");

@@ -1,5 +1,7 @@
 package rhumb.connector.basic.assertion;
 
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,7 +19,7 @@ import rhumb.spi.option.Options;
 import rhumb.spi.sink.PerSchema;
 
 /** Checks each row's values as it passes, and the counts when the run has ended. */
-record AssertSink(Options rules) implements TableSink, Sink<Event> {
+record AssertSink(Options rules, List<CatalogTable> tables) implements TableSink, Sink<Event> {
     /** The rules for every table, then the table's own. */
     List<Options> rulesFor(TableId table) {
         return Stream.concat(
@@ -28,7 +30,7 @@ record AssertSink(Options rules) implements TableSink, Sink<Event> {
     }
 
     List<ValueRule> valueRules(CatalogTable table) {
-        return rulesFor(table.id()).stream()
+        return rulesFor(table.name()).stream()
                 .flatMap(block -> block.get(AssertOptions.FIELD_RULES).stream())
                 .flatMap(field -> ValueRule.of(field, table).stream())
                 .toList();
@@ -50,7 +52,11 @@ record AssertSink(Options rules) implements TableSink, Sink<Event> {
                 rules,
                 "the sink",
                 rowsByTable.values().stream().mapToLong(Long::longValue).sum());
-        rowsByTable.forEach(
+        Map<TableId, TableId> names = new HashMap<>();
+        tables.forEach(table -> names.put(table.id(), table.name()));
+        Map<TableId, Long> rowsByName = new LinkedHashMap<>();
+        rowsByTable.forEach((table, rows) -> rowsByName.merge(names.getOrDefault(table, table), rows, Long::sum));
+        rowsByName.forEach(
                 (table, rows) -> rulesFor(table).stream().skip(1).forEach(own -> judge(own, table.toString(), rows)));
     }
 

@@ -44,8 +44,10 @@ public final class AssertSinkFactory implements TableSinkFactory {
     @Override
     public TableSink createSink(SinkTableFactoryContext context) {
         Options rules = context.options().get(AssertOptions.RULES);
-        List<String> names =
-                context.tables().stream().map(table -> table.id().toString()).toList();
+        List<String> names = context.tables().stream()
+                .map(table -> table.name().toString())
+                .distinct()
+                .toList();
         List<String> expected = rules.find(AssertOptions.TABLE_NAMES).orElse(names);
         if (!Set.copyOf(expected).equals(Set.copyOf(names))) {
             throw rules.refusal(
@@ -60,9 +62,9 @@ public final class AssertSinkFactory implements TableSinkFactory {
                                 + Spelling.didYouMean(name, names));
             }
         }
-        AssertSink sink = new AssertSink(rules);
+        AssertSink sink = new AssertSink(rules, context.tables());
         for (CatalogTable table : context.tables()) {
-            for (Options block : sink.rulesFor(table.id())) {
+            for (Options block : sink.rulesFor(table.name())) {
                 block.find(AssertOptions.TABLE_RULE).ifPresent(rule -> TableRules.check(rule, table));
             }
             // Refuses a rule for a column that is missing or of another type.

@@ -19,7 +19,7 @@ record TableRules(CatalogTable table) {
         TableRules rules = new TableRules(table);
         rule.find(AssertOptions.IDENTIFIER_RULE).ifPresent(identifier -> {
             rules.expect(identifier, AssertOptions.CATALOG_NAME, table.catalog());
-            rules.expect(identifier, AssertOptions.TABLE, table.id().toString());
+            rules.expect(identifier, AssertOptions.TABLE, table.name().toString());
         });
         rule.find(AssertOptions.KEY_RULE).ifPresent(key -> {
             rules.expect(

@@ -50,7 +50,7 @@ final class ConsoleWriter implements SinkWriter<Event> {
         line.clear();
         JsonGenerator json = line.json();
         json.writeStartObject();
-        json.writeStringField("table", event.table().id().toString());
+        json.writeStringField("table", event.table().name().toString());
         if (event instanceof Row row) {
             json.writeStringField("kind", row.kind().name());
             if (row.kind() == RowKind.UPDATE_AFTER

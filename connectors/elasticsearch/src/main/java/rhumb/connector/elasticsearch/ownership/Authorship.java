@@ -80,7 +80,7 @@ public final class Authorship {
     /** Tells the versions that the sink's other tables write, where a row may move to one of them and keep its id. */
     public Optional<LongPredicate> heirsOf(Destination destination) {
         int own = tagOf(destination.table().id());
-        return destinations.size() > 1 && destination.options().get(SinkOptions.DISJOINT_KEYS)
+        return destinations.size() > 1 && destination.isShard()
                 ? Optional.of(version -> DocumentVersions.isTagged(version)
                         && DocumentVersions.tagOf(version) != own
                         && tables.containsKey(DocumentVersions.tagOf(version)))

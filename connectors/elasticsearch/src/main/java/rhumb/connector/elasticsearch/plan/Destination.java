@@ -68,7 +68,13 @@ public record Destination(
         DocumentIds ids = new DocumentIds(options, table);
         List<String> embedded = options.find(SinkOptions.EMBED_JSON).orElse(List.of());
         Destination made = new Destination(
-                table, options, index, ids, new Routing(options, table), embedded, TableLayout.of(options, table.id()));
+                table,
+                options,
+                index,
+                ids,
+                new Routing(options, table),
+                embedded,
+                TableLayout.of(options, table.name()));
         List<String> faults = table.columns().stream()
                 .flatMap(Column::andFields)
                 .flatMap(column -> made.fault(column).stream())
@@ -219,7 +225,9 @@ public record Destination(
     private String renaming(Column column, String better) {
         return "Rename it in a Sql transform: SELECT * EXCEPT (%1$s), %1$s AS %2$s FROM %3$s"
                 .formatted(
-                        quoted(column.name()), quoted(better), quoted(table.id().table()));
+                        quoted(column.name()),
+                        quoted(better),
+                        quoted(table.name().table()));
     }
 
     private static String quoted(String name) {
@@ -260,5 +268,10 @@ public record Destination(
                     + ", or leave it out.");
         }
         return Optional.empty();
+    }
+
+    /** Whether a row of its table may move to another table of the index, and keep its id. */
+    public boolean isShard() {
+        return options.get(SinkOptions.DISJOINT_KEYS) || table.whole().isPresent();
     }
 }

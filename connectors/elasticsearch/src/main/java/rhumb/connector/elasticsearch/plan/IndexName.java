@@ -26,7 +26,7 @@ public final class IndexName {
     /** The options are those for the table. */
     IndexName(Options options, CatalogTable table) {
         text = options.find(SinkOptions.TABLE_INDEXES)
-                .map(indexes -> indexes.get(table.id().toString()))
+                .map(indexes -> indexes.get(table.name().toString()))
                 .orElseGet(() -> options.get(SinkOptions.INDEX));
         template = new RowTemplate(text, SinkOptions.INDEX, options, table, "the index's name");
     }

@@ -22,7 +22,7 @@ public final class LayoutOptions {
         for (Options entry : options.find(SinkOptions.TABLE_LAYOUTS).orElse(List.of())) {
             String path = entry.get(SinkOptions.TABLE_PATH);
             List<CatalogTable> named = tables.stream()
-                    .filter(table -> TableLayout.namesOf(table.id()).contains(path))
+                    .filter(table -> TableLayout.namesOf(table.name()).contains(path))
                     .toList();
             if (named.isEmpty()) {
                 throw entry.refusal(
@@ -31,7 +31,7 @@ public final class LayoutOptions {
                                 + Spelling.didYouMean(
                                         path,
                                         tables.stream()
-                                                .map(table -> table.id().toString())
+                                                .map(table -> table.name().toString())
                                                 .toList()));
             }
             checkMappings(entry, named, destinations, path);

@@ -3,13 +3,16 @@ package rhumb.connector.elasticsearch.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import rhumb.connector.elasticsearch.mapping.FieldFit;
 import rhumb.core.table.Column;
+import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
 import rhumb.spi.schema.Fit;
@@ -22,8 +25,11 @@ public final class SharedIndexRules {
     public static void checkIds(List<Destination> destinations) {
         Options options = destinations.get(0).options();
         if (!options.get(SinkOptions.DISJOINT_KEYS)) {
+            Set<TableId> wholes = new HashSet<>();
             meeting(destinations.stream()
                             .filter(each -> !each.ids().areGenerated())
+                            .filter(each ->
+                                    each.table().whole().map(wholes::add).orElse(true))
                             .toList())
                     .ifPresent(both -> {
                         throw options.refusal(

@@ -22,7 +22,6 @@ import rhumb.connector.elasticsearch.ownership.IndexDocuments;
 import rhumb.connector.elasticsearch.ownership.IndexEraser;
 import rhumb.connector.elasticsearch.ownership.ResyncFollower;
 import rhumb.connector.elasticsearch.plan.Destination;
-import rhumb.connector.elasticsearch.plan.SinkOptions;
 import rhumb.connector.elasticsearch.plan.SinkPlan;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
@@ -186,7 +185,7 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
         }
         List<Destination> sharing = new ArrayList<>(
                 documents == null ? List.of() : documents.authorship().destinations());
-        if (destination.options().get(SinkOptions.DISJOINT_KEYS)) {
+        if (destination.isShard()) {
             // Their writers are made again, knowing that a row may move to this table.
             flush(false);
             sharing.forEach(other -> writers.remove(other.table().id()));

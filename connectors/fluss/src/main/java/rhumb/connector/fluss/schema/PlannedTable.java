@@ -33,11 +33,12 @@ public record PlannedTable(
     private static final String DEFAULT_DATABASE = "fluss";
 
     public static TablePath pathFor(CatalogTable input, Options step) {
-        String database =
-                input.id().database().isEmpty() ? DEFAULT_DATABASE : input.id().database();
+        String database = input.name().database().isEmpty()
+                ? DEFAULT_DATABASE
+                : input.name().database();
         return TablePath.of(
                 name(input, step, FlussOptions.DATABASE, database),
-                name(input, step, FlussOptions.TABLE, input.id().table()));
+                name(input, step, FlussOptions.TABLE, input.name().table()));
     }
 
     /** Refuses an input that no Fluss table could take. */

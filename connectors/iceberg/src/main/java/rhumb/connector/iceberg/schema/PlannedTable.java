@@ -62,8 +62,8 @@ public record PlannedTable(
     public static TableName nameFor(CatalogTable table, Options step) {
         Options options = step.forTable(table);
         return TableName.of(
-                options.find(SinkOptions.NAMESPACE).orElse(table.id().database()),
-                options.find(SinkOptions.TABLE).orElse(table.id().table()));
+                options.find(SinkOptions.NAMESPACE).orElse(table.name().database()),
+                options.find(SinkOptions.TABLE).orElse(table.name().table()));
     }
 
     /** Refuses an input that no Iceberg table could take. */

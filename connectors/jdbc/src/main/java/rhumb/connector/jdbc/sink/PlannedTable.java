@@ -42,7 +42,7 @@ record PlannedTable(
 
     static TableId idFor(CatalogTable input, Options step, TargetDatabase database) {
         Options options = step.forTable(input);
-        String name = options.find(JdbcSinkOptions.TABLE).orElse(input.id().table());
+        String name = options.find(JdbcSinkOptions.TABLE).orElse(input.name().table());
         // A dot that a placeholder brings is a part of the name.
         boolean qualified = step.find(JdbcSinkOptions.TABLE).orElse("").contains(".");
         int dot = qualified ? name.indexOf('.') : -1;

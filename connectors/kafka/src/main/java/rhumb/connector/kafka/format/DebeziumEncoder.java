@@ -22,7 +22,7 @@ final class DebeziumEncoder {
     private DebeziumEncoder() {}
 
     static Encoder keys(CatalogTable table, List<String> columns, boolean envelope) {
-        ObjectNode schema = DebeziumWriters.required("struct").put("name", table.id() + ".Key");
+        ObjectNode schema = DebeziumWriters.required("struct").put("name", table.name() + ".Key");
         return encoder(schema, envelope, rowWriter(table, columns, columns, envelope, schema)::write);
     }
 
@@ -39,8 +39,8 @@ final class DebeziumEncoder {
         ObjectNode change = schema.objectNode().putNull("before").putNull("after");
         change.putObject("source")
                 .put("connector", CONNECTOR)
-                .put("db", table.id().database())
-                .put("table", table.id().table());
+                .put("db", table.name().database())
+                .put("table", table.name().table());
         return bytesOf(change.put("op", "t").put("ts_ms", System.currentTimeMillis()), schema, envelope);
     }
 
@@ -48,7 +48,7 @@ final class DebeziumEncoder {
     static byte[] truncationKey(CatalogTable table, boolean envelope) {
         ObjectNode schema = DebeziumWriters.required("struct").put("name", "rhumb.Truncation");
         DebeziumWriters.add(schema, TRUNCATED, DebeziumWriters.required("string"));
-        return bytesOf(schema.objectNode().put(TRUNCATED, table.id().toString()), schema, envelope);
+        return bytesOf(schema.objectNode().put(TRUNCATED, table.name().toString()), schema, envelope);
     }
 
     private static byte[] bytesOf(ObjectNode payload, ObjectNode schema, boolean envelope) {
@@ -60,13 +60,13 @@ final class DebeziumEncoder {
     /** Fills the schema of the table's change events, and gives the writer of their rows. */
     private static RowJsonWriter describeChanges(
             CatalogTable table, boolean envelope, boolean keyOnly, ObjectNode schema) {
-        ObjectNode rowSchema = DebeziumWriters.optional("struct").put("name", table.id() + ".Value");
+        ObjectNode rowSchema = DebeziumWriters.optional("struct").put("name", table.name() + ".Value");
         List<String> inEveryRow = keyOnly ? table.primaryKeyColumns() : table.columnNames();
         RowJsonWriter rows = rowWriter(table, table.columnNames(), inEveryRow, envelope, rowSchema);
         ObjectNode source = DebeziumWriters.required("struct").put("name", "rhumb.Source");
         List.of("connector", "db", "table")
                 .forEach(name -> DebeziumWriters.add(source, name, DebeziumWriters.required("string")));
-        schema.put("name", table.id() + ".Envelope");
+        schema.put("name", table.name() + ".Envelope");
         DebeziumWriters.add(schema, "before", rowSchema);
         DebeziumWriters.add(schema, "after", rowSchema);
         DebeziumWriters.add(schema, "source", source);
@@ -115,8 +115,8 @@ final class DebeziumEncoder {
         writeRow("after", delete ? null : row, rows, json);
         json.writeObjectFieldStart("source");
         json.writeStringField("connector", CONNECTOR);
-        json.writeStringField("db", row.table().id().database());
-        json.writeStringField("table", row.table().id().table());
+        json.writeStringField("db", row.table().name().database());
+        json.writeStringField("table", row.table().name().table());
         json.writeEndObject();
         json.writeStringField("op", update ? "u" : delete ? "d" : "c");
         json.writeNumberField("ts_ms", System.currentTimeMillis());
