@@ -1,5 +1,7 @@
 package rhumb.engine.run;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
@@ -15,6 +17,9 @@ import rhumb.spi.storage.Storage;
 
 /** Finds, under Flink's wrappers, the fault that the user should hear of. */
 final class RootCause {
+    /** Flink deletes a file that it could not finish, which frees up to this many bytes again. */
+    private static final long NEARLY_FULL = 32 << 20;
+
     private RootCause() {}
 
     /** An {@link OutageException} where a restart may help, and otherwise a {@link JobException}. */
@@ -47,6 +52,9 @@ final class RootCause {
             }
             return new OutageException("a checkpoint failed, or took longer than checkpoint.timeout.", failure);
         }
+        if (chain.get(chain.size() - 1) instanceof IOException cause && isOfTheDisk(cause, state.scratch())) {
+            return state.unwritable(cause);
+        }
         return new JobException(
                 "the job failed unexpectedly: " + chain.get(chain.size() - 1) + "\n  The whole error is in "
                         + state.log() + ".",
@@ -56,6 +64,12 @@ final class RootCause {
     /** Flink says only that a task failed between a stop's savepoint and its end, and not why. */
     static boolean cameAfterTheSavepoint(Throwable failure) {
         return chain(failure).stream().anyMatch(StopWithSavepointStoppingException.class::isInstance);
+    }
+
+    /** Flink keeps its working files in the scratch folder, and its faults do not always name the file. */
+    private static boolean isOfTheDisk(IOException cause, Path scratch) {
+        return String.valueOf(cause.getMessage()).contains(scratch.toAbsolutePath().toString())
+                || scratch.toFile().getUsableSpace() < NEARLY_FULL;
     }
 
     private static boolean isFailedCheckpoint(Throwable cause) {

@@ -1,5 +1,6 @@
 package rhumb.engine.state;
 
+import rhumb.spi.error.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,13 @@ public final class StateFolder implements AutoCloseable {
     /** A local folder for what lasts only as long as a run. The next run removes that of a killed one. */
     public Path scratch() {
         return lease.workFolder().resolve(Lease.SCRATCH);
+    }
+
+    /** The error for a file in {@link #scratch} that could not be written. */
+    public JobException unwritable(IOException cause) {
+        return Storage.isLocal(root)
+ ? store.files().unwritable(cause)
+ : new JobException("cannot write to the job's working folder " + scratch() + ": " + FileErrors.reason(cause) + ".\n  Make room there, and run the same command again.", cause);
     }
 
     /** A local file. */
