@@ -82,7 +82,7 @@ final class Pages {
         return body;
     }
 
-    /** Reads by position, so that all columns share the channel. */
+    /** Reads by position, so that all columns share the channel, and several threads that of a local file. */
     private final class Chunk extends InputStream {
         @Override
         public int read() throws IOException {
@@ -92,10 +92,12 @@ final class Pages {
 
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
+            ByteBuffer into = ByteBuffer.wrap(bytes, offset, (int) Math.min(Math.min(length, 1 << 20), end - fetched));
             int count = fetched == end
                     ? -1
-                    : channel.position(fetched).read(ByteBuffer.wrap(bytes, offset, (int)
-                            Math.min(Math.min(length, 1 << 20), end - fetched)));
+                    : channel instanceof FileChannel local
+                            ? local.read(into, fetched)
+                            : channel.position(fetched).read(into);
             fetched += Math.max(count, 0);
             return count;
         }

@@ -26,11 +26,13 @@ import rhumb.spi.schema.Fit;
 
 /** Reads Parquet files. Several make one table by their columns' names. */
 public final class ParquetRows implements FileRows {
+    /** How many column chunks the kept footers may describe, at about a kilobyte each. */
+    private static final int MOST_CHUNKS = 10_000;
 
-    private record Opened(FileVersion version, ParquetFile file) {}
+    /** A footer is needed twice: for the columns, and for the scan. The latest is kept, however large. */
+    private final Map<FileVersion, ParquetFile> footers = new HashMap<>();
 
-    /** A table of one file needs its footer twice: for the columns, and for the scan. */
-    private volatile @Nullable Opened last;
+    private long chunks;
 
     @Override
     public List<Column> findColumns(List<Path> files) {
@@ -68,14 +70,20 @@ public final class ParquetRows implements FileRows {
         return new ParquetScan(open(request.file()), request);
     }
 
-    private ParquetFile open(Path path) {
+    private synchronized ParquetFile open(Path path) {
         FileVersion version = FileVersion.of(path);
-        Opened opened = last;
-        if (opened == null || !opened.version.equals(version)) {
-            opened = new Opened(version, ParquetFile.open(path));
-            last = opened;
+        ParquetFile file = footers.get(version);
+        if (file == null) {
+            file = ParquetFile.open(path);
+            long own = (file.footer().row_groups.size() + 1L) * file.schema().leaves().size();
+            if (chunks + own > MOST_CHUNKS) {
+                footers.clear();
+                chunks = 0;
+            }
+            footers.put(version, file);
+            chunks += own;
         }
-        return opened.file;
+        return file;
     }
 
     private static Optional<Column> common(Column one, Column other) {

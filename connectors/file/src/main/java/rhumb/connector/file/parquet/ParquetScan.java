@@ -1,5 +1,12 @@
 package rhumb.connector.file.parquet;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Arrays;
+import java.util.Objects;
+import java.nio.channels.FileChannel;
+import org.apache.parquet.format.ColumnChunk;
+import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -22,13 +29,17 @@ import rhumb.spi.schema.Fit;
 final class ParquetScan implements Scan {
     private record Converted(int position, Conversion conversion) {}
 
+    /** A larger row group is opened only in its turn, which bounds the memory. */
+    private static final long MOST_BYTES_AHEAD = 8 << 20;
+
+    private final ReadAhead ahead = new ReadAhead();
+    private final Deque<Integer> waiting = new ArrayDeque<>();
     private final ParquetFile file;
     private final FileRows.Request request;
     private final @Nullable Field[] fields;
     private final List<Converted> conversions = new ArrayList<>();
     private final SeekableByteChannel channel;
     private @Nullable RowGroupRows rows;
-    private int nextGroup;
     private int groupsRead;
 
     ParquetScan(ParquetFile file, FileRows.Request request) {
@@ -52,6 +63,13 @@ final class ParquetScan implements Scan {
             fields[i] = file.schema().fields().get(wanted.name());
             if (conversion.fit() != Fit.SAME || stored.type() instanceof DecimalType) {
                 conversions.add(new Converted(i, conversion));
+            }
+        }
+        List<RowGroup> groups = file.footer().row_groups;
+        for (int i = 0; i < groups.size(); i++) {
+            RowGroup each = groups.get(i);
+            if (each.num_rows > 0 && Bounds.mayMeet(request.conditions(), column -> bounds(each, column))) {
+                waiting.add(i);
             }
         }
         try {
@@ -83,7 +101,7 @@ final class ParquetScan implements Scan {
         } catch (RefusedValueException e) {
             throw FileExceptions.unreadable(
                     file.path(),
-                    "row group " + nextGroup + ", column \""
+                    "row group " + (requireNonNull(rows).group() + 1) + ", column \""
                             + request.wanted().get(column.position).name() + "\"",
                     e.getMessage() + ". Declare a wider type in the schema.",
                     e);
@@ -91,15 +109,25 @@ final class ParquetScan implements Scan {
     }
 
     private @Nullable RowGroupRows openNextGroup() {
-        List<RowGroup> groups = file.footer().row_groups;
-        while (nextGroup < groups.size()) {
-            RowGroup group = groups.get(nextGroup++);
-            if (group.num_rows > 0 && Bounds.mayMeet(request.conditions(), column -> bounds(group, column))) {
-                groupsRead++;
-                return new RowGroupRows(file, channel, nextGroup - 1, fields);
-            }
+        while (!waiting.isEmpty() && ahead.hasRoom() && (ahead.isEmpty() || mayOpenEarly(waiting.element()))) {
+            int next = waiting.remove();
+            ahead.add(() -> new RowGroupRows(file, channel, next, fields));
         }
-        return null;
+        if (ahead.isEmpty()) {
+            return null;
+        }
+        groupsRead++;
+        return ahead.take();
+    }
+
+    private boolean mayOpenEarly(int group) {
+        List<ColumnChunk> chunks = file.footer().row_groups.get(group).columns;
+        long bytes = Arrays.stream(fields)
+                .filter(Objects::nonNull)
+                .flatMap(field -> field.leaves().stream())
+                .mapToLong(leaf -> chunks.get(leaf.index()).meta_data.total_uncompressed_size)
+                .sum();
+        return channel instanceof FileChannel && bytes <= MOST_BYTES_AHEAD;
     }
 
     private Bounds bounds(RowGroup group, String column) {
@@ -117,6 +145,7 @@ final class ParquetScan implements Scan {
 
     @Override
     public void close() {
+        ahead.close();
         try {
             channel.close();
         } catch (IOException e) {

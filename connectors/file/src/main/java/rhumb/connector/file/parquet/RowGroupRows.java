@@ -58,6 +58,10 @@ final class RowGroupRows {
         }
     }
 
+    int group() {
+        return group;
+    }
+
     @Nullable
     Object @Nullable [] next() {
         if (left <= 0) {
