@@ -306,7 +306,7 @@ public final class GeoJsonReader {
         private RefusedValueException misplaced() {
             return new RefusedValueException("its positions must all be two numbers"
                     + (ordinates == Ordinates.ANY_TWO ? ", with no third" : " or all three")
-                    + ", nested as its GeoJSON type asks");
+                    + ", without quotes, and nested as its GeoJSON type asks");
         }
     }
 

@@ -68,7 +68,8 @@ final class RootCause {
 
     /** Flink keeps its working files in the scratch folder, and its faults do not always name the file. */
     private static boolean isOfTheDisk(IOException cause, Path scratch) {
-        return String.valueOf(cause.getMessage()).contains(scratch.toAbsolutePath().toString())
+        return String.valueOf(cause.getMessage())
+                        .contains(scratch.toAbsolutePath().toString())
                 || scratch.toFile().getUsableSpace() < NEARLY_FULL;
     }
 

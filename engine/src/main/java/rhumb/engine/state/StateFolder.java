@@ -1,11 +1,11 @@
 package rhumb.engine.state;
 
-import rhumb.spi.error.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.flink.util.FileUtils;
+import rhumb.spi.error.FileErrors;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.storage.Storage;
@@ -88,8 +88,11 @@ public final class StateFolder implements AutoCloseable {
     /** The error for a file in {@link #scratch} that could not be written. */
     public JobException unwritable(IOException cause) {
         return Storage.isLocal(root)
- ? store.files().unwritable(cause)
- : new JobException("cannot write to the job's working folder " + scratch() + ": " + FileErrors.reason(cause) + ".\n  Make room there, and run the same command again.", cause);
+                ? store.files().unwritable(cause)
+                : new JobException(
+                        "cannot write to the job's working folder " + scratch() + ": " + FileErrors.reason(cause)
+                                + ".\n  Make room there, and run the same command again.",
+                        cause);
     }
 
     /** A local file. */

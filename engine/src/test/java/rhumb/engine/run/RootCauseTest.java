@@ -13,8 +13,8 @@ class RootCauseTest {
     @Test
     void aWorkingFileThatFlinkCannotWriteIsAFaultOfTheStateFolder(@TempDir Path folder) {
         try (StateFolder state = StateFolder.lock(folder)) {
-            IOException full =
-                    new FileSystemException(state.scratch().resolve("blobs").toString(), null, "No space left on device");
+            IOException full = new FileSystemException(
+                    state.scratch().resolve("blobs").toString(), null, "No space left on device");
 
             assertThat(RootCause.explain(new IllegalStateException(full), state))
                     .hasMessageContainingAll("state folder " + folder, "No space left on device", "Make room");

@@ -124,7 +124,12 @@ public final class FileOptions {
     /** A path as the job file or the query gives it, which may be a {@code file:} address. */
     public static String withoutScheme(String path) {
         String plain = path.replaceFirst("^file:(//)?", "");
-        if (plain.isBlank() || plain.indexOf('\0') >= 0 || (plain.matches("(?s)\\w+://.*") && !Storage.isOnS3(plain))) {
+        if (plain.matches("(?s)[A-Za-z]:\\p{Cntrl}.*")) {
+            throw new JobException(
+                    "a path has a control character after its drive, as \"C:\\new\" has in a job file.\n  Write / in place of each backslash.");
+        } else if (plain.isBlank()
+                || plain.indexOf('\0') >= 0
+                || (plain.matches("(?s)\\w+://.*") && !Storage.isOnS3(plain))) {
             throw new JobException(
                     Values.describe(path)
                             + " is not a path on this machine.\n  LocalFile reads and writes local or mounted folders, and s3://BUCKET/PATH.");

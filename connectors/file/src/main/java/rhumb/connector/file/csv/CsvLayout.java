@@ -139,7 +139,9 @@ record CsvLayout(
     }
 
     /** The text with a point as its decimal mark. Where the mark is a comma, a text with a point becomes no number. */
-    String asNumber(String text) {
+    String asNumber(String spelled) {
+        // Spreadsheets of some countries write the typographic minus.
+        String text = spelled.startsWith("\u2212") ? "-" + spelled.substring(1) : spelled;
         return !decimalComma ? text : text.indexOf('.') >= 0 ? text.replace(".", "'") : text.replace(',', '.');
     }
 

@@ -60,8 +60,20 @@ final class CsvSurvey {
         hasPoints |= point != null;
         if (!layout.dialect().delimiter().isEmpty()) {
             read(layout, own, point);
+        } else if (hasTabsOnEachLine(layout)) {
+            UserLog.warn(layout.input().file() + " is read as lines of text, although they have tabs."
+                    + " For a table, name it .tsv, or set file_format_type = csv in a job.");
         }
         noteHeader(layout, own);
+    }
+
+    /** A spreadsheet saves its "Unicode text" so, and names it .txt. */
+    private static boolean hasTabsOnEachLine(CsvLayout layout) {
+        List<List<@Nullable String>> lines = CsvRecords.sample(layout.input(), new CsvRecords.Dialect("\t", true), 0);
+        return lines.size() > 1
+                && lines.stream()
+                        .allMatch(cells ->
+                                cells.size() > 1 && cells.size() == lines.get(0).size());
     }
 
     private void read(CsvLayout layout, List<Field> own, @Nullable PointColumns point) {

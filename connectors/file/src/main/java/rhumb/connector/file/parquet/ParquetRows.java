@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.FileColumns;
 import rhumb.connector.file.rows.FileExceptions;
 import rhumb.connector.file.rows.FileRows;
@@ -75,7 +74,8 @@ public final class ParquetRows implements FileRows {
         ParquetFile file = footers.get(version);
         if (file == null) {
             file = ParquetFile.open(path);
-            long own = (file.footer().row_groups.size() + 1L) * file.schema().leaves().size();
+            long own = (file.footer().row_groups.size() + 1L)
+                    * file.schema().leaves().size();
             if (chunks + own > MOST_CHUNKS) {
                 footers.clear();
                 chunks = 0;

@@ -1,17 +1,18 @@
 package rhumb.connector.file.parquet;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Arrays;
-import java.util.Objects;
-import java.nio.channels.FileChannel;
-import org.apache.parquet.format.ColumnChunk;
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.file.rows.Bounds;

@@ -6,7 +6,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
-import org.apache.flink.util.ExceptionUtils;
 
 /**
  * Opens the next row groups on a spare core, since unpacking their pages is half the work of a scan. The reader opens any

@@ -1,5 +1,6 @@
 package rhumb.connector.file.source;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static rhumb.connector.file.Fixtures.block;
@@ -134,6 +135,18 @@ class UntidyFilesTest implements UserLog.Listener {
         assertThat(rows(save("a.csv", "zip,word,,\n00501,1,,\n12345,one,,\n01002,two,,\n")))
                 .startsWith(row("00501", "1"));
         assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void aSpreadsheetsUnicodeTextIsReadOrItsRemedyGiven() throws IOException {
+        byte[] saved = "\uFEFFlon\tlat\r\n\u22129,25\t38,5\r\n".getBytes(UTF_16LE);
+
+        assertThat(rows(Files.write(folder.resolve("a.tsv"), saved)))
+                .containsExactly(row(-9.25, 38.5, shape("POINT(-9.25 38.5)")));
+        assertThat(warnings).isEmpty();
+        rows(Files.write(folder.resolve("a.txt"), saved));
+        assertWarned("a.txt is read as lines of text", "name it .tsv");
+        assertThatThrownBy(() -> rows("C:\new\table.csv")).hasMessageContaining("in place of each backslash");
     }
 
     @Test
