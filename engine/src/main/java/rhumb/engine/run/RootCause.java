@@ -31,7 +31,7 @@ final class RootCause {
             } else if (cause instanceof UnsupportedFileSystemSchemeException && !Storage.isLocal(state.root())) {
                 return new JobException(
                         "Flink cannot reach the state in " + state.root()
-                                + ".\n  Put flink-s3-fs-presto or flink-s3-fs-hadoop in the cluster's plugins folder.",
+                                + ".\n  Put flink-s3-fs-hadoop in the cluster's plugins folder.",
                         failure);
             } else if (cause instanceof OutOfMemoryError) {
                 return new JobException(
