@@ -47,6 +47,7 @@
         <include>ARCHITECTURE.md</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
