@@ -15,6 +15,7 @@ import rhumb.engine.status.RunStatus;
 /** What only one status after another can tell: a job's rate and lag over time, and each table's rate and progress. */
 final class Pace {
     private static final Duration KEPT = Duration.ofMinutes(15);
+    private static final TablePace NO_ROWS = new TablePace(0, 0, 0);
 
     /** Both are null while no run goes on. */
     private record Sample(
@@ -33,13 +34,7 @@ final class Pace {
     synchronized void note(RunStatus status, Instant now) {
         // A run may report less often than it is asked, and its rate stands until it does.
         if (last == null || !last.updated().equals(status.updated()) || last.phase() != status.phase()) {
-            measure(
-                    status,
-                    last != null
-                                    && last.started().equals(status.started())
-                                    && status.phase().isLive()
-                            ? last
-                            : null);
+            measure(status, last);
         }
         last = status;
         samples.addLast(new Sample(now, rate, status.phase().isLive() ? status.lagMillis() : null));
@@ -68,29 +63,30 @@ final class Pace {
         return json;
     }
 
-    /** @param before null unless it is of the same run, and that goes on */
+    /** A run that has begun since the status before is measured from its start. */
     private void measure(RunStatus status, @Nullable RunStatus before) {
-        double seconds = before != null
-                ? Duration.between(before.updated(), status.updated()).toMillis() / 1000.0
-                : 0;
+        Instant since = status.updated();
+        boolean isMeasured = before != null && status.phase().isLive();
+        if (before != null && isMeasured) {
+            boolean isSameRun = before.started().equals(status.started());
+            since = isSameRun ? before.updated() : status.started();
+            tables = isSameRun ? tables : Map.of();
+        }
+        double seconds = Duration.between(since, status.updated()).toMillis() / 1000.0;
         Map<SourceTable, TablePace> paces = new HashMap<>();
         for (RunStatus.SourceReport source : status.sources()) {
             for (RunStatus.TableReport table : source.tables()) {
                 SourceTable key = new SourceTable(source.step(), table.table());
-                paces.put(key, paceOf(table, before == null ? null : tables.get(key), seconds));
+                paces.put(key, paceOf(table, tables.getOrDefault(key, NO_ROWS), seconds));
             }
         }
         tables = paces;
-        rate = before != null
-                ? paces.values().stream().mapToDouble(TablePace::rate).sum()
-                : null;
+        rate = isMeasured ? paces.values().stream().mapToDouble(TablePace::rate).sum() : null;
     }
 
-    private static TablePace paceOf(RunStatus.TableReport table, @Nullable TablePace before, double seconds) {
-        // The count starts again with a restart.
-        if (before == null || before.rows() > table.rows()) {
-            return new TablePace(table.rows(), 0, table.inSnapshot() ? 0 : table.rows());
-        }
+    private static TablePace paceOf(RunStatus.TableReport table, TablePace last, double seconds) {
+        // A count that has fallen has started again.
+        TablePace before = last.rows() > table.rows() ? NO_ROWS : last;
         return new TablePace(
                 table.rows(),
                 seconds > 0 ? (table.rows() - before.rows()) / seconds : 0,

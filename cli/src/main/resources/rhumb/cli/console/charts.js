@@ -11,7 +11,7 @@ let pointed = null;
 
 function roundedUp(value) {
   const power = 10 ** Math.floor(Math.log10(value));
-  return [1, 2, 3, 5, 10].map(factor => factor * power).find(round => round >= value);
+  return [1, 1.5, 2, 3, 4, 6, 8, 10].map(factor => factor * power).find(round => round >= value);
 }
 
 function chart(name, history) {

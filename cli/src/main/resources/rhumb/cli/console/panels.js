@@ -43,7 +43,7 @@ function title(job) {
 function notices(job) {
   const { status } = job;
   const since = status && ago(status.updated);
-  const error = status?.errors.at(-1)?.message;
+  const error = status?.errors.length > 0 && `\n${status.errors.at(-1).message}`;
   const ofPhase = {
     killed: ['bad', `Its process ended without a word. It last reported ${since}.`, 'The same rhumb run resumes it.'],
     failed: ['bad', `It failed ${since}.`, error],
@@ -110,13 +110,14 @@ function auditPanel(job) {
   if (!audit) return [heading('Audit'), h('p.empty', 'This run has no standing audit.')];
   const troubled = audit.targets.filter(target => ['bad', 'warn'].includes(AUDIT_STATES[target.state][0]));
   return [
-    heading('Audit', audit.findings.length),
-    h('p.summary', auditSummary(audit), job.live && audit.checking && h('span.faint', ` Checking ${audit.checking.target}: ${count(audit.checking.rowsRead, 'row')} read.`)),
+    heading('Audit', audit.findings.length,
+      job.live && audit.checking && h('span.detail', `checking ${audit.checking.target}, ${count(audit.checking.rowsRead, 'row')} read`)),
+    h('p', auditSummary(audit)),
     h('div', firstOf(troubled, 3, target => h('li',
       h('div.line',
         pill(...AUDIT_STATES[target.state]),
-        h('span.subject', target.target, target.state !== 'failed' && `: ${number(target.missing)} missing, ${number(target.extra)} extra, ${number(target.different)} different`),
-        target.state !== 'failed' && canWrite(job) && button('Repair', 'act', { action: 'repair', table: target.tables[0] }, { class: 'link', 'aria-label': `Repair ${target.target}` })),
+        h('span.subject', target.target, target.state !== 'failed' && ['missing', 'extra', 'different'].map(kind => target[kind] > 0 && `, ${number(target[kind])} ${kind}`)),
+        (target.state === 'held' || (target.state === 'different' && !audit.repairs)) && canWrite(job) && button('Repair', 'act', { action: 'repair', table: target.tables[0] }, { class: 'link', 'aria-label': `Repair ${target.target}` })),
       target.note && h('pre', target.note)))),
     h('div.findings', firstOf(audit.findings.toReversed(), 3, findingOf(job))),
   ];

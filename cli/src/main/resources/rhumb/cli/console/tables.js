@@ -31,8 +31,9 @@ function progressOf(table, job) {
 function tableLine(table, job) {
   const act = (action, isPossible) => button(capital(action), 'act', { action, table: table.table },
     { class: 'link', 'aria-label': `${capital(action)} ${table.table}`, disabled: !isPossible });
+  const dot = table.table.lastIndexOf('.') + 1;
   return h('tr',
-    h('th', { scope: 'row' }, table.table),
+    h('th', { scope: 'row' }, h('span.faint', table.table.slice(0, dot)), h('wbr'), table.table.slice(dot)),
     h('td.progress', progressOf(table, job)),
     h('td.number', number(table.rows)),
     h('td.number.rate', table.rate >= 0.5 ? number(table.rate) : h('span.faint', '–')),

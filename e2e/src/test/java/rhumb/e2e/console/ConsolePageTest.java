@@ -87,13 +87,12 @@ class ConsolePageTest {
                 page.awaitText("#title", "streaming", "process " + running.pid());
                 showsTheJob();
                 findsRows();
+                String request = "{\"job\": \"" + folder.relativize(job.state()) + "\"}";
+                assertThat(console.call("/view", request).toString() + console.call("/letters", request))
+                        .contains("\"left_out\"", "mapper_parsing_exception")
+                        .doesNotContain(user.password(), SALT, "ann@private", "jdbc:", search.url());
                 verifiesAndRepairs();
                 resyncsAndReplaysByKeyboard();
-
-                String id = folder.relativize(job.state()).toString();
-                assertThat(console.call("/view", "{\"job\": \"" + id + "\"}").toString())
-                        .contains("\"left_out\"")
-                        .doesNotContain(user.password(), SALT, "ann@private", "jdbc:", search.url());
                 running.kill();
             }
             page.awaitText("#job", "killed", "ended without a word");
@@ -311,10 +310,10 @@ class ConsolePageTest {
         assertThat(search.document(index, "4")).isEmpty();
 
         browser.press(Browser.Key.SLASH);
-        browser.type("id=9");
+        browser.type("id=5");
         browser.press(Browser.Key.ENTER);
-        assertThat(browser.evaluate("document.activeElement.value").asText()).isEqualTo("id=9");
-        page.awaitText("#verdict", "left out");
+        assertThat(browser.evaluate("document.activeElement.value").asText()).isEqualTo("id=5");
+        page.awaitText("#verdict", "in step", "key id=5");
         page.tabTo("#map");
         double before = browser.evaluate("map.view.scale").asDouble();
         browser.press(Browser.Key.PLUS);

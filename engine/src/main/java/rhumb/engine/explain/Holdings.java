@@ -26,17 +26,20 @@ import rhumb.spi.verify.ColumnDifference;
 final class Holdings {
     private static final String CONCEALED = "(concealed)";
 
+    /** The fields by which an index tells where a document lies. They are made of columns, and may show any. */
+    private static final List<String> PLACE = List.of("_index", "_routing");
+
     // A database may spell a column in another case.
     private final Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> harmless = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    private final boolean hidesNothing;
 
     /** @param key the columns of the target's key, which is shown anyway */
     Holdings(TableFlow flow, List<String> key) {
         List<String> shown = Disclosures.along(flow.transforms()).columnsOf(flow.sourceTable());
-        hidesNothing = shown.size() == flow.sourceTable().columns().size();
+        boolean hidesNothing = shown.size() == flow.sourceTable().columns().size();
         written.addAll(flow.table().columnNames());
         harmless.addAll(key);
+        harmless.addAll(hidesNothing ? PLACE : List.of());
         written.stream()
                 .filter(column -> hidesNothing || revealsItsInput(flow, column))
                 .forEach(harmless::add);
@@ -54,7 +57,6 @@ final class Holdings {
                         && finding.differences().stream().noneMatch(difference -> isIn(difference, name)));
         List<ColumnDifference> differences = finding.differences().stream()
                 .map(difference -> harmless.stream().anyMatch(name -> isIn(difference, name))
-                                || (hidesNothing && isOfPlace(difference, finding))
                         ? difference
                         : new ColumnDifference(difference.column(), difference.expected(), CONCEALED))
                 .toList();
@@ -64,13 +66,6 @@ final class Holdings {
                 finding.held().stream().map(values -> fieldsOf(values, shown)).toList(),
                 differences,
                 Optional.ofNullable(finding.refusal()));
-    }
-
-    /** Whether it is in where the row is kept, such as its index or its routing, and in none of its values. */
-    private static boolean isOfPlace(ColumnDifference difference, Finding finding) {
-        return finding.held().stream()
-                .flatMap(values -> values.keySet().stream())
-                .noneMatch(column -> isIn(difference, column.name()));
     }
 
     private static State stateOf(Finding finding) {
