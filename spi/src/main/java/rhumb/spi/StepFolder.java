@@ -20,13 +20,23 @@ import rhumb.spi.storage.Storage;
  * One step's part of the job's state folder, which all its subtasks share. It is set aside, handed over and forgotten
  * together with the checkpoints, but does not go back to one after a failure. It is made by the first write.
  *
+ * @param lastingLocation see {@link #lasting}
  * @param owner names the step of this job among all others, wherever the folder is moved
  * @param ofFill whether it is of a rebuild's fill, which runs beside the job and has the same owner
  */
 @Internal
-public record StepFolder(String location, String owner, boolean ofFill) implements Serializable {
+public record StepFolder(String location, String lastingLocation, String owner, boolean ofFill)
+        implements Serializable {
+    public StepFolder(Path path, Path lasting, String owner, boolean ofFill) {
+        this(
+                path.toAbsolutePath().normalize().toString(),
+                lasting.toAbsolutePath().normalize().toString(),
+                owner,
+                ofFill);
+    }
+
     public StepFolder(Path path, String owner, boolean ofFill) {
-        this(path.toAbsolutePath().normalize().toString(), owner, ofFill);
+        this(path, path, owner, ofFill);
     }
 
     public StepFolder(Path path) {
@@ -36,6 +46,11 @@ public record StepFolder(String location, String owner, boolean ofFill) implemen
     /** It may be in an {@link rhumb.spi.storage.ObjectStore}. */
     public Path path() {
         return Storage.path(location);
+    }
+
+    /** A folder for what stays true of a target through a start from scratch. It is never set aside. */
+    public Path lasting() {
+        return Storage.path(lastingLocation);
     }
 
     /** A local folder for what no resume needs. Whoever puts something there makes the folder, and removes its own. */

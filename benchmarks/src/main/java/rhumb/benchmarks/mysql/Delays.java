@@ -19,7 +19,7 @@ record Delays(List<Double> millis, double changesPerSecond) {
                 Spread.of(rounds, round -> round.percentile(1)).text(1));
     }
 
-    private double percentile(double share) {
+    double percentile(double share) {
         return millis.get((int) Math.ceil(share * millis.size()) - 1);
     }
 }

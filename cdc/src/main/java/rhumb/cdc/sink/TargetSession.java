@@ -31,6 +31,9 @@ public interface TargetSession extends Session {
 
     Optional<TargetTable> find(TableId id) throws SQLException;
 
+    /** The names of the tables whose rows a foreign key deletes or changes when one of this table's is deleted. */
+    List<String> reachedByDeletesIn(TableId id) throws SQLException;
+
     /** The connection is to a server {@link TargetDatabase#isOfTheKind of this kind}. */
     Kinship kinshipWith(Connection source);
 

@@ -69,6 +69,37 @@ class OneTableTest {
     }
 
     @Test
+    void aDocumentIsResyncedAndRebuiltAlone() {
+        MySqlClient db = TestServers.mysql().newDatabase();
+        table(db, "parts");
+        String source = mysql(db, "a", "b")
+                .replace(
+                        "database-names",
+                        "table-names = [a], documents.whole { table = b, many.parts { table = parts, on.id = v, value = id } }, database-names");
+        Rhumb job = Rhumb.job(folder, jobOf(source, ""));
+        try (Running running = job.start()) {
+            running.await("the first load", () -> has("a", 2) && has("whole", 2));
+            job.awaitCheckpoint(running);
+            db.execute("SET sql_log_bin = 0", "DELETE FROM b WHERE id = 1", "UPDATE parts SET v = 2", "DELETE FROM a");
+
+            job.startCommand("resync", "--table", "whole").awaitEnd().assertDone();
+
+            assertThat(search.documents(index + "-whole").values())
+                    .containsExactly(SearchClient.json("{\"id\":2,\"v\":2,\"parts\":[1,2]}"));
+            running.stop().assertDone();
+        }
+        db.execute("SET sql_log_bin = 0", "DELETE FROM parts WHERE id = 1");
+
+        job.startCommand("rebuild", "--table", "whole", "--until-caught-up")
+                .awaitEnd()
+                .assertDone();
+
+        assertThat(search.documents(index + "-whole").values())
+                .containsExactly(SearchClient.json("{\"id\":2,\"v\":2,\"parts\":[2]}"));
+        assertThat(search.count(index + "-a")).isEqualTo(2);
+    }
+
+    @Test
     void anEditedTransformResyncsItsTableAloneAndThePlanSaysSo() {
         MySqlClient db = TestServers.mysql().newDatabase();
         String source = mysql(db, "a", "b");

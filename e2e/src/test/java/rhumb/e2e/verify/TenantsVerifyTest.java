@@ -96,6 +96,32 @@ class TenantsVerifyTest {
                 .contains("[meta.at, name]", "not compared");
     }
 
+    @Test
+    void aReplayPutsARowInTheIndexThatItsColumnNamesNowAndInNoOther() throws IOException {
+        Rhumb job = Jobs.streaming(
+                folder,
+                mysql,
+                Jobs.index(
+                        search,
+                        index + "-${tenant}",
+                        "mappings.name { type = keyword, fields.number.type = integer }"));
+        job.edit(Files.readString(job.file())
+                .replace("env {", "env { dead_letter.path = \"" + folder.resolve("letters") + "\","));
+        mysql.execute("UPDATE places SET name = IF(id = 1, 'bad', id)");
+        job.runUntilCaughtUp().assertDone();
+        mysql.execute("UPDATE places SET name = 'bad' WHERE id IN (2, 3)");
+        assertThat(job.runUntilCaughtUp().assertDone().err()).contains("3 in all");
+
+        mysql.execute(
+                "SET sql_log_bin = 0",
+                "UPDATE places SET name = id, tenant = 'new' WHERE id < 3",
+                "DELETE FROM places WHERE id = 3");
+        job.startCommand("replay").awaitEnd().assertDone();
+
+        assertThat(places(search, index + "-*", "_index")).containsExactlyInAnyOrderElementsOf(rows(index + "-"));
+        assertThat(search.mapping(index + "-new").at("/spot/type").asText()).isEqualTo("geo_point");
+    }
+
     private List<String> rows(String prefix) {
         return mysql.column(String.class, "SELECT CONCAT(id, ' " + prefix + "', tenant) FROM places");
     }

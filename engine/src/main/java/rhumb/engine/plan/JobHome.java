@@ -23,6 +23,7 @@ public record JobHome(Path folder, String owner, boolean ofFill) {
     public static final String STEPS = "steps";
     public static final String OWNER = "owner";
 
+    private static final String LASTING = "written";
     private static final Path HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
     /** A folder that has no owner yet gets one from its place, so a job whose state was deleted still knows its rows. */
@@ -55,7 +56,11 @@ public record JobHome(Path folder, String owner, boolean ofFill) {
     }
 
     public StepFolder of(Step step) {
+        String name = URLEncoder.encode(step.id(), UTF_8);
         return new StepFolder(
-                folder.resolve(STEPS).resolve(URLEncoder.encode(step.id(), UTF_8)), owner + " " + step.id(), ofFill);
+                folder.resolve(STEPS).resolve(name),
+                folder.resolve(LASTING).resolve(name),
+                owner + " " + step.id(),
+                ofFill);
     }
 }

@@ -133,7 +133,7 @@ final class NewTables implements AutoCloseable {
         }
     }
 
-    private static boolean isOutage(RuntimeException failure) {
+    static boolean isOutage(RuntimeException failure) {
         return ExceptionUtils.findThrowable(failure, OutageException.class).isPresent();
     }
 

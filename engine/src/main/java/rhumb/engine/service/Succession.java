@@ -3,9 +3,12 @@ package rhumb.engine.service;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import rhumb.core.table.TableId;
 import rhumb.engine.audit.StandingAudit;
 import rhumb.engine.flink.FlinkJob;
+import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.TableChoice;
 import rhumb.engine.run.Cluster;
@@ -18,6 +21,7 @@ import rhumb.engine.status.Phase;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.option.Options;
 
 /** The runs of one command. A job's graph knows its tables, so a new one joins by a last checkpoint and a resume. */
 final class Succession implements AutoCloseable {
@@ -58,7 +62,7 @@ final class Succession implements AutoCloseable {
                 if (next == null) {
                     return new RunResult(result.ending(), earlierRows, result.cutShort());
                 }
-                run = join(next);
+                run = join(next, user);
             }
         }
     }
@@ -81,16 +85,38 @@ final class Succession implements AutoCloseable {
                         .andThen(status -> watch.noteFollowing(status.phase() == Phase.STREAMING)));
     }
 
-    private Run join(FlinkJob next) {
+    private Run join(FlinkJob next, RunControl user) {
         Set<TableId> gained = lacking(job.plan(), next.plan());
         try {
             Run run = prepare(next);
             gained.forEach(table -> UserLog.info(table + " joins the job."));
             return run;
-        } catch (JobException e) {
-            UserLog.warn(NewTables.cannotJoin(gained, e));
-            refused.addAll(gained);
-            return prepare(job);
+        } catch (JobException | OutageException e) {
+            if (!NewTables.isOutage(e)) {
+                UserLog.warn(NewTables.cannotJoin(gained, e));
+                refused.addAll(gained);
+            }
+            return resume(user);
+        }
+    }
+
+    /** The job was running, so it outlasts an outage here as it would anywhere else. */
+    private Run resume(RunControl user) {
+        Options env = job.plan().env();
+        for (int tries = 0; ; tries++) {
+            try {
+                return prepare(job);
+            } catch (JobException | OutageException e) {
+                if (!NewTables.isOutage(e)
+                        || user.stopRequested()
+                        || tries >= env.find(EnvOptions.RETRY_TIMES).orElse(Integer.MAX_VALUE)) {
+                    throw e;
+                } else if (tries == 0) {
+                    UserLog.info("outage: " + e.getMessage() + "\n  Trying again.");
+                }
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(
+                        env.find(EnvOptions.RETRY_INTERVAL).orElse(1)));
+            }
         }
     }
 

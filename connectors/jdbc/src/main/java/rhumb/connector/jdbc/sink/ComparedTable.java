@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -160,7 +161,12 @@ final class ComparedTable implements KeyedTable {
         deletes.forEach(key -> rows.add(Row.delete(stored, 0, key)));
         upserts.forEach(values -> rows.add(Row.insert(stored, 0, values)));
         rows.forEach(Row::markReread);
-        recovery.write(route, rows);
+        Batch batch = recovery.batchOf(route, rows);
+        Optional<KeyRecorder> recorder =
+                plan.ownership().writtenKeysOf(planned).map(keys -> new KeyRecorder(keys, null, Runnable::run));
+        recorder.ifPresent(keys -> keys.note(batch));
+        recovery.settle(batch);
+        recorder.ifPresent(KeyRecorder::flush);
     }
 
     /** Any program may have added an extra row, also to a table that the job made. */

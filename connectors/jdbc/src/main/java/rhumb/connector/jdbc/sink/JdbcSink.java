@@ -47,7 +47,9 @@ final class JdbcSink implements TableSink {
                 faults,
                 input -> PlannedTable.idFor(input, options, database),
                 (input, id, inputs) -> PlannedTable.of(input, id, inputs, options, database));
-        return faults.orThrow(new JdbcSink(context, new SinkPlan(database, writes, Ownership.of(context))));
+        return faults.orThrow(new JdbcSink(
+                context,
+                new SinkPlan(database, writes, Ownership.of(context), options.get(JdbcSinkOptions.ALLOW_CASCADES))));
     }
 
     @Override

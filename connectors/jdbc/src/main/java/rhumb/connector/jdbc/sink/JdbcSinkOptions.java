@@ -48,6 +48,12 @@ final class JdbcSinkOptions {
                     "is_exactly_once", OptionType.BOOLEAN, "Only `false`. A table with a key ends up exact without it.")
             .withDefault(false);
 
+    static final Option<Boolean> ALLOW_CASCADES = Option.of(
+                    "allow_cascades",
+                    OptionType.BOOLEAN,
+                    "Whether a source's deletes may cascade to tables outside the job, though one can come again after a crash.")
+            .withDefault(false);
+
     /** Those that mean nothing beside a {@link #QUERY}. */
     static final OptionSet OF_TABLES = OptionSet.of(
                     DATABASE,
@@ -55,6 +61,7 @@ final class JdbcSinkOptions {
                     PRIMARY_KEYS,
                     TableWrites.DISJOINT_KEYS,
                     UnownedRows.OPTION,
+                    ALLOW_CASCADES,
                     SchemaValidationMode.OPTION)
             .plus(SaveModes.OPTIONS);
 

@@ -78,6 +78,7 @@ record JdbcTarget(SinkPlan plan, List<PlannedTable> inputs, Supplier<TargetSessi
                             + "\n  Add those tables to the job, or drop the foreign keys on one side while it runs."));
         }
         TargetSession session = sessions.get();
+        requireNoCascade(session, table);
         Transactions.rehearse(session, "write to " + table.id(), () -> {
             session.enforceForeignKeys(plan.enforcesForeignKeys(table));
             // Where the plan is ahead of the table, the key may be yet to change.
@@ -85,6 +86,26 @@ record JdbcTarget(SinkPlan plan, List<PlannedTable> inputs, Supplier<TargetSessi
                 RowLayout.of(first().input(), table).access(session).checkAllowed();
             }
         });
+    }
+
+    /** A delete that comes again finds the row that took its key since, and that row's children do not come back. */
+    private void requireNoCascade(TargetSession session, TargetTable table) {
+        if (plan.allowsCascades()
+                || table.children().isEmpty()
+                || !plan.enforcesForeignKeys(table)
+                || inputs.stream().noneMatch(PlannedTable::changelog)) {
+            return;
+        }
+        List<String> reached =
+                Transactions.get(session, "look at " + table.id(), () -> session.reachedByDeletesIn(table.id()));
+        if (!reached.isEmpty()) {
+            first().refuse(
+                            List.of(
+                                    "A delete in it cascades to " + reached
+                                            + ". One that comes again after a crash would reach the"
+                                            + " children of a later row with the same key."
+                                            + "\n  If no deleted key is ever used again, set allow_cascades = true. Otherwise take the ON DELETE action off that foreign key."));
+        }
     }
 
     private void checkEach(TargetTable table, BiConsumer<PlannedTable, TargetTable> columns) {

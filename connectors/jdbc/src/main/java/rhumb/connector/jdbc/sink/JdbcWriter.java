@@ -6,8 +6,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.sink.TargetSession;
 import rhumb.core.event.Event;
@@ -33,6 +37,10 @@ final class JdbcWriter implements SinkWriter<Event> {
     private final Pipeline pipeline;
     private final SinkStatus status;
     private final Map<TableId, TableWriter> writers = new HashMap<>();
+    private final Map<TableId, Optional<KeyRecorder>> recorders = new HashMap<>();
+    private final ExecutorService merger =
+            Executors.newSingleThreadExecutor(new ExecutorThreadFactory("rhumb-jdbc-keys"));
+    private final int subtask;
 
     JdbcWriter(
             SinkPlan plan,
@@ -44,9 +52,10 @@ final class JdbcWriter implements SinkWriter<Event> {
         this.plan = plan;
         this.session = session;
         this.letters = letters;
+        subtask = context.getTaskInfo().getIndexOfThisSubtask();
         recovery = new Recovery(session, plan.ownership(), this::renew, letters::refuse);
         sentKeys = new SentKeys(plan.ownership().folder());
-        pipeline = new Pipeline(recovery, sentKeys::note, context.getProcessingTimeService(), batchRows, lingerMillis);
+        pipeline = new Pipeline(recovery, this::note, context.getProcessingTimeService(), batchRows, lingerMillis);
         status = SinkStatus.register(context.metricGroup(), pipeline::pendingSince);
     }
 
@@ -69,9 +78,9 @@ final class JdbcWriter implements SinkWriter<Event> {
             new SchemaFollower(plan, planned, session).follow(change);
             writers.remove(change.table().id());
         } else if (!(event instanceof Resync resync)) {
-            new Sweep(plan, planned, session, sentKeys).truncate();
+            new Sweep(plan, planned, session, sentKeys, recorderOf(planned)).truncate(event.table());
         } else if (planned.takes(resync)) {
-            Sweep sweep = new Sweep(plan, planned, session, sentKeys);
+            Sweep sweep = new Sweep(plan, planned, session, sentKeys, recorderOf(planned));
             if (resync.phase() == Resync.Phase.BEGIN) {
                 if (resync.kind() == Resync.Kind.FIRST) {
                     new SchemaHistory(plan.ownership().folder(), planned).forget();
@@ -87,6 +96,7 @@ final class JdbcWriter implements SinkWriter<Event> {
     public void flush(boolean endOfInput) throws InterruptedException {
         pipeline.drain();
         sentKeys.force();
+        recorders.values().forEach(recorder -> recorder.ifPresent(KeyRecorder::flush));
         letters.flush();
     }
 
@@ -95,6 +105,20 @@ final class JdbcWriter implements SinkWriter<Event> {
         pipeline.close();
         session.close();
         sentKeys.close();
+        merger.shutdownNow();
+    }
+
+    private void note(Batch batch) {
+        sentKeys.note(batch);
+        recorderOf(batch.route().planned()).ifPresent(recorder -> recorder.note(batch));
+    }
+
+    private Optional<KeyRecorder> recorderOf(PlannedTable planned) {
+        return recorders.computeIfAbsent(
+                planned.input().id(),
+                id -> plan.ownership()
+                        .writtenKeysOf(planned)
+                        .map(keys -> new KeyRecorder(keys, "subtask " + subtask, merger)));
     }
 
     @SuppressWarnings("ReferenceEquality") // Comparing two tables by value walks every column.

@@ -17,7 +17,7 @@ import rhumb.spi.tables.TableWrites;
 
 /**
  * Whose a table's rows are. A row does not say who wrote it, so each sink leaves its mark in the table's comment. A table
- * is a sink's own if it was empty when that came, and has no other's mark. The mark also tells the table from a later one
+ * can be a sink's own if it was empty when that came, and has no other's mark; its {@link WrittenKeys} then say which rows are. The mark also tells the table from a later one
  * of its name.
  *
  * @param disjointKeys whether the job says that others write to its tables
@@ -48,6 +48,9 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
     void claim(TargetSession session, PlannedTable planned, boolean holdsRows, boolean filledBefore) {
         TargetTable table = planned.table(session);
         Optional<String> marked = found(table);
+        if (!holdsRows) {
+            new WrittenKeys(folder, planned).forget();
+        }
         if (!holdsRows || (marked.isEmpty() && !filledBefore)) {
             folder.write(freshness(planned), "");
         }
@@ -81,7 +84,14 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
         return folder.read(freshness(planned)).isPresent();
     }
 
-    /** Why a row of the table may not be this input's, as a clause. There is none where the job may delete any row. */
+    /** None where nothing would ever ask for them. */
+    Optional<WrittenKeys> writtenKeysOf(PlannedTable planned) {
+        return planned.changelog() && !planned.shared() && !disjointKeys && unowned != UnownedRows.DELETE
+                ? Optional.of(new WrittenKeys(folder, planned))
+                : Optional.empty();
+    }
+
+    /** Why even a row that the sink has written may not be this input's, as a clause. */
     Optional<String> doubtBeforeDeleting(PlannedTable planned, TargetTable table) {
         if (unowned == UnownedRows.DELETE) {
             return Optional.empty();

@@ -10,6 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import rhumb.cdc.sink.TargetColumn;
 import rhumb.cdc.sink.TargetSession;
 import rhumb.core.event.Row;
@@ -40,8 +41,8 @@ final class Recovery {
         this.refused = refused;
     }
 
-    /** Writes the rows, and returns once each is committed or refused. */
-    void write(Route route, List<Row> rows) {
+    /** Of the rows that are not refused at sight. */
+    Batch batchOf(Route route, List<Row> rows) {
         Batch batch = new Batch(route);
         for (Row row : rows) {
             try {
@@ -54,7 +55,7 @@ final class Recovery {
                 }
             }
         }
-        settle(batch);
+        return batch;
     }
 
     /** Tries the batch as a whole, on any one thread. If it says false, nothing was written and {@link #settle} is due. */
@@ -83,7 +84,7 @@ final class Recovery {
         Route route = batch.route();
         try {
             if (!route.apply(batch, from, to)) {
-                write(renewal.apply(route), batch.rows().subList(from, to));
+                settle(batchOf(renewal.apply(route), batch.rows().subList(from, to)));
             }
         } catch (SQLException e) {
             if (isDeadlock(e) && deadlocks < MOST_DEADLOCKS) {
@@ -154,7 +155,11 @@ final class Recovery {
                                     .isUniqueBy(unique.stream()
                                             .map(layout::sourceOf)
                                             .toList())) {
-                        findHolder(layout, unique, row, holders::add);
+                        findHolder(layout, unique, row, key -> {
+                            if (isOwn(route, key)) {
+                                holders.add(layout.encodedKey(key));
+                            }
+                        });
                     }
                 }
                 holders.removeIf(batch.key(position)::equals);
@@ -169,7 +174,7 @@ final class Recovery {
         }
     }
 
-    private void findHolder(RowLayout layout, List<String> unique, Row row, Consumer<ByteBuffer> keys)
+    private void findHolder(RowLayout layout, List<String> unique, Row row, Consumer<@Nullable Object[]> keys)
             throws SQLException {
         if (unique.stream().anyMatch(name -> layout.held(row, layout.names().indexOf(name)) == null)) {
             return;
@@ -182,8 +187,16 @@ final class Recovery {
         finding.access(session)
                 .find(
                         List.of(finding.encoded(row, 0, unique.size())),
-                        held -> keys.accept(layout.encodedKey(
-                                Arrays.stream(key).mapToObj(i -> held[i]).toArray())));
+                        held -> keys.accept(
+                                Arrays.stream(key).mapToObj(i -> held[i]).toArray()));
+    }
+
+    private boolean isOwn(Route route, @Nullable Object[] key) {
+        RowLayout layout = route.layout();
+        return ownership
+                .writtenKeysOf(route.planned())
+                .map(written -> written.names(new KeyText(layout).of(i -> layout.comparable(key[i], i))))
+                .orElse(true);
     }
 
     /** Those whose values would not come back with a displaced row. After a crash, the input may be yet to gain a column. */

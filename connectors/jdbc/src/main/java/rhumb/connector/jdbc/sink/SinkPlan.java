@@ -9,7 +9,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.tables.TableWrites;
 
 /** All that a sink's subtasks know of it. */
-record SinkPlan(TargetDatabase database, TableWrites<PlannedTable> writes, Ownership ownership)
+record SinkPlan(TargetDatabase database, TableWrites<PlannedTable> writes, Ownership ownership, boolean allowsCascades)
         implements Serializable {
     /**
      * Whether the server is to check the table's foreign keys. It cannot where they lead to a table of this sink, since

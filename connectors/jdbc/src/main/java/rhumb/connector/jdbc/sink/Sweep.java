@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.cdc.connection.Queries;
 import rhumb.cdc.sink.TargetSession;
 import rhumb.cdc.sink.TargetTable;
@@ -22,15 +25,19 @@ import rhumb.spi.resync.UnownedRows;
 final class Sweep {
     private static final int KEYS_AT_ONCE = 10_000;
 
+    private static final String NOT_WRITTEN = "the job's state does not show that the job wrote them";
+
     private final SinkPlan plan;
     private final PlannedTable planned;
     private final TargetSession session;
     private final SentKeys sent;
+    private final Optional<KeyRecorder> recorder;
     private final Ownership ownership;
     private final TargetTable table;
     private final Optional<String> doubt;
 
-    Sweep(SinkPlan plan, PlannedTable planned, TargetSession session, SentKeys sent) {
+    Sweep(SinkPlan plan, PlannedTable planned, TargetSession session, SentKeys sent, Optional<KeyRecorder> recorder) {
+        this.recorder = recorder;
         this.plan = plan;
         this.planned = planned;
         this.session = session;
@@ -40,14 +47,20 @@ final class Sweep {
         doubt = ownership.doubtBeforeDeleting(planned, table);
     }
 
-    void truncate() {
-        if (doubt.isEmpty()) {
+    /** Rows go by their keys, since another program may add one at any moment. */
+    void truncate(CatalogTable schema) {
+        if (doubt.isEmpty() && recorder.isEmpty()) {
             JdbcTarget.clear(plan, session, table);
+        } else if (doubt.isEmpty()) {
+            sweep(planned.keyed(schema), none -> {});
         } else if (ownership.unowned() == UnownedRows.FAIL) {
-            refuse(Long.parseLong(Transactions.get(
-                    session,
-                    "read " + table.id(),
-                    () -> Queries.value(session.connection(), "SELECT COUNT(*) FROM " + session.quote(table.id())))));
+            refuse(
+                    Long.parseLong(Transactions.get(
+                            session,
+                            "read " + table.id(),
+                            () -> Queries.value(
+                                    session.connection(), "SELECT COUNT(*) FROM " + session.quote(table.id())))),
+                    doubt.get());
         }
     }
 
@@ -66,25 +79,38 @@ final class Sweep {
         if (!sent.isUnderWay(resync.table().id(), resync.id())) {
             return;
         }
-        CatalogTable input = planned.keyed(resync.table());
-        // With another key, the table is ahead of this resync, and a later one follows.
-        if (TableCheck.hasKeyOf(input, table) && (doubt.isEmpty() || ownership.unowned() == UnownedRows.FAIL)) {
-            try (StaleKeys keys = new StaleKeys(ownership.folder().scratch().resolve("keys-" + resync.id()))) {
-                sweep(
-                        new Route(
-                                plan,
-                                planned,
-                                session,
-                                RowLayout.of(input, table).keyOnly()),
-                        keys);
+        if (doubt.isEmpty() || ownership.unowned() == UnownedRows.FAIL) {
+            sweep(
+                    planned.keyed(resync.table()),
+                    keys -> sent.settle(resync.table().id(), keys));
+        }
+        sent.end(resync.table().id());
+    }
+
+    private void sweep(CatalogTable input, ThrowingConsumer<StaleKeys, IOException> staying) {
+        // With another key, the table is ahead of this event, and a resync follows.
+        if (TableCheck.hasKeyOf(input, table)) {
+            Route route =
+                    new Route(plan, planned, session, RowLayout.of(input, table).keyOnly());
+            try (StaleKeys stale = newKeys()) {
+                scan(route, stale);
+                staying.accept(stale);
+                if (doubt.isPresent()) {
+                    refuse(count(stale), doubt.get());
+                } else {
+                    deleteOwn(route, stale);
+                }
             } catch (IOException e) {
                 throw ownership.folder().failure(e);
             }
         }
-        sent.end(input.id());
     }
 
-    private void sweep(Route route, StaleKeys keys) throws IOException {
+    private StaleKeys newKeys() throws IOException {
+        return new StaleKeys(ownership.folder().scratch().resolve("keys-" + UUID.randomUUID()));
+    }
+
+    private void scan(Route route, StaleKeys keys) {
         RowLayout layout = route.layout();
         KeyText texts = new KeyText(layout);
         Transactions.run(
@@ -93,28 +119,75 @@ final class Sweep {
                 () -> route.access().scan(held -> {
                     // The job has written no key that it cannot read.
                     if (Arrays.stream(held).noneMatch(value -> value == null || value instanceof Unreadable)) {
-                        try {
-                            keys.stale(texts.of(i -> layout.comparable(held[i], i)), 0);
-                        } catch (IOException e) {
-                            throw ownership.folder().failure(e);
-                        }
+                        tell(() -> keys.stale(texts.of(i -> layout.comparable(held[i], i)), 0));
                     }
                 }));
-        sent.settle(planned.input().id(), keys);
-        if (doubt.isPresent()) {
-            AtomicLong rows = new AtomicLong();
-            keys.forEach(key -> rows.incrementAndGet());
-            refuse(rows.get());
+    }
+
+    private void deleteOwn(Route route, StaleKeys stale) throws IOException {
+        Optional<WrittenKeys> written = ownership.writtenKeysOf(planned);
+        if (written.isEmpty()) {
+            deleteAll(route, stale);
             return;
         }
-        List<ByteBuffer> stale = new ArrayList<>();
+        try (StaleKeys own = newKeys();
+                StaleKeys others = newKeys()) {
+            AtomicLong all = new AtomicLong();
+            stale.forEach(key -> tell(() -> {
+                all.incrementAndGet();
+                own.stale(key, 0);
+                others.stale(key, 0);
+            }));
+            if (all.get() == 0) {
+                return;
+            }
+            written.get().settle(others);
+            AtomicLong rows = new AtomicLong();
+            others.forEach(key -> tell(() -> {
+                rows.incrementAndGet();
+                own.settled(key, 1);
+            }));
+            refuse(rows.get(), NOT_WRITTEN);
+            deleteAll(route, own);
+        }
+    }
+
+    private void deleteAll(Route route, StaleKeys keys) throws IOException {
+        KeyText texts = new KeyText(route.layout());
+        List<byte[]> some = new ArrayList<>();
+        Runnable delete = () -> {
+            delete(
+                    route,
+                    some.stream()
+                            .map(key -> route.layout().encodedKey(texts.read(key)))
+                            .toList());
+            recorder.ifPresent(noted -> {
+                some.forEach(noted::deleted);
+                noted.flush();
+            });
+            some.clear();
+        };
         keys.forEach(key -> {
-            stale.add(layout.encodedKey(texts.read(key)));
-            if (stale.size() == KEYS_AT_ONCE) {
-                delete(route, stale);
+            some.add(key);
+            if (some.size() == KEYS_AT_ONCE) {
+                delete.run();
             }
         });
-        delete(route, stale);
+        delete.run();
+    }
+
+    private static long count(StaleKeys keys) throws IOException {
+        AtomicLong rows = new AtomicLong();
+        keys.forEach(key -> rows.incrementAndGet());
+        return rows.get();
+    }
+
+    private void tell(ThrowingRunnable<IOException> keys) {
+        try {
+            keys.run();
+        } catch (IOException e) {
+            throw ownership.folder().failure(e);
+        }
     }
 
     private void delete(Route route, List<ByteBuffer> keys) {
@@ -128,13 +201,11 @@ final class Sweep {
                             + planned.input().id() + " has lost",
                     e);
         }
-        keys.clear();
     }
 
-    private void refuse(long rows) {
-        if (rows > 0) {
-            throw UnownedRows.refusal(
-                    planned.target(), planned.input().id().toString(), rows, doubt.orElseThrow(), planned.shared());
+    private void refuse(long rows, String why) {
+        if (rows > 0 && ownership.unowned() == UnownedRows.FAIL) {
+            throw UnownedRows.refusal(planned.target(), planned.input().id().toString(), rows, why, planned.shared());
         }
     }
 }

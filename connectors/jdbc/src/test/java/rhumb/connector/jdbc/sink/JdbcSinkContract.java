@@ -24,11 +24,14 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
@@ -533,6 +536,60 @@ abstract class JdbcSinkContract extends SinkContract {
                     .checkpoint();
         }
         assertThat(held()).containsExactly("1 a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rowsThatAnotherProgramAddsToTheJobsTableOutliveAResyncOrATruncation(boolean truncates) throws Exception {
+        Consumer<SinkDriver> sweep = sink -> (truncates
+                        ? sink.write(new Truncation(ITEMS), row(ITEMS, 1, "a"))
+                        : resync(sink, 2, Resync.Kind.REREAD, row(ITEMS, 1, "a")))
+                .checkpoint();
+        try (SinkDriver sink = job().start(with(), ITEMS)) {
+            sink.write(row(ITEMS, 1, "a"), row(ITEMS, 2, "b"), row(ITEMS, 3, "c"), delete(row(ITEMS, 3, "c")))
+                    .checkpoint();
+            database().execute("INSERT INTO " + name + " VALUES (3, 'theirs'), (9, 'theirs')");
+
+            assertThatThrownBy(() -> sweep.accept(sink))
+                    .hasMessageContainingAll("remove 2 rows", "unowned_rows = KEEP");
+            assertThat(held()).hasSize(4);
+
+            sweep.accept(sink.resumeAs(job().plan(with("unowned_rows", "KEEP"), ITEMS)));
+        }
+        assertThat(held()).containsExactlyInAnyOrder("1 a", "3 theirs", "9 theirs");
+    }
+
+    @Test
+    void aRowOfAnotherProgramIsNotDisplaced() throws Exception {
+        database().execute("CREATE TABLE " + name + " (id INT PRIMARY KEY, name VARCHAR(9) UNIQUE)");
+        try (SinkDriver sink = job().keeping(kept).start(with(), UNIQUE_NAMES)) {
+            database().execute("INSERT INTO " + name + " VALUES (9, 'taken')");
+            sink.write(row(UNIQUE_NAMES, 1, "taken")).checkpoint();
+        }
+        assertThat(held()).containsExactly("9 taken");
+        assertThat(kept.letters()).hasSize(1);
+    }
+
+    @Test
+    void aDeleteThatComesAgainWouldCascadeSoThatTakesConsent() throws Exception {
+        database()
+                .execute(
+                        "CREATE TABLE " + name + " (id INT PRIMARY KEY, name TEXT)",
+                        "CREATE TABLE " + name + "_notes (item INT, FOREIGN KEY (item) REFERENCES " + name
+                                + " (id) ON DELETE CASCADE)");
+
+        assertThatThrownBy(() -> job().start(with(), ITEMS)).hasMessageContainingAll(name + "_notes", "allow_cascades");
+
+        try (SinkDriver sink = job().start(with("allow_cascades", true), ITEMS)) {
+            sink.write(row(ITEMS, 1, "again")).checkpoint();
+            database().execute("INSERT INTO " + name + "_notes VALUES (1)");
+            sink.crash()
+                    .write(delete(row(ITEMS, 1, "first")))
+                    .checkpoint()
+                    .write(row(ITEMS, 1, "again"))
+                    .checkpoint();
+        }
+        assertThat(held(name + "_notes")).isEmpty();
     }
 
     @Test

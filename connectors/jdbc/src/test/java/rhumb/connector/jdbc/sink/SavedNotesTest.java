@@ -70,6 +70,30 @@ class SavedNotesTest {
     }
 
     @Test
+    void writtenKeysOpenAndSayTheSameOnceMerged() throws IOException {
+        WrittenKeys written = new WrittenKeys(new StepFolder(state), planned());
+        Path folder = state.resolve("keys-da8b87c2-91cc-3551-a8ef-950148a6dd77");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("added")).resolve("a.v1"), "@0\n+1\n+2\n+3\n+two\\nlines\n");
+        Files.writeString(Files.createDirectories(folder.resolve("changed")).resolve("b.v1"), "@50\n-2\n+4\n-4\n+5\n");
+        Files.writeString(Files.createDirectories(folder.resolve("open")).resolve("c.v1"), "@70\n-3\n+6\n");
+
+        for (int round = 0; round < 2; round++) {
+            List<String> others = new ArrayList<>();
+            try (StaleKeys all = new StaleKeys(state.resolve("all"))) {
+                for (String key : List.of("1", "2", "3", "4", "5", "6", "7", "two\nlines")) {
+                    all.stale(key.getBytes(UTF_8), 0);
+                }
+                written.settle(all);
+                all.forEach(key -> others.add(new String(key, UTF_8)));
+            }
+            assertThat(others).containsExactlyInAnyOrder("2", "3", "4", "7");
+            written.merge();
+        }
+        assertThat(folder.resolve("changed")).isEmptyDirectory();
+    }
+
+    @Test
     void aMarkInACommentSaysWhoseTheTableIs() {
         Ownership ownership = new Ownership(AUTHOR, false, UnownedRows.FAIL, new StepFolder(state));
         assertThat(ownership.doubt(target("Items [rhumb.author.v1 " + AUTHOR + " empty]", "")))

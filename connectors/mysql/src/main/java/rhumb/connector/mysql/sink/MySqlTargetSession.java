@@ -112,6 +112,18 @@ final class MySqlTargetSession implements TargetSession {
     }
 
     @Override
+    public List<String> reachedByDeletesIn(TableId id) throws SQLException {
+        return Queries.rows(
+                        connection,
+                        "SELECT DISTINCT CONCAT(CONSTRAINT_SCHEMA, '.', TABLE_NAME) FROM information_schema.REFERENTIAL_CONSTRAINTS"
+                                + " WHERE UNIQUE_CONSTRAINT_SCHEMA = ? AND REFERENCED_TABLE_NAME = ? AND DELETE_RULE IN ('CASCADE', 'SET NULL')",
+                        List.of(id.database(), id.table()))
+                .stream()
+                .map(row -> row.get(0))
+                .toList();
+    }
+
+    @Override
     public Optional<TargetTable> find(TableId id) throws SQLException {
         if (catalog == null) {
             catalog = new MySqlCatalog(settings, TableMapping.DEFAULT, connection);

@@ -115,6 +115,13 @@ final class PostgresTargetSession implements TargetSession {
     }
 
     @Override
+    public List<String> reachedByDeletesIn(TableId id) throws SQLException {
+        return about(id, CHILDREN + " AND k.confdeltype IN ('c', 'n', 'd')").stream()
+                .map(row -> String.join(".", row))
+                .toList();
+    }
+
+    @Override
     public Optional<TargetTable> find(TableId id) throws SQLException {
         // First, so that DDL in between makes the result look outdated.
         String definition = definition(id);
