@@ -31,7 +31,7 @@ public record SecretReference(String kind, String name) implements Serializable 
         return parts.matches() ? Optional.of(new SecretReference(parts.group(1), parts.group(2))) : Optional.empty();
     }
 
-    /** The line breaks at a file's end are no part of its secret. */
+    /** The line breaks and blank lines at a file's end are no part of its secret. */
     public String read(Map<String, String> environment) {
         if (kind.equals("env")) {
             return Optional.ofNullable(environment.get(name))
@@ -46,9 +46,15 @@ public record SecretReference(String kind, String name) implements Serializable 
             try (Reader reader = TextReaders.open(new ByteArrayInputStream(bytes), UTF_8)) {
                 reader.transferTo(text);
             }
-            String secret = text.toString().replaceFirst("[\\r\\n\\x1A]++\\z", "");
+            String secret = text.toString().replace("\u001A", "").stripTrailing();
             if (secret.indexOf(0) >= 0) {
                 throw new CharacterCodingException();
+            } else if (secret.isEmpty()) {
+                throw unreadable("the file is empty");
+            } else if (text.toString().startsWith(" ", secret.length())
+                    || text.toString().startsWith("\t", secret.length())) {
+                throw unreadable(
+                        "it ends in a space, which may or may not be a part of it. Remove that, or use ${secret:env:NAME}");
             }
             return secret.replaceAll("\\r\\n?", "\n");
         } catch (CharacterCodingException e) {

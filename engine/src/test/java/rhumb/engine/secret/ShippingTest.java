@@ -61,9 +61,9 @@ class ShippingTest {
     @Test
     void aFileGivesItsSecretHoweverItWasSavedOrIsRefusedWithItsLine() throws IOException {
         for (byte[] saved : List.of(
-                "sésame ".getBytes(UTF_8), "\uFEFFsésame \r\n\r\n".getBytes(UTF_8), "sésame \n".getBytes(UTF_16))) {
+                "sésame".getBytes(UTF_8), "\uFEFFsésame\r\n \r\n".getBytes(UTF_8), "sésame\n".getBytes(UTF_16))) {
             assertThat(options("login = \"${secret:file:" + save(saved) + "}\"").get(LOGIN))
-                    .isEqualTo("sésame ");
+                    .isEqualTo("sésame");
         }
         for (byte[] saved : List.of("sésame".getBytes(ISO_8859_1), "sesame".getBytes(UTF_16LE))) {
             assertThatThrownBy(() -> options("login = ${secret:file:" + save(saved) + "}"))
@@ -73,6 +73,8 @@ class ShippingTest {
                 .hasMessageContaining("1 MiB");
         assertThatThrownBy(() -> options("login = ${secret:file:" + folder.resolve("none") + "}"))
                 .hasMessageContaining("does not exist");
+        assertThatThrownBy(() -> withSecret("sésame \n")).hasMessageContaining("ends in a space");
+        assertThatThrownBy(() -> withSecret("\n")).hasMessageContaining("is empty");
         assertThatThrownBy(() -> options("login = ${secret:env:NONE}"))
                 .hasMessageContaining("NONE is not in the environment");
     }
