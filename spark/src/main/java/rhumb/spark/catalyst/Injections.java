@@ -1,5 +1,6 @@
 package rhumb.spark.catalyst;
 
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.BoxedUnit;
 
@@ -16,6 +17,15 @@ public final class Injections {
             StoredColumns.check(plan);
             return BoxedUnit.UNIT;
         });
+        setByDefault("spark.sql.cache.serializer", SpatialCacheSerializer.class.getName());
         SparkLine.addTo(extensions);
+    }
+
+    /** Sessions take their settings from the context's, after extensions are applied. */
+    static void setByDefault(String name, String value) {
+        SparkEnv environment = SparkEnv.get();
+        if (environment != null) {
+            environment.conf().setIfMissing(name, value);
+        }
     }
 }

@@ -13,12 +13,10 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.AnyDataType$;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Shape;
 import rhumb.core.geometry.Vertices;
-import rhumb.core.geometry.WellKnownText;
 import rhumb.core.geometry.WkbWriter;
 
 /** What a {@link SpatialCall} computes. */
@@ -62,10 +60,10 @@ public enum Operation {
         return switch (this) {
             case ST_GEOMFROMWKB, ST_GEOGFROMWKB -> List.of(BinaryType, IntegerType);
             case ST_MAKEENVELOPE -> List.of(DoubleType, DoubleType, DoubleType, DoubleType, IntegerType);
-            case ST_BOX2D, TEXT -> List.of(SpatialTypes.EITHER);
+            case ST_BOX2D -> List.of(SpatialTypes.EITHER);
             case ST_BOXESINTERSECT, ST_BOXESINTERSECT_ON_GLOBE ->
                 List.of(SpatialTypes.SHAPE_OR_BOX, SpatialTypes.SHAPE_OR_BOX);
-            case CAST, TRY_CAST, CAST_TO_BINARY, KEY, FROM_KEY -> List.of(AnyDataType$.MODULE$);
+            case CAST, TRY_CAST, CAST_TO_BINARY, TEXT, KEY, FROM_KEY -> List.of(AnyDataType$.MODULE$);
         };
     }
 
@@ -85,10 +83,7 @@ public enum Operation {
             case CAST -> cast(from, to);
             case TRY_CAST -> orNull(cast(from, to));
             case CAST_TO_BINARY -> values -> SpatialValues.wkb(values[0]);
-            case TEXT ->
-                values -> UTF8String.fromString("SRID=" + SpatialValues.srid(values[0]) + ";"
-                        + WellKnownText.write(SpatialValues.wkb(values[0])));
-            case KEY, FROM_KEY -> values -> Keys.convert(values[0], from, to);
+            case TEXT, KEY, FROM_KEY -> values -> Keys.convert(values[0], from, to);
         };
     }
 

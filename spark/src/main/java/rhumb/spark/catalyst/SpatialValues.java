@@ -10,10 +10,12 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.GeographyType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.geometry.Box;
 import rhumb.core.geometry.Boxes;
 import rhumb.core.geometry.MalformedWkbException;
+import rhumb.core.geometry.WellKnownText;
 import rhumb.core.type.RefusedValueException;
 
 /** Reads Spark's spatial values, which hold a little-endian SRID and then WKB. */
@@ -29,6 +31,11 @@ final class SpatialValues {
     static byte[] wkb(Object value) {
         byte[] bytes = SparkLine.bytes(value);
         return Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length);
+    }
+
+    /** As EWKT. */
+    static UTF8String text(Object value) {
+        return UTF8String.fromString("SRID=" + srid(value) + ";" + WellKnownText.write(wkb(value)));
     }
 
     /** Null for an empty shape. */

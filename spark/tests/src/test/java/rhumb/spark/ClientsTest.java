@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -79,14 +80,58 @@ class ClientsTest {
     }
 
     @Test
-    void hivesJdbcDriverGetsShapesOnlyAsWkb() throws Exception {
+    void hivesJdbcDriverGetsShapesAsTextAndTheServerKeepsTheirTypes() throws Exception {
         queryThrough(
                 "org.apache.hive.jdbc.HiveDriver",
                 "jdbc:hive2://" + Loopback.HOST + ":" + Sparks.PYSPARK.thriftPort(),
                 List.of("."),
-                statement -> assertThatThrownBy(() ->
-                                statement.executeQuery("SELECT g FROM " + PINS).next())
-                        .hasMessageContaining("Unrecognized type name: geometry(4326)"));
+                statement -> {
+                    statement.execute("CREATE TEMPORARY VIEW pinned AS SELECT * FROM " + PINS);
+                    statement.execute("CACHE TABLE kept_pins AS SELECT g FROM pinned");
+                    assertThat(
+                                    firstRow(
+                                            statement,
+                                            "SELECT g, g::BINARY::GEOGRAPHY(4326) AS globe, NULL::GEOMETRY(0) AS none FROM kept_pins"))
+                            .containsExactly(
+                                    "g string SRID=4326;POINT (3 4)",
+                                    "globe string SRID=4326;POINT (3 4)",
+                                    "none string null");
+                    assertThat(firstRow(
+                                    statement, "SELECT array(g) AS a, map(1, named_struct('g', g)) AS m FROM pinned"))
+                            .containsExactly(
+                                    "a array [\"SRID=4326;POINT (3 4)\"]",
+                                    "m map {1:{\"g\":\"SRID=4326;POINT (3 4)\"}}");
+                    assertThat(firstRow(statement, """
+                                    WITH d AS (SELECT DISTINCT g FROM pinned)
+                                    SELECT g, typeof(g) AS t, typeof((SELECT first(g) FROM kept_pins)) AS s FROM d ORDER BY t LIMIT 1"""))
+                            .containsExactly(
+                                    "g string SRID=4326;POINT (3 4)",
+                                    "t string geometry(4326)",
+                                    "s string geometry(4326)");
+                    assertThat(firstRow(statement, "EXPLAIN SELECT g FROM kept_pins")
+                                    .get(0))
+                            .contains("InMemoryRelation");
+                    assertThat(firstRow(statement, "EXECUTE IMMEDIATE 'SELECT g FROM pinned'"))
+                            .containsExactly("g string SRID=4326;POINT (3 4)");
+                    assertThat(firstRow(statement, "DESCRIBE pinned")).contains("data_type string geometry(4326)");
+                    // The server reads the catalog for this, and analyzes nothing.
+                    assertThatThrownBy(() ->
+                                    statement.getConnection().getMetaData().getColumns(null, null, "pinned", "g"))
+                            .hasMessageContaining("Unrecognized type name");
+                });
+    }
+
+    /** Each column's name, type and value. */
+    private static List<String> firstRow(Statement statement, String query) throws SQLException {
+        List<String> columns = new ArrayList<>();
+        try (ResultSet rows = statement.executeQuery(query)) {
+            assertThat(rows.next()).isTrue();
+            for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                columns.add(rows.getMetaData().getColumnName(i) + " "
+                        + rows.getMetaData().getColumnTypeName(i) + " " + rows.getString(i));
+            }
+        }
+        return columns;
     }
 
     /** Runs a query with no spatial column in its result, and then the given checks. */

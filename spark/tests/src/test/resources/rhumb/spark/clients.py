@@ -27,7 +27,7 @@ def places(spark):
 
 
 def dataframe(spark):
-    frame = places(spark)
+    frame = places(spark).cache()
     near = F.call_function("st_boxesintersect", frame.g, F.expr("ST_MakeEnvelope(0, 0, 10, 10, 3857)"))
     [row] = frame.where(near).groupBy(frame.g).agg(F.count("*"), F.call_function("st_extent", "site")).collect()
     return "%s, %d, %s" % (text(row[0]), row[1], tuple(row[2]))

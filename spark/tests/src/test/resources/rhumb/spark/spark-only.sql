@@ -36,6 +36,18 @@ SET spark.sql.codegen.fallback = false
 SELECT ST_Box2D(g).ymax, count(*) FROM pins WHERE ST_BoxesIntersect(g, ST_MakeEnvelope(0, 0, id + 3, 5, 4326)) GROUP BY g => 4 | 2
 SET spark.sql.codegen.wholeStage = false
 
+-- The cache
+CACHE TABLE kept AS SELECT id, g, g::BINARY::GEOGRAPHY(4326) AS globe, IF(id = 0, $B::GEOMETRY(0), g) AS mixed, named_struct('shapes', array(g), 'named', map('k', g)) AS s FROM pins
+SELECT g, globe, typeof(globe) FROM kept WHERE id > 1 => SRID=4326;01010000000000000000002A400000000000404A40 | SRID=4326;01010000000000000000002A400000000000404A40 | geography(4326) ; NULL | NULL | geography(4326)
+SELECT ST_SRID(mixed), ST_Box2D(s.shapes[0]).xmin, ST_Box2D(s.named['k']).ymin FROM kept WHERE g IS NOT NULL => 0 | 3 | 4 ; 4326 | 3 | 4 ; 4326 | 13 | 52.5
+SELECT id FROM kept WHERE g IS NULL OR g = $B::GEOMETRY(4326) => 2 ; 3
+SELECT sum(id) FROM kept => 6
+SELECT count(*) FROM (SELECT DISTINCT s FROM (SELECT named_struct('shapes', s.shapes) AS s FROM kept)) => 3
+SET spark.sql.codegen.wholeStage = true
+SELECT count(*) FROM kept WHERE ST_BoxesIntersect(g, ST_MakeEnvelope(0, 0, 5, 5, 4326)) GROUP BY g => 2
+SET spark.sql.codegen.wholeStage = false
+CLEAR CACHE
+
 -- What a spatial column still cannot do
 SELECT id FROM pins ORDER BY g => ! | DATATYPE_MISMATCH
 SELECT array_contains(array(g), g) FROM pins => ! | DATATYPE_MISMATCH
@@ -46,7 +58,3 @@ CREATE TABLE spark_catalog.default.as_parquet USING parquet AS SELECT * FROM pin
   spark-4.1 => ! | UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE
 CREATE TABLE spark_catalog.default.as_wkb USING orc AS SELECT id, g::BINARY FROM pins
 SELECT count(DISTINCT g::GEOMETRY(4326)) FROM spark_catalog.default.as_wkb => 2
-CACHE TABLE kept AS SELECT id + 1 AS id, g FROM pins => ! | not support type
-CACHE TABLE kept_as_wkb AS SELECT id, g::BINARY FROM pins
-SELECT count(DISTINCT g::GEOMETRY(4326)) FROM kept_as_wkb => 2
-CLEAR CACHE

@@ -1,6 +1,5 @@
 package rhumb.spark.catalyst;
 
-import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.util.STUtils;
 import org.apache.spark.sql.types.DataType;
@@ -17,15 +16,13 @@ final class SparkLine {
 
     static void addTo(SparkSessionExtensions extensions) {
         extensions.injectResolutionRule(session -> new ShowAsText());
+        extensions.injectPostHocResolutionRule(session -> new ThriftResultAsText());
         extensions.injectCheckRule(session -> plan -> {
             UnsupportedUses.check(plan);
             return BoxedUnit.UNIT;
         });
-        // The types are off by default. Sessions take their settings from here, after extensions are applied.
-        SparkEnv environment = SparkEnv.get();
-        if (environment != null) {
-            environment.conf().setIfMissing("spark.sql.geospatial.enabled", "true");
-        }
+        // The types are off by default.
+        Injections.setByDefault("spark.sql.geospatial.enabled", "true");
     }
 
     /** A value's bytes: its SRID in four, then its WKB. */
