@@ -1,6 +1,7 @@
 package rhumb.sql.transform;
 
 import java.io.Serializable;
+import java.util.List;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
@@ -12,6 +13,14 @@ interface Recipe extends Serializable {
     enum Stage {
         PLANNING,
         RUNNING
+    }
+
+    /** One that changes nothing but the table's name. */
+    interface OfName extends Recipe {
+        @Override
+        default Selection select(CatalogTable table, Stage stage) {
+            return Selection.adding(table, List.of());
+        }
     }
 
     /** Throws a {@link JobException} where the schema does not suit. */

@@ -1,6 +1,5 @@
 package rhumb.sql.transform;
 
-import java.util.List;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.TableTransform;
@@ -49,12 +48,7 @@ public final class TableMergeFactory implements TableTransformFactory {
                 options.find(DATABASE).orElse(""), options.find(SCHEMA).orElse(""), options.get(TABLE)));
     }
 
-    private record Merge(TableId whole) implements Recipe {
-        @Override
-        public Selection select(CatalogTable table, Stage stage) {
-            return Selection.adding(table, List.of());
-        }
-
+    private record Merge(TableId whole) implements Recipe.OfName {
         @Override
         public CatalogTable named(CatalogTable output) {
             return output.withAlias(new CatalogTable.Alias(whole, whole));

@@ -1,6 +1,5 @@
 package rhumb.sql.transform;
 
-import java.util.List;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.spi.TableTransform;
@@ -34,12 +33,7 @@ public final class TableRenameFactory implements TableTransformFactory {
         return ProjectingTransform.plan(context, OWN, options -> new Renaming(NameRules.of(options)));
     }
 
-    private record Renaming(NameRules rules) implements Recipe {
-        @Override
-        public Selection select(CatalogTable table, Stage stage) {
-            return Selection.adding(table, List.of());
-        }
-
+    private record Renaming(NameRules rules) implements Recipe.OfName {
         @Override
         public CatalogTable named(CatalogTable output) {
             TableId old = output.name();
