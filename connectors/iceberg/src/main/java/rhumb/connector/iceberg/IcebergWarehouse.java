@@ -113,13 +113,14 @@ record IcebergWarehouse(IcebergCatalog catalog) implements Warehouse {
                     throw buffer.refusal(row, e);
                 }
                 if (buffer.bytes() > budget) {
-                    buffer.drain().ifPresent(batches::add);
+                    batches.addAll(buffer.drain());
                 }
             }
-            buffer.drain().ifPresent(batches::add);
+            batches.addAll(buffer.drain());
             return count;
         } catch (RuntimeException e) {
             batches.forEach(batch -> batch.discard(table));
+            buffer.clear();
             throw e;
         }
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.schema.SchemaFollower;
@@ -18,6 +19,8 @@ import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
+import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
 import rhumb.spi.letters.LetterWriter;
 
 /** The events of one input table since the last checkpoint. */
@@ -75,7 +78,7 @@ final class TableWriter {
 
     void spill() {
         if (open != null) {
-            open.buffer().drain().ifPresent(batches::add);
+            batches.addAll(open.buffer().drain());
         }
     }
 
@@ -94,6 +97,14 @@ final class TableWriter {
         Table known = table;
         if (known != null) {
             batches.forEach(batch -> batch.discard(known));
+        }
+        if (open != null) {
+            try {
+                open.buffer().clear();
+            } catch (JobException | OutageException e) {
+                // An interrupt may have broken the open file. Upkeep removes it as an orphan.
+                LoggerFactory.getLogger(getClass()).warn("cannot delete an unfinished file of {}", plan.target(), e);
+            }
         }
     }
 

@@ -27,6 +27,7 @@ import rhumb.core.type.ArrayType;
 import rhumb.core.type.RowType;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.schema.SchemaMatch;
+import rhumb.spi.schema.SchemaValidationMode;
 
 /** The changes that make a table fit an input. They are made in a transaction, which shows nothing until it commits. */
 public final class Alteration {
@@ -50,6 +51,25 @@ public final class Alteration {
     public Alteration prepare() {
         if (plan.evolution() != PlannedTable.Evolution.NEVER) {
             grow(plan.planned()::column);
+        }
+        return check();
+    }
+
+    /**
+     * For rows of a later schema than the first. A table that was swapped in brings other columns with no change to
+     * announce them, and after a restart the plan has them too. Only a permissive job may lack a column on purpose.
+     */
+    Alteration catchUp() {
+        if (plan.evolution() != PlannedTable.Evolution.NEVER) {
+            UpdateSchema update = transaction.updateSchema();
+            schema().columns().stream()
+                    .filter(field -> input.column(field.name()).isEmpty()
+                            && !schema().identifierFieldIds().contains(field.fieldId()))
+                    .forEach(field -> update.makeColumnOptional(field.name()));
+            update.commit();
+            CatalogTable planned = plan.planned();
+            boolean mayLack = plan.mode() == SchemaValidationMode.PERMISSIVE;
+            grow(name -> planned.column(name).filter(column -> mayLack || names().contains(name)));
         }
         return check();
     }

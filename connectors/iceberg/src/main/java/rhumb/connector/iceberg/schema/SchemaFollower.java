@@ -36,7 +36,8 @@ public record SchemaFollower(IcebergCatalog catalog, PlannedTable plan) {
             Schema earlier =
                     mark == null ? null : table.schemas().get(Integer.valueOf(mark.substring(0, mark.indexOf(' '))));
             if (earlier == null) {
-                new Alteration(plan, table, input).prepare().commit(Map.of());
+                Alteration alteration = new Alteration(plan, table, input);
+                (version == 0 ? alteration.prepare() : alteration.catchUp()).commit(Map.of());
             }
             Schema schema = table.schema();
             return new Prepared(table, new RowLayout(plan.keyed(input), schema, earlier == null ? schema : earlier));

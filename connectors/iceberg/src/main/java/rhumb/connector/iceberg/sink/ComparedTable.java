@@ -38,6 +38,7 @@ import rhumb.connector.iceberg.value.Cells;
 import rhumb.connector.iceberg.value.RhumbTypes;
 import rhumb.connector.iceberg.value.RowLayout;
 import rhumb.connector.iceberg.write.Author;
+import rhumb.connector.iceberg.write.Batch;
 import rhumb.connector.iceberg.write.FileWriter;
 import rhumb.connector.iceberg.write.RowBuffer;
 import rhumb.core.event.Row;
@@ -172,15 +173,18 @@ final class ComparedTable implements KeyedTable {
                     .map(row -> Row.insert(stored, 0, row))
                     .filter(untouched)
                     .forEach(buffer::put);
-            buffer.drain()
-                    .ifPresent(batch -> TableCommit.apply(catalog, plan.name(), authors, List.of(batch), now -> {
-                        if (!overtaken.addAll(changedKeys(now, all))) {
-                            return Optional.of(Map.of());
-                        }
-                        batch.discard(now);
-                        again.set(true);
-                        return Optional.empty();
-                    }));
+            List<Batch> batches = buffer.drain();
+            if (batches.isEmpty()) {
+                return;
+            }
+            TableCommit.apply(catalog, plan.name(), authors, batches, now -> {
+                if (!overtaken.addAll(changedKeys(now, all))) {
+                    return Optional.of(Map.of());
+                }
+                batches.forEach(batch -> batch.discard(now));
+                again.set(true);
+                return Optional.empty();
+            });
         }
     }
 

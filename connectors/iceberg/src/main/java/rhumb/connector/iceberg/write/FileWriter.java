@@ -2,6 +2,7 @@ package rhumb.connector.iceberg.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -140,31 +141,81 @@ public final class FileWriter {
     /** Takes rows until the file is full, or there are no more. */
     public DataFile writeFile(PartitionSpec spec, StructLike partition, Iterator<? extends StructLike> rows)
             throws IOException {
-        String name = Author.newFileName(table, tag, Pruning.OWN_FILE);
-        String location = spec.isUnpartitioned()
-                ? locations.newDataLocation(name)
-                : locations.newDataLocation(spec, partition, name);
-        ShapeBounds bounds = new ShapeBounds(schema);
-        MetricsConfig metrics = MetricsConfig.from(properties, schema, table.sortOrder());
-        FileAppender<StructLike> file = open(io.get().newOutputFile(location), schema, properties, metrics);
-        try (file) {
-            for (long count = 1; rows.hasNext(); count++) {
-                StructLike row = rows.next();
-                file.add(row);
-                bounds.add(row);
-                if (count % ROWS_BETWEEN_SIZE_CHECKS == 0 && file.length() >= targetBytes) {
-                    break;
-                }
+        try (OpenFile file = new OpenFile(spec, partition)) {
+            while (!file.isFull() && rows.hasNext()) {
+                file.add(rows.next());
             }
+            return file.finish();
         }
-        return DataFiles.builder(spec)
-                .withPath(location)
-                .withFormat(FileFormat.PARQUET)
-                .withPartition(partition)
-                .withFileSizeInBytes(file.length())
-                .withMetrics(bounds.laidOver(file.metrics()))
-                .withSplitOffsets(file.splitOffsets())
-                .build();
+    }
+
+    boolean isPartitioned() {
+        return !spec.fields().isEmpty();
+    }
+
+    void delete(List<JsonNode> files) {
+        files.forEach(file ->
+                io.get().deleteFile(ContentFileParser.fromJson(file, spec).location()));
+    }
+
+    /** For a table with no partitions. */
+    OpenFile openFile() throws IOException {
+        return new OpenFile(spec, new PartitionKey(spec, schema));
+    }
+
+    /** A data file that takes rows. */
+    final class OpenFile implements Closeable {
+        private final PartitionSpec spec;
+        private final StructLike partition;
+        private final String location;
+        private final ShapeBounds bounds = new ShapeBounds(schema);
+        private final FileAppender<StructLike> file;
+        private long rows;
+
+        private OpenFile(PartitionSpec spec, StructLike partition) throws IOException {
+            this.spec = spec;
+            this.partition = partition;
+            String name = Author.newFileName(table, tag, Pruning.OWN_FILE);
+            location = spec.isUnpartitioned()
+                    ? locations.newDataLocation(name)
+                    : locations.newDataLocation(spec, partition, name);
+            file = open(
+                    io.get().newOutputFile(location),
+                    schema,
+                    properties,
+                    MetricsConfig.from(properties, schema, table.sortOrder()));
+        }
+
+        void add(StructLike row) {
+            file.add(row);
+            bounds.add(row);
+            rows++;
+        }
+
+        boolean isFull() {
+            return rows > 0 && rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && file.length() >= targetBytes;
+        }
+
+        DataFile finish() throws IOException {
+            file.close();
+            return DataFiles.builder(spec)
+                    .withPath(location)
+                    .withFormat(FileFormat.PARQUET)
+                    .withPartition(partition)
+                    .withFileSizeInBytes(file.length())
+                    .withMetrics(bounds.laidOver(file.metrics()))
+                    .withSplitOffsets(file.splitOffsets())
+                    .build();
+        }
+
+        JsonNode finishForBatch() throws IOException {
+            return describe(finish(), spec);
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
     }
 
     public static FileAppender<StructLike> open(

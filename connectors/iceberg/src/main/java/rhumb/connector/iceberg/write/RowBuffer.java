@@ -1,10 +1,10 @@
 package rhumb.connector.iceberg.write;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import rhumb.spi.sink.KeyedWriter;
 import rhumb.spi.tables.PlannedWrite;
 
 /**
- * The rows of one table and schema that are not in a file yet. Of a key it keeps the last change only, so a batch
+ * The rows of one table and schema that are in no batch yet. Of a key it keeps the last change only, so a batch
  * never has to delete one of its own rows.
  */
 public final class RowBuffer implements KeyedWriter {
@@ -28,8 +28,8 @@ public final class RowBuffer implements KeyedWriter {
     private final TableName name;
     private final RowLayout layout;
     private final FileWriter files;
-    private List<Cells> appended = new ArrayList<>();
-    /** Null for a key that was deleted. */
+    private final OrderedRows ordered;
+    /** The changes from the first that was out of order. Null for a key that was deleted. */
     private Map<Cells, @Nullable Cells> latest = new LinkedHashMap<>();
 
     private long bytes;
@@ -38,6 +38,7 @@ public final class RowBuffer implements KeyedWriter {
         this.name = name;
         this.layout = layout;
         this.files = files;
+        this.ordered = new OrderedRows(layout, files);
     }
 
     /** How much of the heap the buffers of one writer may take, beside so many others. */
@@ -49,17 +50,19 @@ public final class RowBuffer implements KeyedWriter {
     @Override
     public void put(Row row) {
         Cells cells = layout.cells(row);
-        if (layout.isKeyed()) {
-            latest.put(layout.key(cells), cells);
-        } else {
-            appended.add(cells);
+        try {
+            if (!latest.isEmpty() || !ordered.offer(cells)) {
+                change(layout.key(cells), cells);
+            }
+        } catch (IOException | RuntimeException e) {
+            throw IcebergErrors.explain("write to " + name.describe(), e);
         }
         count(row);
     }
 
     @Override
     public void delete(Row row) {
-        latest.put(layout.key(row), null);
+        change(layout.key(row), null);
         count(row);
     }
 
@@ -83,38 +86,49 @@ public final class RowBuffer implements KeyedWriter {
         return bytes;
     }
 
-    /** Writes the rows, if there are any, and forgets them. */
-    public Optional<Batch> drain() {
-        if (appended.isEmpty() && latest.isEmpty()) {
-            clear();
-            return Optional.empty();
-        }
+    /** Writes the rows, and forgets them. */
+    public List<Batch> drain() {
+        List<Cells> rows = new ArrayList<>(ordered.takeHeld());
         List<Cells> deleted = new ArrayList<>();
         latest.forEach((key, row) -> {
             if (row == null) {
                 deleted.add(key);
             } else {
-                appended.add(row);
+                rows.add(row);
             }
         });
         Schema key = layout.keySchema();
-        Batch batch = IcebergErrors.call(
+        List<Integer> ids = key.columns().stream().map(NestedField::fieldId).toList();
+        List<Batch> batches = IcebergErrors.call(
                 "write to " + name.describe(),
-                () -> new Batch(
-                        false,
-                        key.columns().stream().map(NestedField::fieldId).toList(),
-                        deleted.isEmpty() ? null : files.writeKeys(key, deleted),
-                        files.writeRows(appended),
-                        null,
-                        null));
+                () -> List.of(
+                        new Batch(false, ids, null, ordered.takeFiles(), null, null),
+                        new Batch(
+                                false,
+                                ids,
+                                deleted.isEmpty() ? null : files.writeKeys(key, deleted),
+                                files.writeRows(rows),
+                                null,
+                                null)));
         clear();
-        return Optional.of(batch);
+        return batches.stream()
+                .filter(batch -> batch.keyFile() != null || !batch.dataFiles().isEmpty())
+                .toList();
     }
 
+    /** Forgets the rows, and deletes the files that some are in. */
     public void clear() {
-        appended = new ArrayList<>();
+        ordered.takeHeld();
         latest = new LinkedHashMap<>();
         bytes = 0;
+        IcebergErrors.run("write to " + name.describe(), () -> files.delete(ordered.takeFiles()));
+    }
+
+    private void change(Cells key, @Nullable Cells row) {
+        if (latest.isEmpty()) {
+            ordered.takeHeld().forEach(earlier -> latest.put(layout.key(earlier), earlier));
+        }
+        latest.put(key, row);
     }
 
     private void count(Row row) {

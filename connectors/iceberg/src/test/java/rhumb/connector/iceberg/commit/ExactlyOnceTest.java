@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,37 @@ class ExactlyOnceTest {
         assertThat(target.holdsRows()).isTrue();
         target.clear();
         assertThat(target.holdsRows()).isFalse();
+    }
+
+    @Test
+    void aLongRunOfRisingKeysIsStillReplacedTruncatedAndDiscarded() throws Exception {
+        SinkRun run = start(Changes.ALL, PLACES, "iceberg.table.write-props.write.target-file-size-bytes=1");
+        List<Event> load = IntStream.range(0, 5500)
+                .<Event>mapToObj(id -> insert(PLACES, id, "a", 0L))
+                .toList();
+        try (IcebergWriter writer = new IcebergWriter(run.flink, Long.MAX_VALUE)) {
+            List<Event> events = new ArrayList<>(load);
+            events.addAll(List.of(insert(PLACES, 9000, "gone", 0L), new Truncation(PLACES)));
+            events.addAll(load);
+            events.addAll(List.of(
+                    insert(PLACES, 5499, "b", 1L),
+                    Row.delete(PLACES, 0, new Object[] {3, null, null}),
+                    insert(PLACES, 6000, "c", 2L)));
+            for (Event event : events) {
+                writer.write(event, null);
+            }
+            run.committer.apply(writer.prepareCommit());
+            for (Event event : load) {
+                writer.write(event, null);
+            }
+        }
+        Map<Integer, Object[]> model = new HashMap<>();
+        IntStream.range(0, 5499).filter(id -> id != 3).forEach(id -> model.put(id, new Object[] {id, "a", 0L}));
+        model.put(5499, new Object[] {5499, "b", 1L});
+        model.put(6000, new Object[] {6000, "c", 2L});
+        List<List<Object>> rows = Fixtures.libraryRows(table());
+        assertThat(rows).hasSize(model.size()).allMatch(row -> row.equals(Arrays.asList(model.remove(row.get(0)))));
+        assertThat(Fixtures.files(folder, "-rhumb.parquet")).hasSize(7);
     }
 
     @Test

@@ -240,6 +240,19 @@ class ResyncTest {
     }
 
     @Test
+    void aTableThatIsSwappedInBringsItsColumnsAlsoAfterARestart() {
+        CatalogTable swapped = Tables.table("world.places", "id* INT", "extra INT");
+        start("a").write(0, row(1), row(2)).commit();
+        table().updateSchema().allowIncompatibleChanges().requireColumn("zone").commit();
+
+        start("a", List.of(new InputTable(swapped, Changes.ALL)))
+                .write(0, begin(1).of(swapped), Row.insert(swapped, 1, new Object[] {1, 7}), end(1).of(swapped))
+                .commit();
+
+        assertThat(Fixtures.libraryRows(table())).containsExactly(Arrays.asList(1, null, 7));
+    }
+
+    @Test
     void aWriterThatOpensAnotherTableOfTheSameNameWritesNothing() {
         Target target = start("a").sink.targets().get(0);
         new StepFolder(folder.resolve("a"))

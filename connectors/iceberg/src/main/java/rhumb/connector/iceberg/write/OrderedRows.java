@@ -1,0 +1,88 @@
+package rhumb.connector.iceberg.write;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.types.Comparators;
+import org.jspecify.annotations.Nullable;
+import rhumb.connector.iceberg.value.Cells;
+import rhumb.connector.iceberg.value.RowLayout;
+
+/**
+ * Rows of which none replaces another, as their keys rise or they have none. A long run goes straight to its files,
+ * since holding a first load on the heap keeps the collector busy.
+ */
+final class OrderedRows {
+    private static final int MOST_HELD = 4096;
+
+    private final RowLayout layout;
+    private final FileWriter files;
+    private final Comparator<StructLike> order;
+    private final List<Cells> held = new ArrayList<>();
+    private final List<JsonNode> written = new ArrayList<>();
+    private FileWriter.@Nullable OpenFile open;
+    private @Nullable Cells lastKey;
+
+    OrderedRows(RowLayout layout, FileWriter files) {
+        this.layout = layout;
+        this.files = files;
+        this.order = Comparators.forType(layout.keySchema().asStruct());
+    }
+
+    /** False for a row whose key does not rise. */
+    boolean offer(Cells row) throws IOException {
+        if (layout.isKeyed()) {
+            Cells key = layout.key(row);
+            if (lastKey != null && order.compare(lastKey, key) >= 0) {
+                return false;
+            }
+            lastKey = key;
+        }
+        if (open != null) {
+            write(row);
+        } else {
+            held.add(row);
+            if (held.size() == MOST_HELD && !files.isPartitioned()) {
+                for (Cells each : takeHeld()) {
+                    write(each);
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Hands over the rows that are in no file. */
+    List<Cells> takeHeld() {
+        List<Cells> rows = List.copyOf(held);
+        held.clear();
+        return rows;
+    }
+
+    /** Hands over the files, and starts a new run. */
+    List<JsonNode> takeFiles() throws IOException {
+        finishFile();
+        List<JsonNode> all = List.copyOf(written);
+        written.clear();
+        lastKey = null;
+        return all;
+    }
+
+    private void write(Cells row) throws IOException {
+        if (open == null || open.isFull()) {
+            finishFile();
+            open = files.openFile();
+        }
+        open.add(row);
+    }
+
+    private void finishFile() throws IOException {
+        FileWriter.OpenFile file = open;
+        open = null;
+        if (file != null) {
+            written.add(file.finishForBatch());
+        }
+    }
+}
