@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>rhumb</groupId>
+      <artifactId>rhumb-connector-iceberg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>rhumb</groupId>
       <artifactId>rhumb-spark-testing</artifactId>
       <version>${project.version}</version>
     </dependency>

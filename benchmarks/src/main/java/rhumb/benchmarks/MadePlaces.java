@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import rhumb.core.geometry.Geometry;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
@@ -74,6 +75,11 @@ public final class MadePlaces {
 
     public Place get(long id) {
         return places[(int) (id % DISTINCT)];
+    }
+
+    /** The id that the row of this number replaces. */
+    public static long scattered(long number, long ids) {
+        return new SplittableRandom(number).nextLong(ids);
     }
 
     /** A sum over the first rows that depends on every value. */
