@@ -38,7 +38,10 @@ class FirstRunTest {
         db.execute(
                 "CREATE TABLE shops (id INT PRIMARY KEY, secretary TEXT, password VARCHAR(60), spot POINT, pin POINT SRID 0, area POLYGON)");
         fill(db, "ST_GeomFromText(wkt)");
-        follow(db, db.newSyncUser(), "MYSQL_PASSWORD");
+        Rhumb job = follow(db, db.newSyncUser(), "MYSQL_PASSWORD");
+
+        assertClean(job.startCommand("rebuild", "--until-caught-up").awaitEnd());
+        assertOnTheMap(prefix + "shops", 595);
     }
 
     @Test
@@ -61,7 +64,7 @@ class FirstRunTest {
                 "CREATE TABLE sessions (token VARCHAR(40) PRIMARY KEY)");
     }
 
-    private void follow(SqlClient db, SqlClient user, String variable) {
+    private Rhumb follow(SqlClient db, SqlClient user, String variable) {
         Rhumb job = init(user, variable, prefix);
         assertThat(job.file())
                 .content()
@@ -82,6 +85,7 @@ class FirstRunTest {
         // A document gets the same choices, in the database's own SQL.
         assertClean(init(user, variable, prefix + "whole-", "--document=shops").runUntilCaughtUp());
         assertOnTheMap(prefix + "whole-shops", 595);
+        return job;
     }
 
     private Rhumb init(SqlClient user, String variable, String indexPrefix, String... more) {
