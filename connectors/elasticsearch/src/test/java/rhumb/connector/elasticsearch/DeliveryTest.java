@@ -83,6 +83,36 @@ class DeliveryTest {
     }
 
     @Test
+    void ofABacklogOnFewIdsOnlyTheLastStatesAreSent() {
+        CountDownLatch written = new CountDownLatch(1);
+        AtomicInteger sent = new AtomicInteger();
+        front.onBulk(bulk -> {
+            written.await();
+            sent.addAndGet((int)
+                    bulk.body().lines().filter(line -> line.contains("\"_id\"")).count());
+            return front.forward(bulk);
+        });
+        Random random = new Random(3);
+        Map<String, String> expected = new HashMap<>();
+        try (DirectSink sink = open("'max_batch_size': 400, 'max_concurrent_requests': 1")) {
+            for (int change = 0; change < 20_000; change++) {
+                int id = random.nextInt(change < 1000 ? 20 : 600);
+                if (random.nextInt(4) == 0) {
+                    sink.write(delete(TABLE, id, null));
+                    expected.remove("" + id);
+                } else {
+                    sink.write(insert(TABLE, id, "v" + change));
+                    expected.put("" + id, "v" + change);
+                }
+            }
+            written.countDown();
+            sink.flush();
+        }
+        assertThat(values()).isEqualTo(expected);
+        assertThat(sent.get()).isBetween(600, 400 + 400 + 600);
+    }
+
+    @Test
     void theLastChangeOfEachIdWinsThroughRejectedItemsAndLostOrCutReplies() {
         Random faults = new Random(1);
         AtomicInteger rejected = new AtomicInteger();

@@ -18,10 +18,13 @@ final class BulkLane {
     /** Bounds the rows that are held for dead letters, which may have large columns that their documents lack. */
     private static final int ROW_BYTES_PER_BYTE = 4;
 
+    private static final int BULKS_BEHIND = 4;
+
     private final BulkSender sender;
     private final int maxBytes;
     private final BulkLimit limit;
     private final int maxItems;
+    private final LastStates behind;
     private final Thread thread;
 
     private Bulk filling = new Bulk();
@@ -36,6 +39,7 @@ final class BulkLane {
         this.maxBytes = maxBytes;
         limit = new BulkLimit(maxBytes);
         this.maxItems = maxItems;
+        behind = new LastStates((long) BULKS_BEHIND * maxBytes);
         thread = new Thread(this::run, "elasticsearch-bulk");
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((ended, failure) -> onFailure.accept(failure));
@@ -44,22 +48,31 @@ final class BulkLane {
 
     /** Waits while the lane is full. Once it has stopped, nothing is added. */
     synchronized void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
-        int needed = action.start(length).length + id.length() + length + 5;
-        while (!stopped
-                && filling.count() > 0
-                && (filling.count() == maxItems
-                        || filling.size() + needed > limit.bytes()
-                        || filling.rowBytes() > (long) ROW_BYTES_PER_BYTE * maxBytes)) {
-            hurry();
+        behind.see(id);
+        while (!stopped) {
+            if (behind.isEmpty() && fits(action, id, length)) {
+                filling.add(action, id, document, length, row);
+                if (filling.count() == 1) {
+                    fillingSince = System.currentTimeMillis();
+                    notifyAll();
+                }
+                return;
+            }
+            if (!urgent) {
+                hurry();
+            }
+            if (behind.offer(action, id, document, length, row)) {
+                return;
+            }
             Waits.await(this::wait);
         }
-        if (!stopped) {
-            filling.add(action, id, document, length, row);
-            if (filling.count() == 1) {
-                fillingSince = System.currentTimeMillis();
-                notifyAll();
-            }
-        }
+    }
+
+    private boolean fits(ActionLine action, String id, int length) {
+        return filling.count() == 0
+                || (filling.count() < maxItems
+                        && filling.size() + action.start(length).length + id.length() + length + 5 <= limit.bytes()
+                        && filling.rowBytes() <= (long) ROW_BYTES_PER_BYTE * maxBytes);
     }
 
     synchronized long pendingSince() {
@@ -122,8 +135,21 @@ final class BulkLane {
         filling = empty;
         sending = true;
         sendingSince = fillingSince;
-        urgent = false;
+        refill();
+        urgent = !behind.isEmpty();
         notifyAll();
         return full;
+    }
+
+    /** So nothing waits behind an empty bulk. */
+    private void refill() {
+        for (; !behind.isEmpty(); behind.removeOldest()) {
+            LastStates.Change change = behind.oldest();
+            if (!fits(change.action, change.id, change.document.length)) {
+                return;
+            }
+            fillingSince = filling.count() == 0 ? change.since : fillingSince;
+            filling.add(change.action, change.id, change.document, change.document.length, change.row);
+        }
     }
 }
