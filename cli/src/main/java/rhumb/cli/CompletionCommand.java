@@ -1,7 +1,6 @@
 package rhumb.cli;
 
 import picocli.AutoComplete;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -11,7 +10,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Subcommand {
     @Override
     public int run(Terminal terminal, Messages messages) {
-        terminal.out().print(AutoComplete.bash("rhumb", new CommandLine(Main.class)));
+        terminal.out().print(AutoComplete.bash("rhumb", Main.commandLine()));
         return ExitCode.DONE;
     }
 }

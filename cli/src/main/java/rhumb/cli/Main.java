@@ -22,7 +22,14 @@ import rhumb.spi.error.Spelling;
 /** The {@code rhumb} command. */
 @Command(
         name = "rhumb",
-        subcommands = {
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        description = "Keeps a search index in step with MySQL or PostgreSQL, spatial columns included.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:done", "1:failed while running", "2:refused before any row was read"})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
             CheckCommand.class,
@@ -39,15 +46,8 @@ import rhumb.spi.error.Spelling;
             RebuildCommand.class,
             RetireCommand.class,
             JarCommand.class,
-            CompletionCommand.class
-        },
-        mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
-        description = "Keeps a search index in step with MySQL or PostgreSQL, spatial columns included.",
-        exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:done", "1:failed while running", "2:refused before any row was read"})
-public final class Main {
+            CompletionCommand.class);
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -63,7 +63,7 @@ public final class Main {
 
     /** Runs one command, and gives its exit code. */
     public static int run(Terminal terminal, String... arguments) {
-        return new CommandLine(Main.class)
+        return commandLine(arguments)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
@@ -71,6 +71,17 @@ public final class Main {
                 .setExecutionStrategy(
                         parsed -> CommandLine.printHelpIfRequested(parsed) ? ExitCode.DONE : execute(parsed, terminal))
                 .execute(arguments);
+    }
+
+    /** Reading a command's flags takes time, so it has only the command that comes first, or else all. */
+    static CommandLine commandLine(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine line = new CommandLine(Main.class);
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
     }
 
     private static int execute(ParseResult parsed, Terminal terminal) {

@@ -12,6 +12,8 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.client.program.MiniClusterClient;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import rhumb.engine.run.local.LocalFlink;
@@ -25,17 +27,17 @@ final class LocalCluster implements FlinkHost {
     private final long startedAt = System.nanoTime();
     private final MiniCluster flink;
 
-    LocalCluster(Configuration job, int slots, Path scratch) throws Exception {
+    LocalCluster(Configuration job, JobGraph graph, Path scratch) throws Exception {
         flink = new LocalFlink(new MiniClusterConfiguration.Builder()
-                .setConfiguration(configure(job, scratch))
-                .setNumSlotsPerTaskManager(slots)
+                .setConfiguration(configure(job, graph, scratch))
+                .setNumSlotsPerTaskManager(graph.getMaximumParallelism())
                 .setCommonBindAddress(LOOPBACK)
                 .withRandomPorts()
                 .build());
         flink.start();
     }
 
-    private static Configuration configure(Configuration job, Path scratch) {
+    private static Configuration configure(Configuration job, JobGraph graph, Path scratch) {
         Map<String, String> settings = new HashMap<>();
         Stream.of(
                         "rest.address",
@@ -56,6 +58,10 @@ final class LocalCluster implements FlinkHost {
         settings.put("jobmanager.execution.failover-strategy", "full");
         // Both ends are this process: a silence is a suspended machine, not a lost peer.
         settings.put("heartbeat.timeout", "30 d");
+        if (graph.getVerticesSortedTopologicallyFromSources().stream().allMatch(JobVertex::isInputVertex)) {
+            // No row leaves its task, and Flink would still clear 64 MiB of buffers.
+            settings.put("taskmanager.memory.network.max", "1 mb");
+        }
         Configuration configuration = Configuration.fromMap(settings);
         configuration.addAll(job);
         return configuration;

@@ -71,9 +71,7 @@ public final class Run {
         return new Run(
                 job.plan(),
                 state,
-                () -> RunningJob.submit(
-                        new LocalCluster(prepared.configuration(), graph.getMaximumParallelism(), state.scratch()),
-                        graph));
+                () -> RunningJob.submit(new LocalCluster(prepared.configuration(), graph, state.scratch()), graph));
     }
 
     private static Run on(Cluster cluster, FlinkJob job, StateFolder state, Start.From from) {
