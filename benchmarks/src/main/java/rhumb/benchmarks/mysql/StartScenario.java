@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import rhumb.benchmarks.Bench;
 import rhumb.benchmarks.Launcher;
 import rhumb.benchmarks.Report;
@@ -15,7 +17,7 @@ import rhumb.benchmarks.Scenario;
 import rhumb.benchmarks.Spread;
 import rhumb.servers.MySqlServer;
 
-/** The time from the launch to the first row of a MySQL-CDC job, and to the help. */
+/** The time from the launch to the first row of a MySQL-CDC job, to the end of a run with nothing to do, and to the help. */
 public final class StartScenario implements Scenario {
     @Override
     public String name() {
@@ -30,17 +32,26 @@ public final class StartScenario implements Scenario {
                             "CREATE DATABASE bench",
                             "CREATE TABLE bench.one (id INT PRIMARY KEY, name TEXT, location POINT SRID 4326)",
                             "INSERT INTO bench.one VALUES (1, 'Suva', ST_SRID(POINT(178.44, -18.14), 4326))");
-            Callable<ProcessBuilder> job =
-                    () -> Launcher.run(database.job("one", "", "Console {}"), bench.newFolder(), "--until-caught-up");
+            String job = database.job("one", "", "Console {}");
             Map<String, Callable<Double>> launches = new LinkedHashMap<>();
-            launches.put("To the first row", () -> secondsUntil("Suva", job.call()));
+            for (Map.Entry<String, UnaryOperator<ProcessBuilder>> build :
+                    Launcher.builds().entrySet()) {
+                Path used = bench.newFolder();
+                ProcessBuilder again = build.getValue().apply(Launcher.run(job, used, "--until-caught-up"));
+                again.environment().put("RHUMB_CLASS_CACHE_WAIT", "1");
+                Launcher.seconds(again, used);
+                launches.put(
+                        build.getKey() + ", to the first row",
+                        () -> secondsUntil(
+                                "Suva",
+                                build.getValue().apply(Launcher.run(job, bench.newFolder(), "--until-caught-up"))));
+                launches.put(build.getKey() + ", a run with nothing to do", () -> Launcher.seconds(again, used));
+            }
             launches.put(
-                    "To the first row, with no archive of classes",
-                    () -> secondsUntil("Suva", withoutArchive(job.call())));
-            launches.put("`--help`", () -> secondsUntil("Exit codes", Launcher.command("--help")));
-            launches.put(
-                    "`--help`, with no archive of classes",
-                    () -> secondsUntil("Exit codes", withoutArchive(Launcher.command("--help"))));
+                    "Rhumb, to the first row with no archive of classes",
+                    () -> secondsUntil(
+                            "Suva", withoutArchive(Launcher.run(job, bench.newFolder(), "--until-caught-up"))));
+            launches.put("Rhumb, `--help`", () -> secondsUntil("Exit codes", Launcher.command("--help")));
             Map<String, List<Double>> times = bench.takeTurns(launches);
             Report.heading("From the launch", "Seconds");
             times.forEach((name, runs) ->

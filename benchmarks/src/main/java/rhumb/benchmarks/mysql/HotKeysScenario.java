@@ -1,0 +1,90 @@
+package rhumb.benchmarks.mysql;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import rhumb.benchmarks.Bench;
+import rhumb.benchmarks.Launcher;
+import rhumb.benchmarks.Report;
+import rhumb.benchmarks.Scenario;
+import rhumb.benchmarks.Spread;
+import rhumb.servers.Jvm;
+import rhumb.servers.MySqlServer;
+import rhumb.servers.OpenSearchServer;
+import rhumb.testing.SearchClient;
+
+/** A backlog into OpenSearch in which a tenth of the keys get nine changes in ten. */
+public final class HotKeysScenario implements Scenario {
+    private static final int ROWS = 200_000;
+    private static final int CHANGES = 500_000;
+    private static final int CHANGES_OF_A_TRANSACTION = 100;
+
+    private record Build(String name, String index, Path home, ProcessBuilder run, List<Double> rates) {}
+
+    @Override
+    public String name() {
+        return "hot-keys";
+    }
+
+    @Override
+    public void run(Bench bench) throws Exception {
+        try (Database database = new Database(MySqlServer.V8_4, Workload.PLACES);
+                OpenSearchServer server = OpenSearchServer.start(Jvm.fullSpeed(2048), List.of())) {
+            SearchClient search = SearchClient.of(server);
+            database.mysql()
+                    .execute(
+                            "CREATE TABLE bench.hot LIKE bench.places",
+                            "INSERT INTO bench.hot SELECT * FROM bench.places WHERE id <= " + ROWS);
+            List<Build> builds = new ArrayList<>();
+            for (var build : Launcher.builds().entrySet()) {
+                String index = search.newIndexName();
+                Path home = bench.newFolder();
+                String job = database.job(
+                        "hot", "", "OpenSearch { hosts = [\"" + search.url() + "\"], index = " + index + " }");
+                ProcessBuilder run = build.getValue().apply(Launcher.run(job, home, "--until-caught-up"));
+                Launcher.seconds(run, home);
+                builds.add(new Build(build.getKey(), index, home, run, new ArrayList<>()));
+            }
+            Random random = new Random(1);
+            for (int round = 0; round < bench.rounds(); round++) {
+                change(database, random);
+                for (Build build : builds) {
+                    double withBacklog = Launcher.seconds(build.run, build.home);
+                    double idle = Launcher.seconds(build.run, build.home);
+                    requireEqual(search, build.index, database);
+                    build.rates.add(CHANGES / (withBacklog - idle));
+                }
+            }
+            Report.heading("A backlog on few keys, less a run with nothing to do", "Changes/s");
+            builds.forEach(build ->
+                    Report.row(build.name, Spread.of(build.rates, rate -> rate).text(0)));
+        }
+    }
+
+    private static void change(Database database, Random random) {
+        List<String> updates = new ArrayList<>();
+        while (updates.size() < CHANGES / CHANGES_OF_A_TRANSACTION) {
+            updates.add(random.ints(0, ROWS)
+                    .map(row -> 1 + (random.nextInt(10) == 0 ? row : row / 10 * 10))
+                    .distinct()
+                    .limit(CHANGES_OF_A_TRANSACTION)
+                    .mapToObj(Integer::toString)
+                    .collect(Collectors.joining(",", "UPDATE bench.hot SET visits = visits + 1 WHERE id IN (", ")")));
+        }
+        database.mysql().execute(updates.toArray(String[]::new));
+    }
+
+    private static void requireEqual(SearchClient search, String index, Database database) {
+        long documents = search.count(index);
+        long visits = search.post("/" + index + "/_search", """
+                {"size": 0, "aggs": {"visits": {"sum": {"field": "visits"}}}}""")
+                .at("/aggregations/visits/value")
+                .longValue();
+        if (documents != ROWS
+                || visits != database.mysql().value(Long.class, "SELECT CAST(SUM(visits) AS SIGNED) FROM bench.hot")) {
+            throw new IllegalStateException("a wrong result: " + documents + " documents with " + visits + " visits");
+        }
+    }
+}
