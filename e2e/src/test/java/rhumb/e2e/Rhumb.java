@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.servers.Jvm;
@@ -40,6 +42,16 @@ public final class Rhumb {
     /** Any command, in this JVM. */
     public static Result command(String... arguments) {
         return new InProcess(Map.of(), arguments).awaitEnd();
+    }
+
+    /** A script that stands for {@code rhumb} in a shell. */
+    public static void writeLauncher(Path file) throws IOException {
+        Files.writeString(
+                file,
+                ForkedClasses.command(Jvm.frugal(512)).command().stream()
+                        .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                        .collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
     }
 
     /** The options by which a step reaches the server. */

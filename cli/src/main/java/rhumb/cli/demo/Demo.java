@@ -48,19 +48,22 @@ public final class Demo {
             """;
 
     private static final String HOW_TO_PLAY = """
-            Change something:
-              %1$s \\
-                "UPDATE cities SET location = %2$s WHERE name = 'Lisbon'"
-
-            Then look for it:
-              curl '%3$s/cities/_search?q=name:Lisbon&pretty'
-
             %7$-12s %4$s (%8$s)
             OpenSearch   %3$s (indexes cities, countries and atlas)
             The job      %5$s
             Its output   %6$s
 
-            Ctrl-C stops it all and deletes the data.
+            In another terminal, change something and look for it:
+              source %1$s
+              sql <<< "UPDATE cities SET location = %2$s WHERE name = 'Lisbon'"
+              curl "$SEARCH_URL/cities/_search?q=name:Lisbon&pretty"
+
+            docs/tutorial.md goes on from here. Ctrl-C stops it all and deletes the data.
+            """;
+
+    private static final String SHELL = """
+            export DATABASE_URL=%s SEARCH_URL=%s
+            sql() { %s "$@"; }
             """;
 
     public enum Ending {
@@ -159,9 +162,13 @@ public final class Demo {
             try (ChildProcess sync = ChildProcess.start("the job", command, folder.resolve("output.log"))) {
                 new Tour(narrator, new World(dialect, connection, new JsonHttp(search.url())), sync).give();
                 if (ending == Ending.KEEP_RUNNING) {
+                    Path shell = Files.writeString(
+                            folder.resolve("demo.sh"),
+                            SHELL.formatted(
+                                    database.url().replaceFirst("/world$", ""), search.url(), database.client()));
                     narrator.heading("Your turn");
                     narrator.line(HOW_TO_PLAY.formatted(
-                            database.client(),
+                            shell,
                             dialect.point(new Place("the Azores", -25.7, 37.7)),
                             search.url(),
                             database.url(),

@@ -1,5 +1,6 @@
 package rhumb.cli.demo;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,8 +19,12 @@ sealed interface DemoDatabase extends AutoCloseable permits MySqlDemo, PostgresD
     /** They make the user {@code sync}, with no more privileges than Rhumb needs. */
     List<String> syncUser(String password);
 
-    /** A shell command that runs the statement which follows it. */
+    /** A shell command that runs the SQL on its standard input. The client is installed if need be. */
     String client();
+
+    static String shellWord(Path program) {
+        return "'" + program.toString().replace("'", "'\\''") + "'";
+    }
 
     /** How a person gets in. */
     String account();

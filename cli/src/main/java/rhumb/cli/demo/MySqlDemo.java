@@ -1,8 +1,10 @@
 package rhumb.cli.demo;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import rhumb.servers.CondaPackage;
 import rhumb.servers.Loopback;
 import rhumb.servers.MySqlServer;
 import rhumb.servers.SqlScript;
@@ -33,7 +35,10 @@ record MySqlDemo(MySqlServer server) implements DemoDatabase {
 
     @Override
     public String client() {
-        return "mysql -h " + Loopback.HOST + " -P " + server.port() + " -u root world -e";
+        Path home = new CondaPackage("mysql-client", MySqlServer.V8_4, CondaPackage.Dependencies.INSTALLED).install();
+        return DemoDatabase.shellWord(home.resolve("bin/mysql"))
+                + " --no-defaults --default-character-set=utf8mb4 -t -h " + Loopback.HOST + " -P " + server.port()
+                + " -u root world";
     }
 
     @Override

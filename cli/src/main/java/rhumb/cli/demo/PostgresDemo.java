@@ -1,5 +1,6 @@
 package rhumb.cli.demo;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -40,12 +41,13 @@ record PostgresDemo(PostgresServer server) implements DemoDatabase {
 
     @Override
     public String client() {
-        return "PGPASSWORD=" + server.password() + " psql -h " + Loopback.HOST + " -p " + server.port() + " -U "
-                + PostgresServer.USER + " world -c";
+        Path home = PostgresServer.distribution(PostgresServer.Version.V18).install();
+        return "PGPASSWORD=" + server.password() + " " + DemoDatabase.shellWord(home.resolve("bin/psql")) + " -h "
+                + Loopback.HOST + " -p " + server.port() + " -U " + PostgresServer.USER + " world";
     }
 
     @Override
     public String account() {
-        return "user " + PostgresServer.USER + ", with the password above";
+        return "user " + PostgresServer.USER + ", with the password in demo.sh";
     }
 }

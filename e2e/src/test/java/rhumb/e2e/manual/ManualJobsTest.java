@@ -60,6 +60,7 @@ class ManualJobsTest {
             "Filter", "transform {\n%s}",
             "Assert", "sink {\n%s}",
             "index_settings", "sink { OpenSearch { hosts = [\"127.0.0.1:9200\"], index = \"${table_name}\"\n%s} }",
+            "table_layouts", "sink { OpenSearch { hosts = [\"127.0.0.1:9200\"], index = \"${table_name}\"\n%s} }",
             "mappings", DOCUMENTS_INTO_AN_INDEX,
             "kafka.config", "sink { Kafka { bootstrap.servers = \"127.0.0.1:9092\", topic = stores\n%s} }",
             "iceberg.catalog.config", "sink { Iceberg {\n%s} }");
@@ -68,7 +69,7 @@ class ManualJobsTest {
             source {
               Jdbc {
                 url = "jdbc:mysql://127.0.0.1:3306", username = sync, password = ${MYSQL_PASSWORD}
-                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers_eu }]
+                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers }, { table_path = shop.customers_eu }]
               }
             }
             """;
