@@ -28,7 +28,9 @@ final class DimensionState {
     private final KeyedStateBackend<String> backend;
     private final ValueStateDescriptor<byte[]> storedRows =
             new ValueStateDescriptor<>("rows", BytePrimitiveArraySerializer.INSTANCE);
+    /** Each row {@link Packed}, with the chosen columns in the order of their names. */
     private final ValueState<byte[]> stored;
+
     /** For each key group: its rows, their bytes and {@link Join#stateLayout()}, with spaces between. */
     private final ValueState<String> summaries;
 

@@ -19,6 +19,11 @@ import rhumb.core.type.SqlType;
 /**
  * The one form in which both inputs' keys are hashed, compared and stored: for each part a tag, then bytes whose length
  * follows from the tag or stands before them. Any change needs a new {@link Join#FORMAT}.
+ *
+ * <p>Numbers are big-endian. A whole number of any type that fits has 8 bytes, as have a date's days from 1970 and a
+ * time's nanoseconds. Any other decimal has its scale in 4 bytes and then its two's complement, without trailing zeros.
+ * That, text and bytes are counted as {@link ValueCodec} does it. A timestamp has seconds from 1970 in 8 bytes and
+ * nanoseconds in 4, and a boolean one byte. Flink's key is a string with one character for each byte.
  */
 final class KeyEncoding {
     private static final int WHOLE = 1;

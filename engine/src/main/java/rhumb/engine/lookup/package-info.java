@@ -1,4 +1,4 @@
-/** The {@code dynamic_lookup} step: its checks, its operator and its state. {@code docs/lookup.md} gives the formats. */
+/** The {@code dynamic_lookup} step: its checks, its operator and its state. */
 @NullMarked
 package rhumb.engine.lookup;
 

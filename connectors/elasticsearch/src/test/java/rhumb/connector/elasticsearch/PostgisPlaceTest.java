@@ -47,7 +47,11 @@ import rhumb.testing.PostgresClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
 
-/** The index holds the same place as PostGIS, for both of its types. {@code -Drhumb.shapes=1000} draws more shapes. */
+/**
+ * The index holds the same place as PostGIS, for both of its types. Small boxes on and beside the longest edges are the
+ * probes. PostGIS guesses the inside of a very large geography, so it gets one counter-clockwise, and no seeded one.
+ * {@code -Drhumb.shapes=1000} draws more shapes.
+ */
 @Tag("server")
 class PostgisPlaceTest {
     /** Half the side of a probe, in degrees: about 11 metres. */

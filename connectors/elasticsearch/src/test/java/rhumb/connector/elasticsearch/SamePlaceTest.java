@@ -38,7 +38,10 @@ import rhumb.testing.MySqlClient;
 import rhumb.testing.SearchClient;
 import rhumb.testing.TestServers;
 
-/** The index holds the same place as MySQL. {@code -Drhumb.shapes=5000} draws more shapes. */
+/**
+ * The index holds the same place as MySQL. Seeded shapes are probed away from their edges, and the hits compared with
+ * {@code ST_Intersects}, ring by ring for a hole around a pole. {@code -Drhumb.shapes=5000} draws more shapes.
+ */
 @Tag("server")
 class SamePlaceTest {
     private static final CatalogTable TABLE = DirectSink.tableOf(new GeometryType(GeometryKind.GEOMETRY));

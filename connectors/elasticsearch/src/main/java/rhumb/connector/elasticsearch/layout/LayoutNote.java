@@ -20,7 +20,8 @@ import rhumb.spi.schema.SchemaValidationMode;
 
 /**
  * What the job file said of one table in one index when they last agreed. It tells an edit of the job file from a
- * change that somebody made to the index. A value may come from a variable, so only its digest is kept.
+ * change that somebody made to the index. A value may come from a variable, so only its digest is kept. It is
+ * stored as JSON among the sink's notes, named for the table and the index's UUID.
  *
  * @param settings the digests of {@code index_settings}, by the setting's full name
  * @param mappings for each column or other field the digests of its {@code mappings}, by JSON pointer

@@ -25,7 +25,11 @@ import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.SqlType;
 
-/** What a footer's properties say of spatial columns: GeoParquet's {@code geo}, and {@code rhumb} for declared kinds and edges. */
+/**
+ * What a footer's properties say of spatial columns: GeoParquet's {@code geo}, and Rhumb's own {@code rhumb}. That is JSON
+ * with a {@code version}, the declared {@code kinds} by column, so that a POINT stays a {@code geo_point} in an index,
+ * and the {@code types} of shapes with stated edges, by path.
+ */
 final class GeoMetadata {
     private static final String GEO = "geo";
     private static final String OWN = "rhumb";

@@ -24,7 +24,8 @@ import rhumb.spi.tables.TableWrites;
 
 /**
  * Whose a table's rows are. Fluss keeps no writer with a row, so each sink leaves its mark among the table's custom
- * properties, and a table is a sink's own if it was empty when that came, and has no other's mark.
+ * properties, and a table is a sink's own if it was empty when that came, and has no other's mark. A mark
+ * is {@code rhumb.author.v1.<id>}, with the value {@code empty} or {@code rows} for what the sink found.
  *
  * @param mark the name of this sink's property
  * @param disjointKeys whether the job says that others write to its tables
