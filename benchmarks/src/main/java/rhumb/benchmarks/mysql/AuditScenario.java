@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -16,6 +15,7 @@ import rhumb.benchmarks.Launcher;
 import rhumb.benchmarks.Report;
 import rhumb.benchmarks.Scenario;
 import rhumb.benchmarks.Spread;
+import rhumb.benchmarks.verify.VerifyScenario;
 import rhumb.engine.status.AuditStatus;
 import rhumb.engine.status.Phase;
 import rhumb.engine.status.RunStatus;
@@ -31,15 +31,14 @@ import rhumb.testing.SearchClient;
  * Both are suspended while a backlog is written, and each is then woken alone to deliver it.
  */
 public final class AuditScenario implements Scenario {
-    private static final int ROWS = Integer.getInteger("rhumb.audit.rows", 300_000);
-    private static final int CHANGES = ROWS / 3;
+    private static final int ROWS = 150_000;
     private static final int ROWS_PER_TRANSACTION = 1000;
 
-    /** The cost is smaller than a run's noise, so there are more turns than elsewhere. */
-    private static final int TURNS_PER_ROUND = 4;
+    /** A suspended audit rests, so it works at the start of each turn. A turn must be long, or that counts for too much. */
+    private static final int PASSES = 4;
 
-    private static final int WARM_UP_TURNS = 2;
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final int CHANGES = PASSES * ROWS;
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     /** @param audited the rows that the audit read meanwhile */
     private record Turn(long nanos, long cpuNanos, long audited) {}
@@ -51,42 +50,37 @@ public final class AuditScenario implements Scenario {
 
     @Override
     public void run(Bench bench) throws Exception {
-        try (Database database = new Database(MySqlServer.V8_4, Workload.PLACES);
+        try (Database database = new Database(MySqlServer.V8_4);
                 OpenSearchServer server = OpenSearchServer.start(Jvm.fullSpeed(2048), List.of());
                 Job off = new Job(bench, database, SearchClient.of(server), "mode = off");
                 Job on = new Job(bench, database, SearchClient.of(server), "interval_seconds = 1")) {
-            database.mysql()
-                    .execute(
-                            "CREATE TABLE bench.busy LIKE bench.places",
-                            "INSERT INTO bench.busy SELECT * FROM bench.places WHERE id <= " + ROWS);
+            VerifyScenario.fill(database.mysql(), ROWS);
             on.start();
             off.start();
             // The first check finds out that the table is large. A new run does not have to rest for that.
             on.await(
-                    "its audit's lane",
+                    "find the table large",
                     () -> on.audit()
                             .filter(audit -> audit.targets().get(0).large())
                             .isPresent());
-            on.process().stop();
-            on.start();
-            on.await("its audit's first rows", () -> on.rowsAudited() > 0);
-            off.await(
-                    "its load",
-                    () -> off.status()
-                            .filter(status -> status.phase() == Phase.STREAMING)
-                            .isPresent());
+            off.awaitStreaming();
+            for (Job job : List.of(on, off)) {
+                job.process().stop();
+                job.start();
+            }
+            on.await("audit a row", () -> on.rowsAudited() > 0);
+            off.awaitStreaming();
             List.of(on, off).forEach(job -> signal(job.process(), "STOP"));
-            for (int turn = -WARM_UP_TURNS; turn < bench.rounds() * TURNS_PER_ROUND; turn++) {
-                int mark = -10 - turn;
-                database.mysql()
-                        .execute(IntStream.range(0, CHANGES / ROWS_PER_TRANSACTION)
-                                .mapToObj(part -> "UPDATE bench.busy SET visits = %s WHERE id > %s ORDER BY id LIMIT %s"
-                                        .formatted(mark, part * ROWS_PER_TRANSACTION, ROWS_PER_TRANSACTION))
-                                .toArray(String[]::new));
-                for (Job job : turn % 2 == 0 ? List.of(off, on) : List.of(on, off)) {
+            int mark = 1_000_000_000;
+            // The first round warms both up.
+            for (int round = 0; round <= bench.rounds(); round++) {
+                for (int pass = 0; pass < (round == 0 ? PASSES / 2 : PASSES); pass++) {
+                    changeEveryRow(database, ++mark);
+                }
+                for (Job job : round % 2 == 0 ? List.of(off, on) : List.of(on, off)) {
                     Turn delivered = job.deliver(mark);
                     System.err.println("audit " + job.audit + ": " + delivered);
-                    if (turn >= 0) {
+                    if (round > 0) {
                         job.turns.add(delivered);
                     }
                 }
@@ -95,33 +89,28 @@ public final class AuditScenario implements Scenario {
         }
     }
 
+    private static void changeEveryRow(Database database, int visits) {
+        database.mysql()
+                .execute(IntStream.range(0, ROWS / ROWS_PER_TRANSACTION)
+                        .mapToObj(part -> "UPDATE bench.places SET visits = %s WHERE id > %s ORDER BY id LIMIT %s"
+                                .formatted(visits, part * ROWS_PER_TRANSACTION, ROWS_PER_TRANSACTION))
+                        .toArray(String[]::new));
+    }
+
     private static void report(List<Turn> off, List<Turn> on) {
-        long idle = on.stream().filter(turn -> turn.audited() == 0).count();
-        if (idle * 2 > on.size()) {
-            throw new IllegalStateException("the audit read nothing in " + idle + " of " + on.size() + " turns");
-        }
-        Report.heading(
-                Report.count(CHANGES) + " changes, " + on.size() + " turns",
-                "Changes/s",
-                "All turns, s",
-                "Process CPU s",
-                "Rows audited");
+        Report.heading(Report.count(CHANGES) + " changes", "Changes/s", "CPU ns/change", "Rows audited in all");
         row("Audit off", off);
         row("Audit on", on);
+        if (on.stream().filter(turn -> turn.audited() == 0).count() * 2 > on.size()) {
+            throw new IllegalStateException("the audit read nothing in most turns, so these figures do not count");
+        }
     }
 
     private static void row(String name, List<Turn> turns) {
         Report.row(
                 name,
                 Spread.of(turns, turn -> CHANGES * 1e9 / turn.nanos()).text(0),
-                String.format(
-                        Locale.ROOT,
-                        "%.1f",
-                        turns.stream().mapToLong(Turn::nanos).sum() / 1e9),
-                String.format(
-                        Locale.ROOT,
-                        "%.1f",
-                        turns.stream().mapToLong(Turn::cpuNanos).sum() / 1e9),
+                Spread.of(turns, turn -> (double) turn.cpuNanos() / CHANGES).text(0),
                 Report.count(turns.stream().mapToLong(Turn::audited).sum()));
     }
 
@@ -139,7 +128,8 @@ public final class AuditScenario implements Scenario {
             this.search = search;
             this.audit = audit;
             index = search.newIndexName();
-            text = database.job("busy", "", "OpenSearch { hosts = [\"" + search.url() + "\"], index = " + index + " }")
+            text = database.job(
+                            "places", "", "OpenSearch { hosts = [\"" + search.url() + "\"], index = " + index + " }")
                     .replace("STREAMING", "STREAMING, audit { " + audit + " }");
             home = bench.newFolder();
         }
@@ -163,24 +153,39 @@ public final class AuditScenario implements Scenario {
             long start = System.nanoTime();
             signal(process(), "CONT");
             await(
-                    "the backlog",
-                    () -> search.document(index, "" + CHANGES)
+                    "deliver the backlog",
+                    () -> search.document(index, "" + ROWS)
                             .filter(document -> document.path("visits").asInt() == mark)
                             .isPresent());
             long nanos = System.nanoTime() - start;
             cpu = cpuNanos() - cpu;
             lastAudited = rowsAudited();
             await(
-                    "every change",
+                    "deliver every change",
                     () -> search.count(index) == ROWS
                             && search.post("/" + index + "/_count", "{\"query\":{\"term\":{\"visits\":" + mark + "}}}")
                                             .path("count")
                                             .asInt()
-                                    == CHANGES);
+                                    == ROWS);
             long read = Math.max(0, lastAudited - audited);
             lastAudited = rowsAudited();
             signal(process(), "STOP");
+            // What the server has left to do must not fall into the other job's turn.
+            search.get("/" + index + "/_flush");
+            await(
+                    "see its index merged",
+                    () -> search.get("/_stats/merge")
+                                    .at("/_all/total/merges/current")
+                                    .asInt()
+                            == 0);
             return new Turn(nanos, cpu, read);
+        }
+
+        void awaitStreaming() {
+            await(
+                    "follow the log",
+                    () -> status().filter(status -> status.phase() == Phase.STREAMING)
+                            .isPresent());
         }
 
         Optional<RunStatus> status() {

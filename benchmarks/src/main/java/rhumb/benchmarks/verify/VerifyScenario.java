@@ -37,7 +37,7 @@ public final class VerifyScenario implements Scenario {
     public void run(Bench bench) throws Exception {
         try (MySqlServer source = MySqlServer.start("--innodb-buffer-pool-size=1G");
                 OpenSearchServer target = OpenSearchServer.start(Jvm.fullSpeed(2048), List.of())) {
-            fill(MySqlClient.of(source));
+            fill(MySqlClient.of(source), ROWS);
             SearchClient search = SearchClient.of(target);
             Commands rhumb =
                     new Commands(bench, Files.writeString(bench.folder().resolve("places.conf"), """
@@ -69,11 +69,11 @@ public final class VerifyScenario implements Scenario {
     }
 
     /** The script adds a thousand rows in each turn of its loop, and commits after each 50th. */
-    private static void fill(MySqlClient mysql) {
+    public static void fill(MySqlClient mysql, int rows) {
         SqlScript places = Datasets.places();
         mysql.run(new SqlScript(
                 places.name(),
-                places.text().replace("WHILE b < 1000 DO", "WHILE b < " + ROWS / 1000 + " DO") + "COMMIT;"));
+                places.text().replace("WHILE b < 1000 DO", "WHILE b < " + rows / 1000 + " DO") + "COMMIT;"));
     }
 
     private record Commands(Bench bench, Path job) {

@@ -105,6 +105,7 @@ final class Auditor implements Runnable {
             // A connector may have wrapped what the pace threw, so the exception does not tell why the check ended.
             var unused = job.get();
             if (pace.fittingLane().compareTo(lane) > 0) {
+                pace.chargeFittingLane();
                 ledger.moveToLargeLane(id);
             } else {
                 failed(id, e);

@@ -15,9 +15,6 @@ import rhumb.spi.error.JobException;
  * network or this process. It throws a {@link CancellationException} once the audit has stopped.
  */
 final class BudgetedPace implements Pace {
-    /** Waking up more often would cost more than the work. */
-    private static final long LEAST_WORK_NANOS = Duration.ofMillis(10).toNanos();
-
     private static final int ROWS_PER_LOOK_AT_THE_DISK = 100_000;
     private static final long LEAST_FREE_BYTES = 256 << 20;
 
@@ -64,7 +61,7 @@ final class BudgetedPace implements Pace {
 
     @Override
     public void rest() {
-        if (System.nanoTime() - workingSince >= LEAST_WORK_NANOS) {
+        if (System.nanoTime() - workingSince >= lane.leastWork().toNanos()) {
             pause(Duration.ZERO);
         }
     }
@@ -76,7 +73,13 @@ final class BudgetedPace implements Pace {
 
     /** The time since the last rest went into waiting for a server that is away. */
     void forgive() {
-        workingSince = System.nanoTime() - LEAST_WORK_NANOS;
+        workingSince = System.nanoTime();
+    }
+
+    /** The time since the last rest went into finding out that a target belongs in the other lane, which pays for that. */
+    void chargeFittingLane() {
+        budget.charge(fittingLane(), workingSince, System.nanoTime());
+        forgive();
     }
 
     /** For that long, or for as long as the budget asks. */
