@@ -47,7 +47,7 @@ public interface TargetRows extends AutoCloseable {
     /** Streams all rows but those that are known to be another job's and in their place. They may be a moment old. */
     void scan(Receiver receiver);
 
-    /** Whether a scan holds no lock and no transaction, so that its receiver may take its time. */
+    /** Whether a scan's receiver may take hours: it holds no lock or transaction, and reads nothing that expires. */
     @Internal
     default boolean scanMayPause() {
         return false;
