@@ -16,6 +16,8 @@ import rhumb.spi.storage.Storage;
 /**
  * The resyncs that have been asked of a source. Each is a file in its folder until a checkpoint holds it, so it reaches a
  * job that runs anywhere or is stopped, and outlives a crash. Any process may add one.
+ *
+ * <p>A file is a line with the cause, and then the table's name.
  */
 @Internal
 public record ResyncRequests(StepFolder step) {

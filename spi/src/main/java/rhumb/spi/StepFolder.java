@@ -20,6 +20,8 @@ import rhumb.spi.storage.Storage;
  * One step's part of the job's state folder, which all its subtasks share. It is set aside, handed over and forgotten
  * together with the checkpoints, but does not go back to one after a failure. It is made by the first write.
  *
+ * <p>A note is a text file, named by the MD5 UUID of the note's name and {@code .v1}.
+ *
  * @param lastingLocation see {@link #lasting}
  * @param owner names the step of this job among all others, wherever the folder is moved
  * @param ofFill whether it is of a rebuild's fill, which runs beside the job and has the same owner

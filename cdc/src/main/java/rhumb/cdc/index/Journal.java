@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Records that are only ever appended, each with its length and CRC-32C. A run never writes to a file of an earlier
  * one, so what a checkpoint names stays as it is. An offset counts through all the files.
+ *
+ * <p>The length and the CRC come first, as 4 big-endian bytes each. A file is synced before a checkpoint names it, and
+ * deleted once a completed one no longer does.
  */
 final class Journal implements AutoCloseable {
     static final int HEADER = 2 * Integer.BYTES;

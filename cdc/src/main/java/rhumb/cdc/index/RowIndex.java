@@ -14,6 +14,11 @@ import rhumb.spi.disk.MappedLongs;
  * <p>A row is named by its <em>entry</em>, and its place in the chain of one hash by a <em>member</em>. Entries rise
  * and chains are in the order in which rows were added, also after a restore or a compaction, so a replay finds rows in
  * the same order. Zero stands for none.
+ *
+ * <p>A record starts with its kind, in one byte. An add (1) then has the table's number (4 bytes), the count of hashes
+ * (1), the hashes (8 each) and the row. A remove (2) has the row's entry (8): the first added is 1, and each takes two
+ * more numbers than it has hashes. A drop (3) has the table's number (4). The journal is rewritten when over half of
+ * it, and over 64 MiB, is out of date.
  */
 public final class RowIndex implements AutoCloseable {
     private static final byte ADD = 1;

@@ -13,7 +13,12 @@ import rhumb.core.event.ValueCodec;
 import rhumb.core.table.Column;
 import rhumb.core.type.DataType;
 
-/** A kept row as bytes: its clear values, then a nonce and its sealed ones. Columns that are not kept read as null. */
+/**
+ * A kept row as bytes: its clear values, then a nonce and its sealed ones. Columns that are not kept read as null.
+ *
+ * <p>The nonce has 12 bytes. The sealed values are in AES-CTR, under a key from PBKDF2 with 100,000 rounds of SHA-256.
+ * Each value has a byte before it: 0 for null, 1 for a value, 2 for the reason why it could not be read.
+ */
 final class RowCodec {
     private static final byte NULL = 0;
     private static final byte VALUE = 1;

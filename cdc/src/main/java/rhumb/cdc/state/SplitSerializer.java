@@ -12,7 +12,14 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import rhumb.cdc.index.JournalMark;
 import rhumb.core.table.TableId;
 
-/** A split as JSON. */
+/**
+ * A split as JSON.
+ *
+ * <p>The log's split holds the position, the events sent of a partly sent transaction, each table's schema version,
+ * chunks read and resync under way, all schemas, the layout and journal files of the kept rows, and under {@code
+ * documents} the dirty keys. A chunk's split holds its table's schema, the part already sent with its watermarks, and
+ * the rest. Neither holds a password.
+ */
 public record SplitSerializer(StateCodec codec) implements SimpleVersionedSerializer<CdcSplit> {
     @Override
     public int getVersion() {

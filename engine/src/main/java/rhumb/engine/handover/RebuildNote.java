@@ -14,7 +14,10 @@ import rhumb.engine.state.StateFolder;
 import rhumb.spi.error.JobException;
 
 /**
- * How far a rebuild has come, in the state folder of its fill. {@code docs/rebuild.md} has the format.
+ * How far a rebuild has come, in the state folder of its fill.
+ *
+ * <p>{@code rebuild.json} has {@code format} (2; 1 is still read), {@code phase}, {@code suffix}, {@code layout}, the
+ * job's {@code steps} as in {@code job.json}, and {@code tables}.
  *
  * @param suffix what the new targets' names end in
  * @param layout a digest of what they were made with

@@ -16,6 +16,8 @@ import rhumb.spi.storage.Storage;
 /**
  * What the file of a {@link RenewedLease} says.
  *
+ * <p>It is JSON, with the {@code holder} and the term in {@code seconds}.
+ *
  * @param term how long the file must stay unchanged before another run may take it; zero once it is given up
  */
 record LeaseNote(UUID holder, Duration term) {

@@ -37,6 +37,9 @@ import rhumb.spi.error.UserLog;
 /**
  * Keeps the dirty keys of all documents, beside the log and in its split, and deals them out to the subtasks. A key
  * leaves the state when its builder has answered.
+ *
+ * <p>A key always goes to the same subtask, so its documents stay in order. The first load, and a change that reaches
+ * many roots, go through their keys a page at a time and let other changes go first.
  */
 public final class DocumentScheduler implements AutoCloseable {
     private static final int KEYS_PER_REQUEST = 500;

@@ -28,6 +28,8 @@ import rhumb.spi.storage.Storage;
 /**
  * The keys that were written during a resync, in the job's state: a folder for each resync, with a file for each writer,
  * or in an object store for each batch. A file is a run of keys, each a length of four bytes and that much UTF-8.
+ *
+ * <p>A key's values have a zero between each two.
  */
 final class SentKeys implements AutoCloseable {
     private final StepFolder folder;

@@ -11,7 +11,12 @@ import rhumb.connector.mysql.cdc.binlog.BinlogPosition;
 import rhumb.connector.mysql.ddl.MySqlSchemas;
 import rhumb.connector.mysql.schema.MySqlTableJson;
 
-/** Reads MySQL's parts of the state. */
+/**
+ * Reads MySQL's parts of the state.
+ *
+ * <p>A position is the server's UUID, a file and offset, the file's creation time and the GTID set. The schemas are
+ * those of every table that the user may see, gzipped once for each DDL statement.
+ */
 final class MySqlStateCodec implements StateCodec {
     @Override
     public String name() {

@@ -11,7 +11,13 @@ import rhumb.connector.postgres.cdc.wal.WalOffset;
 import rhumb.connector.postgres.cdc.wal.WalPosition;
 import rhumb.connector.postgres.schema.PostgresTableJson;
 
-/** Reads PostgreSQL's parts of the state. */
+/**
+ * Reads PostgreSQL's parts of the state.
+ *
+ * <p>A position is the system identifier, the timeline and an LSN. The schemas, in format 1, give each of the job's
+ * tables its columns and keys, its partitions and their files, and its place in the publication. A chunk's watermark
+ * is an LSN and the {@code pg_current_snapshot()} of its read, which tells exactly the transactions that it holds.
+ */
 final class PostgresStateCodec implements StateCodec {
     @Override
     public String name() {

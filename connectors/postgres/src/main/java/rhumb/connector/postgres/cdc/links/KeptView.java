@@ -6,7 +6,11 @@ import rhumb.connector.postgres.cdc.wal.ViewMark;
 import rhumb.connector.postgres.cdc.wal.WalOffset;
 import rhumb.connector.postgres.cdc.wal.WalPosition;
 
-/** The moment at which a table's kept rows were read, as {@link KeptTable#view} holds it. */
+/**
+ * The moment at which a table's kept rows were read, as {@link KeptTable#view} holds it.
+ *
+ * <p>It is the server, the place in the log and the {@code pg_current_snapshot()} of the reading.
+ */
 record KeptView(String server, ViewMark mark) {
     private static final String BETWEEN = " at ";
 

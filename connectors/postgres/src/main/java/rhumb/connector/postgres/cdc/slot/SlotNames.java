@@ -15,6 +15,8 @@ import rhumb.spi.option.Options;
 /**
  * What one source of one job calls its slot and its publication.
  *
+ * <p>The step's note holds the tag, the job's slot and the publication, a line each.
+ *
  * @param tag stands for the source, and is the default of both names
  * @param jobSlot the slot of the job itself. A rebuild's fill has another beside it, and shares the publication.
  */
