@@ -27,6 +27,13 @@ public record Lake(Path folder) {
                 .open(folder);
     }
 
+    public List<String> columns(TableId id) {
+        return warehouse()
+                .findTable(id)
+                .map(table -> table.table().columnNames())
+                .orElse(List.of());
+    }
+
     /** None while the table does not exist. A shape is its WKB in hex, as MySQL spells it. */
     public List<List<Object>> rows(TableId id) {
         List<List<Object>> rows = new ArrayList<>();

@@ -13,12 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import rhumb.testing.SearchClient;
 import rhumb.testing.SqlClient;
 
 /** A table of places, the index that mirrors it, and a comparison of the two that knows nothing of Rhumb. */
-record Depots(SqlClient database, String table, SearchClient search, String index) {
+record Depots(SqlClient database, String table, SearchClient search, String index) implements Mirror {
+    static final String TABLES = "table-pattern = \".*(?<!_copy|_old|regions|districts|licences)\", ";
+
     Vendor vendor() {
         return Vendor.of(database);
     }
@@ -43,34 +44,24 @@ record Depots(SqlClient database, String table, SearchClient search, String inde
 
     /** A streaming job from each table of the database to the index that has the prefix and the table's name. */
     static String job(SqlClient database, SearchClient search, String indexPrefix, String env, String sourceOptions) {
-        String tables = "table-pattern = \".*(?<!_copy|_old|regions|districts|licences)\", ";
+
         return """
                 env { job.mode = STREAMING, %s }
                 source { %s }
                 sink { OpenSearch { hosts = ["%s"], index = "%s${table_name}" } }
                 """.formatted(
-                        env, Vendor.of(database).source(database, tables + sourceOptions), search.url(), indexPrefix);
+                        env, Vendor.of(database).source(database, TABLES + sourceOptions), search.url(), indexPrefix);
     }
 
-    /** The first few ids whose row and document differ, or are missing on one side. */
-    List<String> differences() throws SQLException {
+    @Override
+    public List<String> differences() throws SQLException {
         Map<String, Map<String, String>> rows = rows();
         Map<String, Map<String, String>> documents = new HashMap<>();
         search.documents(index).forEach((id, source) -> documents.put(id, fields(source)));
-        return Stream.concat(rows.keySet().stream(), documents.keySet().stream())
-                .distinct()
-                .filter(id -> !Objects.equals(rows.get(id), documents.get(id)))
-                .limit(5)
-                .map(id -> table + " " + id + ": the table has " + shown(rows.get(id)) + ", the index "
-                        + shown(documents.get(id)))
-                .toList();
+        return Mirror.differences(table, rows, documents);
     }
 
-    private static String shown(Object fields) {
-        return String.valueOf(fields).replaceAll("(\\S{40})\\S{100,}", "$1...,");
-    }
-
-    private Map<String, Map<String, String>> rows() throws SQLException {
+    Map<String, Map<String, String>> rows() throws SQLException {
         Map<String, Map<String, String>> rows = new HashMap<>();
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement();

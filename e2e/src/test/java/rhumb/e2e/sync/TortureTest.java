@@ -12,10 +12,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
@@ -24,8 +24,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rhumb.e2e.Forked;
 import rhumb.e2e.Rhumb;
+import rhumb.e2e.iceberg.Lake;
+import rhumb.engine.jobfile.JobFile;
+import rhumb.engine.jobfile.Variables;
+import rhumb.engine.plan.JobHome;
+import rhumb.engine.plan.LogHolds;
+import rhumb.engine.plan.Planner;
+import rhumb.engine.plan.Step;
 import rhumb.servers.OpenSearchServer;
 import rhumb.servers.Server;
+import rhumb.spi.ResyncRequests;
 import rhumb.testing.SearchClient;
 import rhumb.testing.SqlClient;
 import rhumb.testing.TestServers;
@@ -59,6 +67,7 @@ class TortureTest {
     private Rhumb job;
     private Forked running;
     private int checks;
+    private int resyncs;
     private long commits;
 
     static List<Vendor> databases() {
@@ -69,7 +78,7 @@ class TortureTest {
     @ParameterizedTest
     @MethodSource("databases")
     @Timeout(value = 90, unit = TimeUnit.MINUTES)
-    void theIndexEqualsTheTableWhateverIsKilled(Vendor vendor) throws Exception {
+    void everyTargetEqualsTheDatabaseWhateverIsKilled(Vendor vendor) throws Exception {
         List<Victim> victims = deal(Integer.getInteger("rhumb.torture.kills", vendor == Vendor.MYSQL ? 6 : 3));
         servers.put(Victim.DATABASE, vendor.startServer());
         SearchClient search = victims.contains(Victim.OPENSEARCH) ? ownOpenSearch() : TestServers.openSearch();
@@ -77,12 +86,15 @@ class TortureTest {
         int killsInALife = Math.min(2 * KILLS_BETWEEN_CHECKS, (victims.size() + 1) / 2);
         for (int first = 0; first < victims.size(); first += killsInALife) {
             SqlClient database = vendor.newDatabase(servers.get(Victim.DATABASE));
-            int parallelism = first / killsInALife % 2 == 0 ? 1 : 4;
-            live(database, search, parallelism, victims.subList(first, Math.min(first + killsInALife, victims.size())));
+            live(
+                    database,
+                    search,
+                    first / killsInALife,
+                    victims.subList(first, Math.min(first + killsInALife, victims.size())));
             vendor.release(database);
         }
-        System.out.println(vendor + ", seed " + SEED + ": kills " + kills + ", " + commits
-                + " transactions, index equal to table in all " + checks + " checks");
+        System.out.println(vendor + ", seed " + SEED + ": kills " + kills + ", " + commits + " transactions, " + resyncs
+                + " resyncs asked for, every target equal to the database in all " + checks + " checks");
         assertThat(commits).isGreaterThan(victims.size() * 10L);
     }
 
@@ -107,27 +119,46 @@ class TortureTest {
         return SearchClient.of(server);
     }
 
-    private void live(SqlClient database, SearchClient search, int parallelism, List<Victim> victims) throws Exception {
+    private void live(SqlClient database, SearchClient search, int life, List<Victim> victims) throws Exception {
+        int parallelism = life % 2 == 0 ? 1 : 4;
         String prefix = search.newIndexName();
         // A table that is altered is read again, which would hide a lost change; so half of them never are.
         Depots steady = new Depots(database, "steady", search, prefix + "steady").create(ROWS);
         Depots altered = new Depots(database, "altered", search, prefix + "altered").create(ROWS / 8);
         Depots linked = new Depots(database, "linked", search, prefix + "linked").create(ROWS / 4);
         Depots relinked = new Depots(database, "relinked", search, prefix + "relinked").create(ROWS / 8);
-        List<Depots> all = List.of(steady, altered, linked, relinked);
+        Depots asked = new Depots(database, "asked", search, prefix + "asked").create(ROWS / 2);
+        new Depots(database, "added_copy", search, "").create(ROWS / 2);
+        Depots added = new Depots(database, "added", search, prefix + "added");
+        Owners owners = new Owners(steady, linked, prefix + "owners");
+        List<Mirror> mirrors = new ArrayList<>(List.of(steady, altered, linked, relinked, asked, owners));
         Districts districts = new Districts(database).create();
         districts.link(linked, steady);
         districts.link(relinked, steady);
+        districts.link(asked, steady);
         database.execute(altered.vendor().addGrade("altered"), relinked.vendor().addGrade("relinked"));
-        job = Rhumb.job(
-                folder,
-                Depots.job(
-                        database,
-                        search,
-                        prefix,
-                        "checkpoint.interval = 400, job.retry.interval.seconds = 1, parallelism = " + parallelism
-                                + ", read_limit.rows_per_second = ${rate}",
-                        "snapshot.split.size = 100, schema-changes.enabled = true"));
+        String source =
+                steady.vendor().source(database, "snapshot.split.size = 100, schema-changes.enabled = true, OPTIONS");
+        String text = """
+                env { job.mode = STREAMING, checkpoint.interval = 400, job.retry.interval.seconds = 1, parallelism = %s
+                  read_limit.rows_per_second = ${rate} }
+                source { %s }
+                sink { OpenSearch { plugin_input = all, hosts = ["%s"], index = "%s${table_name}" } }
+                """.formatted(
+                        parallelism,
+                        source.replace("OPTIONS", "plugin_output = all, " + Depots.TABLES + owners.option()),
+                        search.url(),
+                        prefix);
+        // The lake makes each start dearer, so it is in half of the lives, at either parallelism.
+        if (life % 4 == 1 || life % 4 == 2) {
+            Lake lake = new Lake(folder.resolve(prefix));
+            text += "source { %s }\nsink { %s }"
+                    .formatted(
+                            source.replace("OPTIONS", "plugin_output = some, table-pattern = \".*[.](steady|asked)\""),
+                            lake.block("plugin_input = some, namespace = " + LakeCopy.NAMESPACE));
+            mirrors.addAll(List.of(new LakeCopy(steady, lake), new LakeCopy(asked, lake)));
+        }
+        job = Rhumb.job(folder, text);
         running = job.fork("-i", "rate=" + 1000 / parallelism);
         try (Writers writers = new Writers()) {
             writers.changeRows(steady, ROWS + 200, random.nextLong());
@@ -135,17 +166,29 @@ class TortureTest {
             writers.changeRows(altered, ROWS / 8, random.nextLong());
             writers.changeRows(linked, ROWS / 4, random.nextLong());
             writers.changeLinks(linked, ROWS / 4, random.nextLong());
+            writers.changeRows(asked, ROWS / 4, random.nextLong());
             writers.changeLinks(relinked, ROWS / 8, random.nextLong());
             writers.changeSchema(altered, copy -> List.of(), random.nextLong());
             writers.changeSchema(relinked, copy -> List.of(Districts.keysOf(copy, steady)), random.nextLong());
+            int joinsAt = victims.size() - random.nextInt((victims.size() + 1) / 2);
             for (int kill = 1; kill <= victims.size(); kill++) {
                 awaitFlink();
+                if (kill == joinsAt) {
+                    database.execute("ALTER TABLE added_copy RENAME TO added");
+                    writers.changeRows(added, ROWS / 2, random.nextLong());
+                    mirrors.add(added);
+                    if (random.nextBoolean() || kill == victims.size()) {
+                        running.await("the table joins", () -> running.err().contains("added joins the job"));
+                    }
+                } else if (random.nextBoolean() || kill == 1) {
+                    askForResync(asked);
+                }
                 Thread.sleep(random.nextInt(1500));
                 kill(victims.get(kill - 1));
                 if (kill % KILLS_BETWEEN_CHECKS == 0 || kill == victims.size()) {
                     try (AutoCloseable unused = writers.paused()) {
-                        for (Depots depots : all) {
-                            awaitEqual(depots);
+                        for (Mirror mirror : mirrors) {
+                            awaitEqual(mirror);
                         }
                         checks++;
                     }
@@ -156,7 +199,17 @@ class TortureTest {
         } finally {
             running.close();
         }
-        search.delete("/" + all.stream().map(Depots::index).collect(Collectors.joining(",")));
+        search.delete("/" + prefix + "*");
+    }
+
+    /** It loses a document that the writers leave alone. The request is the command's, which would also wait for the job. */
+    private void askForResync(Depots depots) {
+        JobFile file = JobFile.read(job.file(), new Variables(Map.of("rate", "1"), Map.of()));
+        LogHolds sources = Planner.holdsOf(file, Optional.of(JobHome.at(job.state())));
+        depots.search().send("DELETE", depots.index() + "/_doc/" + (ROWS / 2 - resyncs++ % 100), null);
+        for (Step source : sources.sources()) {
+            new ResyncRequests(sources.home().of(source)).add(depots.vendor().idOf(depots), "the test asked for it");
+        }
     }
 
     private void kill(Victim victim) throws IOException {
@@ -186,14 +239,13 @@ class TortureTest {
         return job.state().resolve("flink.log");
     }
 
-    private void awaitEqual(Depots depots) throws SQLException {
+    private void awaitEqual(Mirror mirror) throws SQLException {
         try {
             running.await(
-                    "the index equals " + depots.table(),
-                    () -> depots.differences().isEmpty());
+                    "the target equals the database", () -> mirror.differences().isEmpty());
         } catch (AssertionError e) {
             throw new AssertionError(
-                    "seed " + SEED + ", after " + kills + ": " + depots.differences() + "\n" + running.err(), e);
+                    "seed " + SEED + ", after " + kills + ": " + mirror.differences() + "\n" + running.err(), e);
         }
     }
 }

@@ -2,6 +2,7 @@ package rhumb.e2e.sync;
 
 import java.util.List;
 import java.util.Random;
+import rhumb.core.table.TableId;
 import rhumb.e2e.Rhumb;
 import rhumb.servers.MySqlServer;
 import rhumb.servers.PostgresServer;
@@ -193,6 +194,12 @@ enum Vendor {
 
     static Vendor of(SqlClient database) {
         return database instanceof MySqlClient ? MYSQL : POSTGRES;
+    }
+
+    TableId idOf(Depots depots) {
+        return depots.database() instanceof MySqlClient mysql
+                ? TableId.of(mysql.databaseName(), depots.table())
+                : new TableId(((PostgresClient) depots.database()).databaseName(), "public", depots.table());
     }
 
     abstract Server startServer();
