@@ -41,6 +41,15 @@ import rhumb.testing.TestServers;
 /**
  * Kills the job, its database and OpenSearch at random under concurrent writers. {@code -Drhumb.torture.kills=100} makes it
  * long, {@code -Drhumb.torture.database} chooses {@code mysql} or {@code postgres}, and {@code -Drhumb.torture.seed} another run.
+ *
+ * <p>The writers update, delete, reinsert, change keys and roll back, and most updates leave a large value alone.
+ * PostgreSQL's tables have the default replica identity. Foreign keys have every action, and also pass through tables
+ * that are not copied. Columns are added, renamed, widened, dropped and rewritten, a copy that lacks rows is swapped in,
+ * one table is resynced on request, and one joins the running job.
+ *
+ * <p>After every fifth kill the writers stand still, and the targets are compared with the database. A resync would hide
+ * a lost change, so the test fails if its plain table is read again. After every tenth kill it starts over with a new
+ * snapshot, at parallelism 1 and 4 in turn.
  */
 @Order(1)
 class TortureTest {
