@@ -97,6 +97,15 @@ public interface TableSink extends AutoCloseable {
         return Map.of();
     }
 
+    /**
+     * The columns by which a merged table's row would replace that of another shard, so that the engine must show that they
+     * have no such key in common. None where rows are appended, or where the job's {@code disjoint_keys} vouches for it.
+     */
+    @Internal
+    default List<String> keyToKeepApart(CatalogTable table) {
+        return List.of();
+    }
+
     /** Whether a target can neither rename nor drop a column, so that its rows must be sent again after either. */
     @Internal
     default boolean keepsOldColumns() {

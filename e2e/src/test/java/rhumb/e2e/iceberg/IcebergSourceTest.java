@@ -93,6 +93,17 @@ class IcebergSourceTest {
         Rhumb.job(folder, text("", "table = events, start_snapshot_id = 5", ""))
                 .plan()
                 .assertRefused("whole snapshots");
+        Rhumb.job(folder, text("job.mode = STREAMING", "table = events", ""))
+                .plan()
+                .assertRefused("would miss every later commit", "job.mode = BATCH");
+        Rhumb.job(
+                        folder,
+                        text(
+                                "job.mode = STREAMING",
+                                "table = events, use_snapshot_timestamp = " + System.currentTimeMillis(),
+                                ""))
+                .plan()
+                .assertDone();
     }
 
     private String text(String env, String source, String sink) {

@@ -113,6 +113,18 @@ class KafkaSourceTest {
     }
 
     @Test
+    void commitsThatCannotBeMadeAsAskedAreRefused() {
+        String options = "topic = %s, %s, ".formatted(kafka.newTopic(1), IDS);
+        job("", options + "commit_on_checkpoint = true").plan().assertRefused("no consumer.group to commit to");
+        job(
+                        "",
+                        options
+                                + "consumer.group = g, commit_on_checkpoint = false, kafka.config { enable.auto.commit = true }")
+                .plan()
+                .assertRefused("would commit offsets of records that no target has yet");
+    }
+
+    @Test
     void aBadRecordStopsABatchJobWhichResumesUpToItsFirstEndOnceToldToSkip() throws Exception {
         String topic = kafka.newTopic(1);
         kafka.send(topic, 1501, id -> "{\"id\":" + (id == 1499 ? "2147483648" : id) + "}");

@@ -52,7 +52,7 @@ class MergedShardsTest {
                 }
                 sink {
                   Elasticsearch { hosts = ["%s"], index = "%s${table_name}", parallelism = 2 }
-                  Jdbc { %s, generate_sink_sql = true, unowned_rows = KEEP, primary_keys = ["${primary_key}"] }
+                  Jdbc { %s, generate_sink_sql = true, primary_keys = ["${primary_key}"] }
                 }
                 """.formatted(
                         Rhumb.connection(source.newSyncUser()),
@@ -66,8 +66,8 @@ class MergedShardsTest {
 
         source.execute(
                 "UPDATE user_1 SET details = IF(id = 3, '{\"age\": 33}', '{}') WHERE id < 5",
-                "DELETE FROM user_2 WHERE id = 4",
                 "INSERT INTO user_1 VALUES (4, 'Bo Dom', '{\"age\": 40}')",
+                "DELETE FROM user_2 WHERE id = 4",
                 "ALTER TABLE user_2 ADD COLUMN level INT",
                 "INSERT INTO user_2 VALUES (6, 'Di Do', '{\"age\": 6}', 7)",
                 "ALTER TABLE shop RENAME COLUMN city TO town");
@@ -96,24 +96,68 @@ class MergedShardsTest {
 
         source.execute("DELETE FROM user_2 WHERE id = 2");
         job.runUntilCaughtUp().assertDone();
-        assertThat(indexed()).isEqualTo(expected());
+        assertTargetsEqualTheShards();
+    }
+
+    @Test
+    void shardsThatCountTheirOwnIdsAreRefusedUntilTheShardIsInTheKey() {
+        source.execute(
+                "CREATE TABLE user_1 (id INT PRIMARY KEY, name VARCHAR(9))",
+                "CREATE TABLE user_2 (id BIGINT PRIMARY KEY, name VARCHAR(9))",
+                "INSERT INTO user_1 VALUES (1, 'Joy'), (7, 'Kin')",
+                "INSERT INTO user_2 VALUES (2, 'May'), (7, 'Bo')");
+        String text = """
+                env { job.mode = STREAMING, checkpoint.interval = 200 }
+                source { MySQL-CDC { %s, database-names = [%s] } }
+                transform {
+                  %%s
+                  TableMerge { table = users }
+                }
+                sink { %%s }
+                """.formatted(Rhumb.connection(source.newSyncUser()), source.databaseName());
+        String jdbc = "Jdbc { %s }".formatted(Rhumb.connection(target));
+        String[] collision = {"user_1 and", "user_2 into users", "key id=7", "primary_keys = [tenant, shard, id]"};
+        Rhumb job = Rhumb.job(folder, text.formatted("", jdbc));
+        job.runUntilCaughtUp().assertRefused(collision);
+        assertThat(target.query("SHOW TABLES")).isEmpty();
+        job.edit(text.formatted("", jdbc.replace(" }", ", primary_keys = [name] }")))
+                .startCommand("check")
+                .awaitEnd()
+                .assertDone();
+
+        job.edit(text.formatted(
+                "", "Elasticsearch { hosts = [\"%s\"], index = \"%s\" }".formatted(search.url(), index)));
+        Result checked = job.startCommand("check").awaitEnd();
+        assertThat(checked.exitCode()).isNotZero();
+        assertThat(checked.out() + checked.err()).contains(collision);
+
+        String lake = "Iceberg { iceberg.catalog.config { type = hadoop, warehouse = \"%s/lake\" } }".formatted(folder);
+        job.edit(text.formatted("", lake)).plan().assertRefused("would take the other's row", "disjoint_keys");
+
+        String byShard =
+                "Metadata { metadata_fields { Database = tenant, Table = shard }, primary_keys = [tenant, shard, id] }";
+        job.edit(text.formatted(byShard, jdbc)).runUntilCaughtUp().assertDone();
+        assertThat(target.column(String.class, "SELECT CONCAT_WS(' ', shard, id, name) FROM users"))
+                .containsExactlyInAnyOrder("user_1 1 Joy", "user_1 7 Kin", "user_2 2 May", "user_2 7 Bo");
     }
 
     @Test
     void otherSinksKnowTheMergedTableByItsName() {
         String shard =
                 "{ schema { table = db.s%1$s, fields.id = int, primaryKey.columnNames = [id] }, rows = [{ fields = [%1$s] }] }";
-        Result result = Rhumb.job(folder, """
+        String text = """
                 source { FakeSource { tables_configs = [%s, %s] } }
                 transform { TableMerge { database = whole, table = users } }
                 sink {
                   Console {}
                   Assert { rules.tables_configs = [{ table_path = whole.users, row_rules = [{ rule_type = MIN_ROW, rule_value = 2 }] }] }
                   LocalFile { path = "%3$s/files/${table_name}", file_format_type = json }
-                  Iceberg { iceberg.catalog.config { type = hadoop, warehouse = "%3$s/lake" } }
+                  Iceberg { iceberg.catalog.config { type = hadoop, warehouse = "%3$s/lake" }, disjoint_keys = %%s }
                 }
-                """.formatted(shard.formatted(1), shard.formatted(2), folder))
-                .run();
+                """.formatted(shard.formatted(1), shard.formatted(2), folder);
+        Rhumb job = Rhumb.job(folder, text.formatted(false));
+        job.run().assertRefused("have a key in common", "FakeSource", "disjoint_keys = true");
+        Result result = job.edit(text.formatted(true)).run();
 
         assertThat(result.assertDone().out().lines())
                 .filteredOn(line -> line.contains("\"whole.users\""))

@@ -92,6 +92,34 @@ class AuditTargetsTest {
     }
 
     @Test
+    void aKeyThatComesToBeInTwoMergedTablesIsReportedAndItsRowLeftAlone() {
+        MySqlClient mysql = TestServers.mysql().newDatabase();
+        MySqlClient copy = TestServers.mysql().newDatabase();
+        mysql.execute(
+                "CREATE TABLE a (id INT PRIMARY KEY, name TEXT)",
+                "CREATE TABLE b LIKE a",
+                "INSERT INTO a VALUES (1, 'first')");
+        Rhumb job = Rhumb.job(
+                folder,
+                Audited.quick("")
+                        + """
+                source { MySQL-CDC { %s, database-names = [%s] } }
+                transform { TableMerge { table = merged } }
+                sink { Jdbc { %s } }
+                """.formatted(Rhumb.connection(mysql), mysql.databaseName(), Rhumb.connection(copy)));
+        try (Audited audit = Audited.start(job)) {
+            audit.awaitProof();
+            mysql.execute("INSERT INTO b VALUES (1, 'second')");
+            audit.awaitCheck();
+            audit.awaitCheck();
+            assertThat(audit.awaitCheck().repairedInAll()).isZero();
+            assertThat(audit.findings()).isNotEmpty().allMatch(finding -> finding.startsWith("different key id=1"));
+            assertThat(audit.running().stop().assertDone().err()).contains("the audit of");
+        }
+        assertThat(copy.column(String.class, "SELECT name FROM merged")).containsExactly("second");
+    }
+
+    @Test
     void neitherASmallTableNorAStopWaitsForALargeTable() throws SQLException {
         MySqlClient mysql = Jobs.places();
         mysql.execute(

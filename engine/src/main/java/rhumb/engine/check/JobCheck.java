@@ -99,6 +99,7 @@ public final class JobCheck {
         plan.sources().forEach(source -> faults.run(() -> checkStart(plan, source, start)));
         survey.serverChecks().forEach(faults::run);
         faults.run(() -> start.checkTargets(plan));
+        faults.run(() -> start.checkMergedKeys(plan));
     }
 
     /** Advice stops no job, so neither does the lack of it. */

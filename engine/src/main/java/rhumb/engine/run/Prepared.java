@@ -31,6 +31,7 @@ record Prepared(JobGraph graph, Configuration configuration, Start start) {
         // either.
         plan.sources().forEach(source -> SavedSplits.checkStart(plan, source, start.checkpoint()));
         TargetSetup targets = start.checkTargets(plan);
+        start.checkMergedKeys(plan);
         Prepared prepared = build(job, store, start);
         store.requireWritable();
         plan.letters().ifPresent(DeadLetterQueue::prepare);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
+import rhumb.engine.direct.MergedKeys;
 import rhumb.engine.identity.EditedTable;
 import rhumb.engine.identity.JobIdentity;
 import rhumb.engine.plan.Plan;
@@ -120,6 +121,16 @@ public record Start(Optional<SavedState> saved, List<EditedTable> edited, boolea
                     .distinct()
                     .forEach(table -> requests.add(table, "its transform has changed"));
         }
+    }
+
+    /** Reads the merged tables whole, where the run would send one of them for the first time or after an edit. */
+    public void checkMergedKeys(Plan plan) {
+        List<TableId> gained = gainedTables(plan);
+        MergedKeys.requireApart(
+                plan,
+                table -> saved.isEmpty()
+                        || gained.contains(table)
+                        || edited.stream().anyMatch(edit -> edit.table().equals(table)));
     }
 
     /** A target that is new to a resumed job has a first start of its own. */

@@ -2,6 +2,7 @@ package rhumb.spi.disk;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.UUID;
 import rhumb.core.Internal;
 
 /** For each hash, the first and the last member of its chain: a table with open addressing that never loses a key. */
@@ -24,6 +25,12 @@ public final class Chains implements AutoCloseable {
     public Chains(Path scratch) throws IOException {
         this.scratch = scratch;
         slots = allocate();
+    }
+
+    /** For a caller that has no hash of its own whose bits are all well mixed. */
+    public static long hashOf(byte[] key) {
+        UUID digest = UUID.nameUUIDFromBytes(key);
+        return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
     }
 
     /** Where the hash's chain is, or would be. It is good until the next {@link #append}. */

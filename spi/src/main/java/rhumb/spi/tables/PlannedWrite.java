@@ -21,6 +21,16 @@ public interface PlannedWrite extends Serializable {
     /** Whether a row replaces the one with its key. Otherwise it is appended. */
     boolean upserts();
 
+    /** The columns by which it {@link #upserts}. */
+    default List<String> key() {
+        return input().primaryKeyColumns();
+    }
+
+    /** Whether a delete leaves a row that another input of the table has too. */
+    default boolean keepsMovedRows() {
+        return false;
+    }
+
     /** Throws if there is a fault. */
     default void refuse(List<String> faults) {
         if (!faults.isEmpty()) {

@@ -20,6 +20,7 @@ import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.option.Options;
 import rhumb.spi.resync.UnownedRows;
 
 /** The inputs of a sink of tables, of which several may share a table. */
@@ -27,7 +28,7 @@ public record TableWrites<W extends PlannedWrite>(Map<TableId, W> byInput) imple
     public static final Option<Boolean> DISJOINT_KEYS = Option.of(
                     "disjoint_keys",
                     OptionType.BOOLEAN,
-                    "Lets several tables upsert into one, by saying that they have no key in common.")
+                    "Lets several tables share a target, by promising that no key is in two of them at once. See [shards](../tenants.md#a-row-that-moves-between-shards).")
             .withDefault(false);
 
     /** Throws a {@link JobException} for an input that no table could take. */
@@ -50,10 +51,37 @@ public record TableWrites<W extends PlannedWrite>(Map<TableId, W> byInput) imple
                     inputs.stream().map(input -> input.table().id()).distinct().count();
             inputs.forEach(
                     input -> faults.run(() -> sharing.put(input.table().id(), planner.plan(input, name, count))));
-            requireRoom(List.copyOf(sharing.values()), context);
+            requireRoom(inputs, List.copyOf(sharing.values()), context);
+            if (sharing.values().stream().anyMatch(write -> write.upserts() && !write.keepsMovedRows())) {
+                requireNoMoves(inputs, sharing.values().iterator().next().target(), context.options());
+            }
             byInput.putAll(sharing);
         }));
         return new TableWrites<>(byInput);
+    }
+
+    /** For a keyed target that cannot tell which of its merged inputs has a row. */
+    public static void requireNoMoves(List<InputTable> inputs, String target, Options options) {
+        List<TableId> merged = inputs.stream()
+                .filter(input -> input.table().whole().isPresent())
+                .map(input -> input.table().id())
+                .distinct()
+                .toList();
+        if (merged.size() > 1
+                && inputs.stream().anyMatch(input -> input.changes().hasUpdatesOrDeletes())
+                && !options.get(DISJOINT_KEYS)) {
+            throw new JobException(
+                    merged.get(0) + " and " + merged.get(1) + " are merged into " + target
+                            + ", where a delete from one would take the other's row of that key."
+                            + "\n  Set disjoint_keys = true if no key is ever in both, not even while a row moves from one to the other."
+                            + "\n  Otherwise first make the shard a part of the key, with the Metadata transform and its primary_keys.");
+        }
+    }
+
+    /** See {@link rhumb.spi.TableSink#keyToKeepApart}. */
+    public List<String> keyToKeepApart(CatalogTable table, Options options) {
+        W write = byInput.get(table.id());
+        return write == null || !write.upserts() || options.get(DISJOINT_KEYS) ? List.of() : write.key();
     }
 
     public Collection<W> all() {
@@ -90,11 +118,12 @@ public record TableWrites<W extends PlannedWrite>(Map<TableId, W> byInput) imple
         return abilities;
     }
 
-    private static void requireRoom(List<? extends PlannedWrite> sharing, SinkTableFactoryContext context) {
-        if (sharing.stream()
-                                .map(write -> write.input()
-                                        .whole()
-                                        .orElse(write.input().id()))
+    private static void requireRoom(
+            List<InputTable> inputs, List<? extends PlannedWrite> sharing, SinkTableFactoryContext context) {
+        if (sharing.size() > 1
+                && inputs.stream()
+                                .map(InputTable::table)
+                                .map(table -> table.whole().orElse(table.id()))
                                 .distinct()
                                 .count()
                         > 1

@@ -27,7 +27,7 @@ public final class TableMergeFactory implements TableTransformFactory {
 
     @Override
     public String summary() {
-        return "Gives the shards of a table one name, and so one target. They must have no key in common.";
+        return "Gives the shards of a table one name, and so one target. A first start refuses shards with a key in common.";
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Sink;
 import rhumb.connector.elasticsearch.catalog.ElasticsearchCatalog;
 import rhumb.connector.elasticsearch.lifecycle.IndexReplacements;
@@ -127,6 +128,17 @@ final class ElasticsearchSink implements TableSink {
                 .filter(destination -> destination.table().equals(table))
                 .findFirst()
                 .map(destination -> DocumentCheck.of(destination, catalog, against));
+    }
+
+    @Override
+    public List<String> keyToKeepApart(CatalogTable table) {
+        return destinations.stream()
+                .filter(each -> each.table().id().equals(table.id())
+                        && !each.ids().areGenerated()
+                        && !each.options().get(SinkOptions.DISJOINT_KEYS))
+                .flatMap(each -> Stream.concat(each.ids().columns().stream(), each.index().columns().stream()))
+                .distinct()
+                .toList();
     }
 
     @Override

@@ -254,6 +254,7 @@ class FlussSinkTest {
             table_properties.table.log.tll                 | 1d       | Did you mean "table.log.ttl"?
             table_properties.table.log.ttl                 | soon     | cannot read the value of "table.log.ttl"
             client.config.client.writer.batchsize          | 1mb      | Did you mean "client.writer.batch-size"?
+            client.config.writer.batch-size                | 1mb      | A table's settings go in table_properties
             client.config.client.writer.enable-idempotence | false    | could lose rows or change their order
             client.config.client.writer.batch-size         | 1gb      | at least twice
             schema-validation-mode                         | lenient  | permissive, every-column, target-superset, strict
@@ -270,6 +271,10 @@ class FlussSinkTest {
         CatalogTable second = table("t2", "id* INT");
         assertThatThrownBy(() -> job().plan(fluss.options("table", "t"), first, second))
                 .hasMessageContainingAll("t1 and t2 both go to", "disjoint_keys = true");
+        CatalogTable.Alias merged = new CatalogTable.Alias(first.id(), first.id());
+        assertThatThrownBy(() -> job().sending(Changes.CHANGELOG)
+                        .plan(fluss.options("table", "t"), first.withAlias(merged), second.withAlias(merged)))
+                .hasMessageContainingAll("would take the other's row", "disjoint_keys = true");
         try (SinkDriver sink = job().start(fluss.options("table", "t", "disjoint_keys", true), first, second)) {
             sink.write(row(first, 1), row(second, 2)).checkpoint();
         }

@@ -81,6 +81,11 @@ public final class FlussSink implements TableSink {
     }
 
     @Override
+    public List<String> keyToKeepApart(CatalogTable table) {
+        return writes.keyToKeepApart(table, context.options());
+    }
+
+    @Override
     public Delivery delivery() {
         return writes.delivery();
     }

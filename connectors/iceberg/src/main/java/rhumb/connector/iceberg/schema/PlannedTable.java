@@ -104,6 +104,11 @@ public record PlannedTable(
     }
 
     @Override
+    public List<String> key() {
+        return keyed(input).primaryKeyColumns();
+    }
+
+    @Override
     public boolean upserts() {
         return writing == Writing.UPSERT;
     }

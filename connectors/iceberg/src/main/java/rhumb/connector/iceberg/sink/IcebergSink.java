@@ -58,6 +58,11 @@ public final class IcebergSink implements TableSink {
     }
 
     @Override
+    public List<String> keyToKeepApart(CatalogTable table) {
+        return writes.keyToKeepApart(table, context.options());
+    }
+
+    @Override
     public Delivery delivery() {
         return writes.delivery();
     }

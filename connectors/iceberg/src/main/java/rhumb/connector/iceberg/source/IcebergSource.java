@@ -16,7 +16,6 @@ import rhumb.spi.SourceDemands;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.TableSource;
 import rhumb.spi.error.Faults;
-import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
 
@@ -45,8 +44,16 @@ public record IcebergSource(SourceTableFactoryContext context, Map<TableName, Pl
             }
         }
         faults.throwIfAny();
-        if (context.mode() == JobMode.STREAMING) {
-            UserLog.warn("the Iceberg source reads one snapshot and ends; it does not follow later commits.");
+        for (Options table : tables) {
+            if (context.mode() == JobMode.STREAMING
+                    && !table.has(SourceOptions.SNAPSHOT_ID)
+                    && !table.has(SourceOptions.SNAPSHOT_TIME)) {
+                throw table.refusal(
+                        SourceOptions.TABLE,
+                        "job.mode is STREAMING, but the Iceberg source reads one snapshot of \""
+                                + table.get(SourceOptions.TABLE) + "\" and would miss every later commit."
+                                + "\n  Set job.mode = BATCH, or name the snapshot with use_snapshot_id or use_snapshot_timestamp.");
+            }
         }
         return new IcebergSource(context, reads, tables);
     }

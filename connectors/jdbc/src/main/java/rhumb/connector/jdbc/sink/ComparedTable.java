@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -162,11 +161,15 @@ final class ComparedTable implements KeyedTable {
         upserts.forEach(values -> rows.add(Row.insert(stored, 0, values)));
         rows.forEach(Row::markReread);
         Batch batch = recovery.batchOf(route, rows);
-        Optional<KeyRecorder> recorder =
-                plan.ownership().writtenKeysOf(planned).map(keys -> new KeyRecorder(keys, null, Runnable::run));
-        recorder.ifPresent(keys -> keys.note(batch));
+        // A repaired row does not say which of several inputs has it, but none has a deleted one.
+        Batch noted = planned.shared() ? recovery.batchOf(route, rows.subList(0, deletes.size())) : batch;
+        List<KeyRecorder> recorders = plan.inputsBeside(planned).stream()
+                .flatMap(input -> plan.ownership().writtenKeysOf(input).stream())
+                .map(keys -> new KeyRecorder(keys, null, Runnable::run))
+                .toList();
+        recorders.forEach(keys -> keys.note(noted));
         recovery.settle(batch);
-        recorder.ifPresent(KeyRecorder::flush);
+        recorders.forEach(KeyRecorder::flush);
     }
 
     /** Any program may have added an extra row, also to a table that the job made. */

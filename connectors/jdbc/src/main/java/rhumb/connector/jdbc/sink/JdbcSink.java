@@ -53,6 +53,11 @@ final class JdbcSink implements TableSink {
     }
 
     @Override
+    public List<String> keyToKeepApart(CatalogTable table) {
+        return plan.writes().keyToKeepApart(table, context.options());
+    }
+
+    @Override
     public Delivery delivery() {
         return plan.writes().delivery();
     }

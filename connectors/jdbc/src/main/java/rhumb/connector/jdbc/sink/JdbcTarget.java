@@ -140,7 +140,7 @@ record JdbcTarget(SinkPlan plan, List<PlannedTable> inputs, Supplier<TargetSessi
 
     @Override
     public void claim(boolean filledBefore) {
-        plan.ownership().claim(sessions.get(), first(), holdsRows(), filledBefore);
+        plan.ownership().claim(sessions.get(), inputs, holdsRows(), filledBefore);
     }
 
     @Override

@@ -11,12 +11,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.sink.TargetSession;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
+import rhumb.core.event.RowKind;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
@@ -40,7 +42,11 @@ final class JdbcWriter implements SinkWriter<Event> {
     private final Map<TableId, Optional<KeyRecorder>> recorders = new HashMap<>();
     private final ExecutorService merger =
             Executors.newSingleThreadExecutor(new ExecutorThreadFactory("rhumb-jdbc-keys"));
+    /** By shared table, from its first delete on. */
+    private final Map<TableId, KeyHolders> holders = new HashMap<>();
+
     private final int subtask;
+    private final boolean isOnlyWriter;
 
     JdbcWriter(
             SinkPlan plan,
@@ -53,6 +59,7 @@ final class JdbcWriter implements SinkWriter<Event> {
         this.session = session;
         this.letters = letters;
         subtask = context.getTaskInfo().getIndexOfThisSubtask();
+        isOnlyWriter = context.getTaskInfo().getNumberOfParallelSubtasks() == 1;
         recovery = new Recovery(session, plan.ownership(), this::renew, letters::refuse);
         sentKeys = new SentKeys(plan.ownership().folder());
         pipeline = new Pipeline(recovery, this::note, context.getProcessingTimeService(), batchRows, lingerMillis);
@@ -68,7 +75,13 @@ final class JdbcWriter implements SinkWriter<Event> {
             }
         } else {
             pipeline.drain();
-            control(event, plan.writes().of(event.table()));
+            PlannedTable planned = plan.writes().of(event.table());
+            if (planned.shared() && !(event instanceof SchemaChange)) {
+                // A sweep reads the other inputs' keys, and changes this one's.
+                storeKeys();
+                IOUtils.closeQuietly(holders.remove(planned.id()));
+            }
+            control(event, planned);
         }
         status.written();
     }
@@ -96,8 +109,21 @@ final class JdbcWriter implements SinkWriter<Event> {
     public void flush(boolean endOfInput) throws InterruptedException {
         pipeline.drain();
         sentKeys.force();
-        recorders.values().forEach(recorder -> recorder.ifPresent(KeyRecorder::flush));
+        storeKeys();
         letters.flush();
+    }
+
+    /** Once the pipeline is drained. */
+    private void storeKeys() {
+        recorders.values().forEach(recorder -> recorder.ifPresent(KeyRecorder::flush));
+    }
+
+    private KeyHolders holdersOf(PlannedTable planned) throws InterruptedException {
+        if (!holders.containsKey(planned.id())) {
+            pipeline.drain();
+            storeKeys();
+        }
+        return holders.computeIfAbsent(planned.id(), id -> new KeyHolders(plan, planned));
     }
 
     @Override
@@ -105,6 +131,7 @@ final class JdbcWriter implements SinkWriter<Event> {
         pipeline.close();
         session.close();
         sentKeys.close();
+        holders.values().forEach(KeyHolders::close);
         merger.shutdownNow();
     }
 
@@ -169,12 +196,40 @@ final class JdbcWriter implements SinkWriter<Event> {
         public void put(Row row) throws InterruptedException {
             if (route != null) {
                 pipeline.add(route, row);
+                KeyHolders known = holders.get(planned.id());
+                if (known == null || !planned.changelog()) {
+                    return;
+                } else if (isOnlyWriter || row.kind() != RowKind.INSERT) {
+                    known.add(route.keyText(row), planned);
+                } else {
+                    // The last holder's delete may have gone through another writer.
+                    known.take(route.keyText(row), planned);
+                }
             }
         }
 
         @Override
         public void delete(Row row) throws InterruptedException {
-            put(row);
+            Route present = route;
+            if (present == null) {
+                return;
+            } else if (isInAnotherInput(present, row)) {
+                pipeline.sendChangesTo(present, row);
+                recorderOf(planned).ifPresent(recorder -> recorder.deleted(present.keyText(row)));
+            } else {
+                pipeline.add(present, row);
+            }
+            if (planned.shared()) {
+                holdersOf(planned).remove(present.keyText(row), planned);
+            }
+        }
+
+        private boolean isInAnotherInput(Route present, Row row) throws InterruptedException {
+            try {
+                return planned.shared() && holdersOf(planned).hasAnother(present.keyText(row), planned);
+            } catch (RefusedValueException neverWritten) {
+                return false;
+            }
         }
 
         @Override
@@ -182,7 +237,7 @@ final class JdbcWriter implements SinkWriter<Event> {
             Route present = route;
             if (present == null || !present.layout().changesKey(update)) {
                 return false;
-            } else if (present.movesInPlace()) {
+            } else if (present.movesInPlace() && !isInAnotherInput(present, update.before())) {
                 pipeline.drain();
                 recovery.move(present, update);
             }

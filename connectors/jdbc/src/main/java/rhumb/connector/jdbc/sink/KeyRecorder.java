@@ -69,6 +69,14 @@ final class KeyRecorder {
         pendingDeletes.add(WrittenKeys.lineOf(WrittenKeys.DELETED, key));
     }
 
+    /** For a key that the input has lost and whose row stays. No delete may be under way. */
+    void released(byte[] key) {
+        deleted(key);
+        if (pendingDeletes.size() > MOST_PENDING_DELETES) {
+            flush();
+        }
+    }
+
     /** Once the deletes are done. */
     void flush() {
         if (!pendingDeletes.isEmpty()) {

@@ -3,6 +3,7 @@ package rhumb.connector.jdbc.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.MatchResult;
@@ -45,11 +46,12 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
     }
 
     /** Before a run's first row. A user who may not set the comment leaves no mark, and so never owns the table. */
-    void claim(TargetSession session, PlannedTable planned, boolean holdsRows, boolean filledBefore) {
+    void claim(TargetSession session, List<PlannedTable> inputs, boolean holdsRows, boolean filledBefore) {
+        PlannedTable planned = inputs.get(0);
         TargetTable table = planned.table(session);
         Optional<String> marked = found(table);
         if (!holdsRows) {
-            new WrittenKeys(folder, planned).forget();
+            inputs.forEach(input -> new WrittenKeys(folder, input).forget());
         }
         if (!holdsRows || (marked.isEmpty() && !filledBefore)) {
             folder.write(freshness(planned), "");
@@ -86,7 +88,7 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
 
     /** None where nothing would ever ask for them. */
     Optional<WrittenKeys> writtenKeysOf(PlannedTable planned) {
-        return planned.changelog() && !planned.shared() && !disjointKeys && unowned != UnownedRows.DELETE
+        return planned.changelog() && (planned.shared() || !disjointKeys) && unowned != UnownedRows.DELETE
                 ? Optional.of(new WrittenKeys(folder, planned))
                 : Optional.empty();
     }
@@ -99,8 +101,21 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
         return planned.shared() ? Optional.of("other tables of the job go there too") : doubt(table);
     }
 
+    /** The same for a sweep, which tells the inputs of a shared table apart by their written keys. */
+    Optional<String> doubtBeforeSweeping(PlannedTable planned, TargetTable table) {
+        return planned.shared() && writtenKeysOf(planned).isPresent()
+                ? doubtFromMarks(table)
+                : doubtBeforeDeleting(planned, table);
+    }
+
     /** Why a row of the table may not be this sink's, as a clause. */
     Optional<String> doubt(TargetTable table) {
+        return doubtFromMarks(table)
+                .or(() -> Optional.of("disjoint_keys says that others write to it too")
+                        .filter(any -> disjointKeys));
+    }
+
+    private Optional<String> doubtFromMarks(TargetTable table) {
         if (MARK.matcher(table.comment()).results().anyMatch(mark -> !isOwn(mark))) {
             return Optional.of("another job has written to it too");
         } else if (found(table).isEmpty()) {
@@ -108,7 +123,7 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
         } else if (!found(table).get().equals(FOUND_EMPTY)) {
             return Optional.of("it held rows before this job came");
         }
-        return disjointKeys ? Optional.of("disjoint_keys says that others write to it too") : Optional.empty();
+        return Optional.empty();
     }
 
     private Optional<String> found(TargetTable table) {

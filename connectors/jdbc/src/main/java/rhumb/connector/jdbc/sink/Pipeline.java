@@ -1,11 +1,10 @@
 package rhumb.connector.jdbc.sink;
 
 import java.nio.ByteBuffer;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,7 +14,6 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
-import rhumb.core.event.RowKind;
 import rhumb.core.table.TableId;
 import rhumb.spi.SinkStatus;
 
@@ -37,8 +35,10 @@ final class Pipeline implements AutoCloseable {
         return thread;
     });
     private final Map<TableId, Batch> filling = new LinkedHashMap<>();
-    /** The keys that the filling batches delete from tables with several inputs. */
-    private final Set<ByteBuffer> vacated = new HashSet<>();
+    /** The keys that the filling batches change in tables with several inputs, each with its input. */
+    private final Map<SharedKey, TableId> touched = new HashMap<>();
+
+    private record SharedKey(TableId table, ByteBuffer key) {}
 
     private @Nullable Batch last;
     private int rows;
@@ -72,8 +72,9 @@ final class Pipeline implements AutoCloseable {
     @SuppressWarnings("ReferenceEquality") // Each route is one object.
     void add(Route route, Row row) throws InterruptedException {
         // A row may move from one input to another, whose batch may be the first to be sent.
-        boolean shared = route.planned().shared();
-        if (shared && row.kind() != RowKind.DELETE && !vacated.isEmpty() && vacated.contains(keyOf(route, row))) {
+        TableId input = row.table().id();
+        SharedKey key = route.planned().shared() && route.planned().upserts() ? keyOf(route, row) : null;
+        if (key != null && !touched.getOrDefault(key, input).equals(input)) {
             send();
         }
         Batch batch = last;
@@ -89,8 +90,8 @@ final class Pipeline implements AutoCloseable {
             last = batch;
         }
         bytes += batch.add(row);
-        if (shared && row.kind() == RowKind.DELETE) {
-            vacated.add(keyOf(route, row));
+        if (key != null) {
+            touched.put(key, input);
         }
         if (rows++ == 0) {
             fillingSince = System.currentTimeMillis();
@@ -101,8 +102,17 @@ final class Pipeline implements AutoCloseable {
         }
     }
 
-    private static ByteBuffer keyOf(Route route, Row row) {
-        return route.layout().encoded(row, 0, route.layout().keySize());
+    /** Sends the input's earlier changes to the row's key in a shared table, if any are waiting. */
+    void sendChangesTo(Route route, Row row) throws InterruptedException {
+        if (row.table().id().equals(touched.get(keyOf(route, row)))) {
+            send();
+        }
+    }
+
+    private static SharedKey keyOf(Route route, Row row) {
+        return new SharedKey(
+                route.planned().id(),
+                route.layout().encoded(row, 0, route.layout().keySize()));
     }
 
     /** Returns once every row is committed or refused. The session is then the caller's. */
@@ -126,7 +136,7 @@ final class Pipeline implements AutoCloseable {
         done = underWay;
         underWay = batches.isEmpty() ? null : batches.get(0);
         filling.clear();
-        vacated.clear();
+        touched.clear();
         last = null;
         if (!batches.isEmpty()) {
             sentSince = fillingSince;

@@ -126,6 +126,11 @@ record PlannedTable(
         return input.primaryKey().isPresent();
     }
 
+    @Override
+    public boolean keepsMovedRows() {
+        return true;
+    }
+
     /** The table that would be made. */
     TargetTable draft(String comment) {
         refuse(input.columns().stream()

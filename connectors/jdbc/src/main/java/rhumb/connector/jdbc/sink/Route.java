@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import rhumb.cdc.sink.TableAccess;
 import rhumb.cdc.sink.TargetSession;
+import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 
 /** How the rows of one schema reach their table, as long as its definition stays. */
@@ -21,6 +22,7 @@ final class Route {
     private final RowLayout layout;
     private final TableAccess access;
     private final boolean enforcesForeignKeys;
+    private final KeyText keyTexts;
     private int upsertsDue;
 
     Route(SinkPlan plan, PlannedTable planned, TargetSession session, RowLayout layout) {
@@ -28,6 +30,7 @@ final class Route {
         this.session = session;
         this.layout = layout;
         access = layout.access(session);
+        keyTexts = new KeyText(layout);
         enforcesForeignKeys = plan.enforcesForeignKeys(layout.table());
     }
 
@@ -41,6 +44,12 @@ final class Route {
 
     TableAccess access() {
         return access;
+    }
+
+    /** On the task's thread. Throws a {@link RefusedValueException} for a key that the table could not hold. */
+    byte[] keyText(Row row) {
+        var unused = layout.encoded(row, 0, layout.keySize());
+        return keyTexts.of(i -> layout.held(row, i));
     }
 
     /** Whether a delete and an insert would do more than a change of key: empty other columns, or cascade. */

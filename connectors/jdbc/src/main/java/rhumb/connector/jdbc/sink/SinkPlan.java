@@ -26,6 +26,13 @@ record SinkPlan(TargetDatabase database, TableWrites<PlannedTable> writes, Owner
                 : linkedTo(table).filter(id -> !writesTo(id)).toList();
     }
 
+    /** All that go to the same table, itself too. */
+    List<PlannedTable> inputsBeside(PlannedTable input) {
+        return writes.all().stream()
+                .filter(planned -> planned.id().equals(input.id()))
+                .toList();
+    }
+
     private boolean writesTo(TableId id) {
         return writes.all().stream().anyMatch(planned -> planned.id().equals(id));
     }

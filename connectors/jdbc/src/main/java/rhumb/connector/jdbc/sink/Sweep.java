@@ -44,14 +44,14 @@ final class Sweep {
         this.sent = sent;
         ownership = plan.ownership();
         table = ownership.open(session, planned);
-        doubt = ownership.doubtBeforeDeleting(planned, table);
+        doubt = ownership.doubtBeforeSweeping(planned, table);
     }
 
     /** Rows go by their keys, since another program may add one at any moment. */
     void truncate(CatalogTable schema) {
         if (doubt.isEmpty() && recorder.isEmpty()) {
             JdbcTarget.clear(plan, session, table);
-        } else if (doubt.isEmpty()) {
+        } else if (doubt.isEmpty() || (planned.shared() && ownership.unowned() == UnownedRows.FAIL)) {
             sweep(planned.keyed(schema), none -> {});
         } else if (ownership.unowned() == UnownedRows.FAIL) {
             refuse(
@@ -62,12 +62,14 @@ final class Sweep {
                                     session.connection(), "SELECT COUNT(*) FROM " + session.quote(table.id())))),
                     doubt.get());
         }
+        release(none -> {});
     }
 
     /** An empty table has no old rows, and a first start leaves those that it found. Neither needs its keys noted. */
     void begin(Resync resync) {
-        boolean allOthers =
-                doubt.isPresent() && resync.kind() == Resync.Kind.FIRST && ownership.startedWithoutRowsIn(planned);
+        boolean allOthers = (doubt.isPresent() || planned.shared())
+                && resync.kind() == Resync.Kind.FIRST
+                && ownership.startedWithoutRowsIn(planned);
         if (allOthers || !JdbcTarget.holdsRows(session, table.id())) {
             sent.end(resync.table().id());
         } else {
@@ -84,7 +86,33 @@ final class Sweep {
                     planned.keyed(resync.table()),
                     keys -> sent.settle(resync.table().id(), keys));
         }
+        release(keys -> sent.settle(resync.table().id(), keys));
         sent.end(resync.table().id());
+    }
+
+    /** Gives up the lost keys whose rows have stayed, or another input could never delete those. */
+    private void release(ThrowingConsumer<StaleKeys, IOException> staying) {
+        if (!planned.shared() || recorder.isEmpty()) {
+            return;
+        }
+        try (StaleKeys lost = newKeys()) {
+            ownership.writtenKeysOf(planned).orElseThrow().forEach(key -> lost.stale(key, 0));
+            staying.accept(lost);
+            lost.forEach(recorder.get()::released);
+            recorder.get().flush();
+        } catch (IOException e) {
+            throw ownership.folder().failure(e);
+        }
+    }
+
+    private void spareOtherInputs(StaleKeys stale) throws IOException {
+        for (PlannedTable other : plan.inputsBeside(planned)) {
+            Optional<WrittenKeys> written = ownership.writtenKeysOf(other);
+            if (written.isPresent()
+                    && !other.input().id().equals(planned.input().id())) {
+                written.get().settle(stale);
+            }
+        }
     }
 
     private void sweep(CatalogTable input, ThrowingConsumer<StaleKeys, IOException> staying) {
@@ -95,6 +123,7 @@ final class Sweep {
             try (StaleKeys stale = newKeys()) {
                 scan(route, stale);
                 staying.accept(stale);
+                spareOtherInputs(stale);
                 if (doubt.isPresent()) {
                     refuse(count(stale), doubt.get());
                 } else {

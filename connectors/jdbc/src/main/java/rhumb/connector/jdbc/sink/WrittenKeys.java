@@ -17,6 +17,7 @@ import rhumb.spi.resync.StaleKeys;
 
 /**
  * The keys of the rows that a sink has put in one table, by which it tells them from those that another program has added.
+ * Inputs that share the table have their own.
  * A key that is missing here costs a stop, and never a row. {@code docs/jdbc-sink.md} has the format.
  */
 final class WrittenKeys {
@@ -42,8 +43,9 @@ final class WrittenKeys {
 
     WrittenKeys(StepFolder step, PlannedTable planned) {
         this.step = step;
-        folder = step.lasting()
-                .resolve("keys-" + UUID.nameUUIDFromBytes(planned.target().getBytes(UTF_8)));
+        String name =
+                planned.target() + (planned.shared() ? "\n" + planned.input().id() : "");
+        folder = step.lasting().resolve("keys-" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
     }
 
     /** A {@link KeyText} has no backslash before an n. */
@@ -62,9 +64,14 @@ final class WrittenKeys {
 
     /** Settles, later than any time of 0, each key whose row the sink has written and not deleted since. */
     void settle(StaleKeys keys) throws IOException {
+        forEach(key -> keys.settled(key, 1));
+    }
+
+    /** Gives each key whose row the sink has written and not deleted since. */
+    void forEach(ThrowingConsumer<byte[], IOException> own) throws IOException {
         while (true) {
             try {
-                forEachOwn(List.of(Shelf.values()), new ArrayList<>(), key -> keys.settled(key, 1));
+                forEachOwn(List.of(Shelf.values()), new ArrayList<>(), own);
                 return;
             } catch (NoSuchFileException merged) {
                 // Its keys are in other files by now.

@@ -320,6 +320,54 @@ abstract class JdbcSinkContract extends SinkContract {
     }
 
     @Test
+    void aRowThatIsInsertedIntoItsNewInputFirstStaysUntilThatOneDeletesIt() throws Exception {
+        CatalogTable archive = table("shop.archive", "id* INT", "name STRING");
+        try (SinkDriver sink = job().start(with("disjoint_keys", true), ITEMS, archive)) {
+            sink.write(row(ITEMS, 1, "a"), row(ITEMS, 2, "b"), row(ITEMS, 3, "c"), row(archive, 3, "c"))
+                    .checkpoint();
+            Event[] moves = {
+                delete(row(ITEMS, 3, "c")),
+                row(archive, 9, "z"),
+                row(ITEMS, 4, "old"),
+                row(archive, 4, "new"),
+                delete(row(ITEMS, 4, "old")),
+                row(archive, 1, "moved"),
+                delete(row(ITEMS, 1, "a")),
+                row(archive, 2, "b"),
+                delete(row(archive, 2, "b"))
+            };
+            sink.crash().write(moves).crash().write(moves).checkpoint();
+            assertThat(held()).containsExactlyInAnyOrder("1 moved", "2 b", "3 c", "4 new", "9 z");
+
+            sink.crash()
+                    .write(
+                            delete(row(archive, 1, "moved")),
+                            delete(row(archive, 4, "new")),
+                            delete(row(ITEMS, 2, "b")));
+            sink.checkpoint();
+        }
+        assertThat(held()).containsExactlyInAnyOrder("3 c", "9 z");
+    }
+
+    @Test
+    void aSweepOfOneInputTakesOnlyTheRowsThatNoOtherHas() throws Exception {
+        CatalogTable archive = table("shop.archive", "id* INT", "name STRING");
+        try (SinkDriver sink = job().start(with("disjoint_keys", true), ITEMS, archive)) {
+            sink.write(row(ITEMS, 1, "a"), row(ITEMS, 2, "b"), row(ITEMS, 3, "c"), row(ITEMS, 4, "d"))
+                    .write(row(archive, 3, "c"), row(archive, 7, "x"));
+            resync(sink, 2, Resync.Kind.REREAD, row(ITEMS, 1, "a"), row(ITEMS, 4, "d"))
+                    .checkpoint();
+            assertThat(held()).containsExactlyInAnyOrder("1 a", "3 c", "4 d", "7 x");
+
+            sink.write(delete(row(archive, 3, "c")), row(archive, 4, "d"), new Truncation(ITEMS))
+                    .checkpoint();
+            assertThat(held()).containsExactlyInAnyOrder("4 d", "7 x");
+            sink.write(delete(row(archive, 4, "d"))).checkpoint();
+        }
+        assertThat(held()).containsExactly("7 x");
+    }
+
+    @Test
     void aResyncKeepsItsRowsWhenTheKeysColumnsChangeTheirOrder() throws Exception {
         CatalogTable pairs = table("pairs", "a* INT", "b* INT");
         CatalogTable turned =

@@ -1,6 +1,7 @@
 package rhumb.connector.kafka.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
@@ -32,6 +34,7 @@ import rhumb.spi.error.Faults;
 import rhumb.spi.option.Options;
 import rhumb.spi.sink.Appender;
 import rhumb.spi.sink.RowCheck;
+import rhumb.spi.tables.TableWrites;
 
 /** A sink whose options have been checked. It connects when its targets are first looked at. */
 final class PlannedKafkaSink implements TableSink {
@@ -54,6 +57,20 @@ final class PlannedKafkaSink implements TableSink {
         for (InputTable input : context.inputs()) {
             faults.run(() -> byTable.put(input.table().id(), TopicMapping.of(input, options, encoding)));
         }
+        context.inputs().stream()
+                .filter(input -> byTable.containsKey(input.table().id()))
+                .collect(Collectors.groupingBy(input -> List.of(
+                        requireNonNull(byTable.get(input.table().id())).topic(),
+                        input.table().name())))
+                .values()
+                .forEach(shards -> {
+                    TopicMapping first =
+                            requireNonNull(byTable.get(shards.get(0).table().id()));
+                    // Compaction, and any reader that keeps the table, take the shards' keys for one table's.
+                    if (!first.keyColumns().isEmpty()) {
+                        faults.run(() -> TableWrites.requireNoMoves(shards, Topic.describe(first.topic()), options));
+                    }
+                });
         producer = new ProducerSettings(options, cluster);
         if (context.inputs().stream().anyMatch(TopicMapping::mayTruncate)) {
             producer.requireAllAcks();

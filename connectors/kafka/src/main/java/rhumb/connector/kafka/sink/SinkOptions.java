@@ -7,6 +7,7 @@ import rhumb.spi.SaveModes;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.tables.TableWrites;
 
 /** The options of the {@code Kafka} sink. */
 final class SinkOptions {
@@ -59,6 +60,7 @@ final class SinkOptions {
                     SEMANTICS,
                     KEY_FIELDS,
                     PARTITION,
+                    TableWrites.DISJOINT_KEYS,
                     TRANSACTION_PREFIX,
                     ClientSettings.CONFIG)
             .plus(SaveModes.OPTIONS)

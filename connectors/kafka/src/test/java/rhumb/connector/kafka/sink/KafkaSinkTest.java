@@ -81,6 +81,23 @@ class KafkaSinkTest {
     }
 
     @Test
+    void theChangesOfMergedTablesShareATopicOnlyOnTheJobsWord() {
+        CatalogTable.Alias merged = new CatalogTable.Alias(CITIES.id(), CITIES.id());
+        CatalogTable[] shards = {
+            CITIES.withAlias(merged),
+            new CatalogTable("test", TableId.of("towns"), CITIES.columns(), CITIES.keys(), null).withAlias(merged)
+        };
+        SinkJob job = SinkJob.of(new KafkaSinkFactory(), folder);
+        Map<String, Object> options = new HashMap<>(
+                Map.of("bootstrap.servers", kafka.bootstrapServers(), "topic", "merged", "format", "debezium_json"));
+
+        assertThatThrownBy(() -> job.plan(options, shards))
+                .hasMessageContainingAll("would take the other's row", "disjoint_keys = true");
+        options.put("disjoint_keys", true);
+        assertThat(job.plan(options, shards).targets()).hasSize(1);
+    }
+
+    @Test
     void changesKeepTheirOrderForEachKeyAndAChangeOfKeyOrTopicIsADeleteAndAnInsert() {
         String topic = kafka.newTopic(4);
         String keyless = kafka.newTopic(4);
