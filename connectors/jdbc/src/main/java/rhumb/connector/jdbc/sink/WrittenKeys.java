@@ -18,7 +18,11 @@ import rhumb.spi.resync.StaleKeys;
 /**
  * The keys of the rows that a sink has put in one table, by which it tells them from those that another program has added.
  * Inputs that share the table have their own.
- * A key that is missing here costs a stop, and never a row. {@code docs/jdbc-sink.md} has the format.
+ * A key that is missing here costs a stop, and never a row.
+ *
+ * <p>They lie in the state folder's {@code written/}, which outlasts {@code --from-scratch}. Each line of a {@code .v1}
+ * file is {@code +KEY} for a write, {@code -KEY} for a delete, or {@code @TIME}, from which the next lines count on. A
+ * key's latest line holds.
  */
 final class WrittenKeys {
     /** In the order in which a key moves, so that a reader finds it in one or the next. */
