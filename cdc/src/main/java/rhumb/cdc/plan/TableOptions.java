@@ -26,7 +26,7 @@ public final class TableOptions {
     static final Option<Pattern> TABLE_PATTERN = Option.of(
             "table-pattern",
             PATTERN,
-            "Reads each table whose whole name, with its database, matches. A table made later joins at the next start.");
+            "Reads each table whose whole name, with its database, matches. A table made later joins the running job.");
     static final Option<String> CONFIG_TABLE = Option.of("table", OptionType.TEXT, "The table, as in `table-names`.")
             .required();
     static final Option<List<String>> CONFIG_KEY =

@@ -125,11 +125,10 @@ class ConsolePageTest {
         mysql.execute(IntStream.range(1000, 3000)
                 .mapToObj(n -> "CREATE TABLE t" + n + " (id INT PRIMARY KEY)")
                 .toArray(String[]::new));
-        mysql.execute("INSERT INTO t1999 VALUES (1), (2), (3)");
         String last = mysql.databaseName() + ".t1999";
         Rhumb job = Rhumb.job(folder, """
                 env { job.name = many, job.mode = STREAMING, checkpoint.interval = 1000 }
-                source { MySQL-CDC { %s, database-names = ["%s"] } }
+                source { MySQL-CDC { %s, database-names = ["%s"], startup.mode = latest } }
                 sink { Console {} }
                 """.formatted(Rhumb.connection(mysql), mysql.databaseName()));
         try (Running running = job.start();
@@ -145,7 +144,8 @@ class ConsolePageTest {
             page.assertFitsANarrowWindow("many");
             page.fill("#filter", "T1999");
             assertThat(browser.texts("#tables tbody th")).containsExactly(last);
-            assertThat(browser.texts("#tables tbody .number:not(.rate)")).containsExactly("3");
+            mysql.execute("INSERT INTO t1999 VALUES (1), (2), (3)");
+            page.awaitText("#tables tbody .number:not(.rate)", "3");
             assertThat(browser.errors()).isEmpty();
             running.stop().assertDone();
         }

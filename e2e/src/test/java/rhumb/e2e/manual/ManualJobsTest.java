@@ -69,7 +69,7 @@ class ManualJobsTest {
             source {
               Jdbc {
                 url = "jdbc:mysql://127.0.0.1:3306", username = sync, password = ${MYSQL_PASSWORD}
-                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers }, { table_path = shop.customers_eu }]
+                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers_eu }]
               }
             }
             """;
@@ -93,7 +93,7 @@ class ManualJobsTest {
                         + " details JSON, site POINT SRID 4326, location POINT SRID 4326)");
         for (String table : List.of("depots", "zones", "orders", "staff", "customers_eu")) {
             database.execute("CREATE TABLE " + table + " (id BIGINT PRIMARY KEY, name TEXT, region TEXT, country TEXT,"
-                    + " founded DATE, is_open BOOLEAN, password_hash TEXT, details JSON, site POINT SRID 4326,"
+                    + " founded DATE, is_open BOOLEAN, password_hash TEXT, email TEXT, details JSON, site POINT SRID 4326,"
                     + " location POINT SRID 4326)");
         }
         shop = database.newSyncUser();

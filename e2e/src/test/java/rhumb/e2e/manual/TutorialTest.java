@@ -48,8 +48,8 @@ class TutorialTest {
                 shown.put(printed, expected);
                 // A reader searches again until the index has refreshed.
                 String again =
-                        commands.startsWith("curl") ? "! grep -qF '%s' %s".formatted(expected, printed) : "false";
-                script.append("while :; do {\n%s} | tee %s; %s || break; sleep 0.2; done\n"
+                        !commands.contains("rhumb") ? "! grep -qF '%s' %s".formatted(expected, printed) : "false";
+                script.append("for try in {1..300}; do {\n%s} | tee %s; %s || break; sleep 0.2; done\n"
                         .formatted(commands, printed, again));
             } else {
                 script.append(commands);
