@@ -193,7 +193,15 @@ public final class FileWriter {
         }
 
         boolean isFull() {
-            return rows > 0 && rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && file.length() >= targetBytes;
+            return rows > 0 && rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && hasTargetSize();
+        }
+
+        boolean hasTargetSize() {
+            return length() >= targetBytes;
+        }
+
+        long length() {
+            return file.length();
         }
 
         DataFile finish() throws IOException {

@@ -22,18 +22,19 @@ final class OrderedRows {
     private final FileWriter files;
     private final Comparator<StructLike> order;
     private final List<Cells> held = new ArrayList<>();
-    private final List<JsonNode> written = new ArrayList<>();
-    private FileWriter.@Nullable OpenFile open;
+    private final StreamedFiles streamed;
+    private long heldBytes;
     private @Nullable Cells lastKey;
 
     OrderedRows(RowLayout layout, FileWriter files) {
         this.layout = layout;
         this.files = files;
+        this.streamed = new StreamedFiles(files);
         this.order = Comparators.forType(layout.keySchema().asStruct());
     }
 
     /** False for a row whose key does not rise. */
-    boolean offer(Cells row) throws IOException {
+    boolean offer(Cells row, long bytes) throws IOException {
         if (layout.isKeyed()) {
             Cells key = layout.key(row);
             if (lastKey != null && order.compare(lastKey, key) >= 0) {
@@ -41,48 +42,36 @@ final class OrderedRows {
             }
             lastKey = key;
         }
-        if (open != null) {
-            write(row);
+        if (!streamed.isEmpty()) {
+            streamed.add(row, bytes);
         } else {
             held.add(row);
+            heldBytes += bytes;
             if (held.size() == MOST_HELD && !files.isPartitioned()) {
+                long mean = heldBytes / MOST_HELD;
                 for (Cells each : takeHeld()) {
-                    write(each);
+                    streamed.add(each, mean);
                 }
             }
         }
         return true;
     }
 
+    long bytes() {
+        return heldBytes + streamed.bytes();
+    }
+
     /** Hands over the rows that are in no file. */
     List<Cells> takeHeld() {
         List<Cells> rows = List.copyOf(held);
         held.clear();
+        heldBytes = 0;
         return rows;
     }
 
     /** Hands over the files, and starts a new run. */
     List<JsonNode> takeFiles() throws IOException {
-        finishFile();
-        List<JsonNode> all = List.copyOf(written);
-        written.clear();
         lastKey = null;
-        return all;
-    }
-
-    private void write(Cells row) throws IOException {
-        if (open == null || open.isFull()) {
-            finishFile();
-            open = files.openFile();
-        }
-        open.add(row);
-    }
-
-    private void finishFile() throws IOException {
-        FileWriter.OpenFile file = open;
-        open = null;
-        if (file != null) {
-            written.add(file.finishForBatch());
-        }
+        return streamed.take();
     }
 }

@@ -51,19 +51,19 @@ public final class RowBuffer implements KeyedWriter {
     public void put(Row row) {
         Cells cells = layout.cells(row);
         try {
-            if (!latest.isEmpty() || !ordered.offer(cells)) {
+            if (!latest.isEmpty() || !ordered.offer(cells, bytesOf(row))) {
                 change(layout.key(cells), cells);
+                bytes += bytesOf(row);
             }
         } catch (IOException | RuntimeException e) {
             throw IcebergErrors.explain("write to " + name.describe(), e);
         }
-        count(row);
     }
 
     @Override
     public void delete(Row row) {
         change(layout.key(row), null);
-        count(row);
+        bytes += bytesOf(row);
     }
 
     /** The job may have named another key than the input's. */
@@ -83,7 +83,7 @@ public final class RowBuffer implements KeyedWriter {
 
     /** At least as much as the rows take on the heap. */
     public long bytes() {
-        return bytes;
+        return bytes + ordered.bytes();
     }
 
     /** Writes the rows, and forgets them. */
@@ -126,12 +126,14 @@ public final class RowBuffer implements KeyedWriter {
 
     private void change(Cells key, @Nullable Cells row) {
         if (latest.isEmpty()) {
+            long before = ordered.bytes();
             ordered.takeHeld().forEach(earlier -> latest.put(layout.key(earlier), earlier));
+            bytes += before - ordered.bytes();
         }
         latest.put(key, row);
     }
 
-    private void count(Row row) {
-        bytes += row.estimatedBytes() + (layout.isKeyed() ? BYTES_FOR_A_KEY : 0);
+    private long bytesOf(Row row) {
+        return row.estimatedBytes() + (layout.isKeyed() ? BYTES_FOR_A_KEY : 0);
     }
 }
