@@ -63,7 +63,19 @@ public final class UpkeepScenario implements Scenario {
                 Duration.ofMinutes(5));
 
         long checksum = checksumAfter(updates);
-        Map<String, Lake> lakes = new TreeMap<>(Map.of("After the updates", updated, "Fresh load", fresh));
+        compare("After the updates", bench, updated, fresh, checksum);
+        // A run with no row stands for the pause in which a streaming job gives its tables a turn.
+        String idle = """
+                source { MadePlaces { rows = 1, key = [id] } }
+                transform { Sql { query = "SELECT * FROM dual WHERE id < 0" } }
+                sink { %s }
+                """.formatted(updated.block());
+        Launcher.seconds(Launcher.run(idle, home, "--from-scratch"), home);
+        compare("At rest", bench, updated, fresh, checksum);
+    }
+
+    private static void compare(String when, Bench bench, Lake updated, Lake fresh, long checksum) throws Exception {
+        Map<String, Lake> lakes = new TreeMap<>(Map.of(when, updated, "Fresh load", fresh));
         Map<String, Callable<Double>> reads = new LinkedHashMap<>();
         for (Map.Entry<String, Lake> lake : lakes.entrySet()) {
             // Warms the reader up.

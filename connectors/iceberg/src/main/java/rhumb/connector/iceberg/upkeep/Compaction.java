@@ -60,13 +60,14 @@ record Compaction(Table table, Map<String, String> overrides, List<Author> autho
     }
 
     /** Takes the cheapest merges first, and at least one. False if some are left. */
-    boolean run(boolean loading, BooleanSupplier inTime, Upkeep.Commits commits) throws IOException {
+    boolean run(MergePolicy.Pace pace, BooleanSupplier inTime, Upkeep.Commits commits) throws IOException {
         Map<String, String> properties = new HashMap<>(table.properties());
         properties.putAll(overrides);
         properties.putIfAbsent(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, Long.toString(ROW_GROUP_BYTES));
         MergePolicy policy = new MergePolicy(
                 PropertyUtil.propertyAsLong(properties, TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, TARGET_BYTES),
-                loading);
+                pace,
+                table.currentSnapshot() == null ? 0 : table.currentSnapshot().sequenceNumber());
         // The policy has chosen what goes into one file.
         properties.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(Long.MAX_VALUE));
         List<Merge> merges = new ArrayList<>();

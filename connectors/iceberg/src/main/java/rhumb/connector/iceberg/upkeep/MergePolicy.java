@@ -1,6 +1,7 @@
 package rhumb.connector.iceberg.upkeep;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -13,9 +14,20 @@ import rhumb.connector.iceberg.position.LiveFile;
  * it, so the number of files, and of the times that a row is rewritten, both grow with the logarithm of the size.
  *
  * @param target the bytes of a full file
- * @param loading whether more large files are about to come, so that merging those now would be done over
+ * @param commits the table's last sequence number
  */
-record MergePolicy(long target, boolean loading) {
+record MergePolicy(long target, Pace pace, long commits) {
+    enum Pace {
+        /** More large files are about to come, so merging those now would be done over. */
+        LOADING,
+        BUSY,
+        /** Nothing waits, so the files may be brought to what a fresh load would make. */
+        AT_REST
+    }
+
+    /** At rest a whole file is rewritten for a few changes, but only once in so many commits. */
+    private static final long COMMITS_BEFORE_SETTLING = 100;
+
     private static final int LEAST_FILES = 3;
     private static final int LARGEST_TO_THE_REST = 4;
     private static final int WORN_AT_ONE_IN = 4;
@@ -35,7 +47,7 @@ record MergePolicy(long target, boolean loading) {
         List<List<LiveFile>> merges = new ArrayList<>();
         for (int i = 0; i < bins.size(); i++) {
             List<LiveFile> bin = bins.get(i);
-            List<LiveFile> merge = i < bins.size() - 1 && bin.size() > 1 ? bin : smallest(bin);
+            List<LiveFile> merge = bin.size() > 1 && (i < bins.size() - 1 || isToSettle(bin)) ? bin : smallest(bin);
             if (!merge.isEmpty()) {
                 merges.add(merge);
             }
@@ -50,6 +62,11 @@ record MergePolicy(long target, boolean loading) {
         return (long) (bytes * (1 - (double) deletedRows(file) / rows));
     }
 
+    private boolean isToSettle(List<LiveFile> bin) {
+        LiveFile largest = Collections.max(bin, Comparator.comparingLong(MergePolicy::liveBytes));
+        return pace == Pace.AT_REST && commits - largest.data().dataSequenceNumber() >= COMMITS_BEFORE_SETTLING;
+    }
+
     private List<LiveFile> smallest(List<LiveFile> bin) {
         List<LiveFile> bySize = bin.stream()
                 .sorted(Comparator.comparingLong(MergePolicy::liveBytes))
@@ -59,7 +76,7 @@ record MergePolicy(long target, boolean loading) {
         for (int i = 0; i < bySize.size(); i++) {
             long bytes = liveBytes(bySize.get(i));
             boolean balanced = i + 1 >= LEAST_FILES && bytes <= LARGEST_TO_THE_REST * smaller;
-            if (isWorn(bySize.get(i)) || (balanced && (!loading || bytes < SMALL_BYTES))) {
+            if (isWorn(bySize.get(i)) || (balanced && (pace != Pace.LOADING || bytes < SMALL_BYTES))) {
                 count = i + 1;
             }
             smaller += bytes;

@@ -16,6 +16,7 @@ import rhumb.connector.iceberg.catalog.IcebergCatalog;
 import rhumb.connector.iceberg.catalog.IcebergErrors;
 import rhumb.connector.iceberg.position.Staging;
 import rhumb.connector.iceberg.schema.PlannedTable;
+import rhumb.connector.iceberg.upkeep.MergePolicy.Pace;
 import rhumb.connector.iceberg.write.Author;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
@@ -50,6 +51,8 @@ public final class Upkeep {
     private Instant nextRound = Instant.MIN;
     private Instant nextOrphans = Instant.MIN;
     private Instant loadingUntil = Instant.MIN;
+    private Instant busyUntil = Instant.MIN;
+    private boolean settled = true;
 
     /** The plans are those of the inputs that go to the table. */
     public Upkeep(IcebergCatalog catalog, List<PlannedTable> plans, Commits commits, Path scratch) {
@@ -62,6 +65,8 @@ public final class Upkeep {
 
     public void noteCommit(long rows) {
         changed = true;
+        settled = false;
+        busyUntil = Instant.now().plus(IDLE_TURN);
         if (rows >= LOAD_ROWS) {
             loadingUntil = Instant.now().plus(LOAD_PAUSE);
         }
@@ -75,10 +80,12 @@ public final class Upkeep {
     public void run(long committedUntil, BooleanSupplier inTime) {
         Instant now = Instant.now();
         boolean round = !now.isBefore(nextRound);
-        if (!round && (failed || !changed)) {
+        Pace pace = now.isBefore(loadingUntil) ? Pace.LOADING : now.isBefore(busyUntil) ? Pace.BUSY : Pace.AT_REST;
+        boolean due = changed || (pace == Pace.AT_REST && !settled);
+        if (!round && (failed || !due)) {
             return;
         }
-        boolean loading = now.isBefore(loadingUntil);
+        settled = pace == Pace.AT_REST;
         nextRound = round ? now.plus(ROUND) : nextRound;
         failed = false;
         attempt("open it", () -> {
@@ -87,8 +94,8 @@ public final class Upkeep {
             attempt("rewrite its files", () -> {
                 applyEqualityDeletes(table);
                 boolean finished =
-                        new Compaction(table, plan.properties(), authors, scratch).run(loading, inTime, commits);
-                changed = loading || !finished;
+                        new Compaction(table, plan.properties(), authors, scratch).run(pace, inTime, commits);
+                changed = pace == Pace.LOADING || !finished;
             });
             attempt("expire its snapshots", () -> new Retention(table, plan.properties()).expire(round, commits));
             if (!now.isBefore(nextOrphans)) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
@@ -44,6 +45,7 @@ import rhumb.connector.iceberg.schema.NewTable;
 import rhumb.connector.iceberg.schema.PlannedTable;
 import rhumb.connector.iceberg.upkeep.Upkeep;
 import rhumb.connector.iceberg.write.Batch;
+import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.Changes;
 import rhumb.testing.Tables;
@@ -115,6 +117,35 @@ class UpkeepTest {
         start(PLACES).commit(List.of());
         assertThat(table().snapshots()).hasSize(3);
         assertRows();
+    }
+
+    @Test
+    void aTableAtRestBecomesOneFileOnceItHasHadManyCommits() {
+        SinkRun run = start(PLACES);
+        run.write(
+                        0,
+                        LongStream.range(0, 500)
+                                .mapToObj(n -> insert(PLACES, "k" + n, n))
+                                .toArray(Row[]::new))
+                .commit();
+        run.write(0, insert(PLACES, "k7", -7L)).commit();
+        List<List<Object>> rows = rowsAt(table().currentSnapshot().snapshotId());
+        start(PLACES).commit(List.of());
+        assertThat(tasks()).hasSize(2);
+
+        Table table = table();
+        for (int commit = 0; commit < 100; commit++) {
+            table.newFastAppend().commit();
+        }
+        run.write(0, insert(PLACES, "k7", -7L)).commit();
+        assertThat(tasks()).hasSize(2);
+        start(PLACES).commit(List.of());
+        assertThat(tasks())
+                .singleElement()
+                .satisfies(task -> assertThat(task.deletes()).isEmpty());
+        assertThat(rowsAt(table().currentSnapshot().snapshotId()))
+                .hasSize(500)
+                .containsExactlyInAnyOrderElementsOf(rows);
     }
 
     @Test
