@@ -109,7 +109,7 @@ class JavaApiTest {
                     .satisfiesExactly(
                             planning -> assertThat(planning)
                                     .startsWith("WARNING")
-                                    .contains("no option \"" + name + "_wind\""),
+                                    .contains("no use for \"tag_filter." + name + "_wind\""),
                             task -> assertThat(task).startsWith("WARNING").contains("CAST(" + name, "dead letter"),
                             end -> assertThat(end).startsWith("INFO 1 row set aside in this run"));
             List<String> log = linesOf(folder.resolve(name).resolve("flink.log"), UTF_8);

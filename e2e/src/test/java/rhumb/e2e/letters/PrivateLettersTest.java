@@ -42,7 +42,7 @@ class PrivateLettersTest {
         assertThat(letters.of(1).get("row")).hasToString("{\"id\":1,\"name\":\"Ann\",\"age\":\"old\"}");
         assertThat(letters.of(1).get("reason").asText()).contains("\"old\"");
         assertThat(letters.of(2).get("reason").asText()).contains("CAST(pin AS INT)", "no sink gets");
-        assertThat(letters.of(4).get("reason").asText())
+        assertThat(letters.of(4).get("reason").asText().replace(mysql.databaseName(), ""))
                 .contains("int_type_narrowing = false")
                 .doesNotContain("77");
         assertThat(Files.readString(letters.file()) + run.err()).doesNotContain("hidden");

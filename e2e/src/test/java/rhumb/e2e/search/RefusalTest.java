@@ -68,7 +68,7 @@ class RefusalTest {
     @Test
     void aMissingOrWrongFieldIsRefusedAndNoTargetIsTouched() {
         createPlaces("fine", "POINT");
-        Map.of("a", "POINT", "b", "POINT", "c", "GEOMETRY", "d", "POLYGON").forEach(this::createPlaces);
+        Map.of("a", "POINT", "b", "POINT", "c", "LINESTRING", "d", "POLYGON").forEach(this::createPlaces);
         createIndex(index + "-a", null, "");
         Map.of("-b", "geo_shape", "-c", "geo_point", "-d", "object")
                 .forEach((name, field) -> createIndex(index + name, field, ""));
@@ -81,7 +81,7 @@ class RefusalTest {
         assertThat(result.err())
                 .containsPattern("place +POINT +missing +<- .*expected geo_point")
                 .containsPattern("place +POINT +geo_shape +<- .*expected geo_point")
-                .containsPattern("place +GEOMETRY +geo_point +<- .*expected geo_shape")
+                .containsPattern("place +LINESTRING +geo_point +<- .*expected geo_shape")
                 .containsPattern("place +POLYGON +object +<- .*expected geo_shape");
         assertThat(search.get("/" + index + "*")).isEqualTo(before);
         assertThat(search.documents(index + "-a")).containsOnlyKeys("old");

@@ -84,6 +84,9 @@ class LagTest {
                     """.formatted(kafka.connection(), topic, proxy.port(), index, folder.resolve("files")));
             try (Running running = job.start("--metrics", Integer.toString(port))) {
                 awaitInStep(running, 1);
+                // That lag of 0 may be from before the record was read.
+                job.awaitCheckpoint(running);
+                awaitInStep(running, 1);
                 proxy.stall();
                 awaitLagOf(running, () -> kafka.send(topic, "{\"id\":2}"));
                 proxy.resume();
