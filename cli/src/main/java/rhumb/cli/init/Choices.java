@@ -13,6 +13,7 @@ import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.core.type.BasicType;
 import rhumb.spi.profile.DatabaseProfile;
+import rhumb.sql.transform.SecretColumns;
 
 /** Decides what a job does about each table and column that an index would not take as it is. */
 final class Choices {
@@ -100,7 +101,7 @@ final class Choices {
     /** A key cannot be left out, since it is the document's id. */
     private boolean isKeyedBySecret(DatabaseProfile.Table profile, InitRequest request) {
         Optional<String> secret =
-                keyOf(profile).stream().filter(PrivateColumns::isSecret).findFirst();
+                keyOf(profile).stream().filter(SecretColumns::isSecret).findFirst();
         if (secret.isEmpty() || !request.tables().isEmpty()) {
             return false;
         }
@@ -145,14 +146,17 @@ final class Choices {
         for (Column column : table.columns()) {
             String own = Quoting.sql(column.name());
             Optional<String> expression = Optional.of(own);
-            if (PrivateColumns.isSecret(column.name())) {
+            if (SecretColumns.isSecret(column.name())) {
                 boolean isKey = keyOf(profile).contains(column.name());
-                expression = expression.filter(unused -> isKey);
                 aboutColumns.addAll(decision(
                         table.id() + ", column " + column.name(),
                         isKey
                                 ? "it is named like a secret, and is sent since it is the key."
                                 : PrivateColumns.SECRET_LEFT_OUT));
+                if (!isKey) {
+                    // The job's Filter takes it out.
+                    continue;
+                }
             } else if (isNumberInText(profile, column)) {
                 expression = Optional.of("CAST(" + own + " AS DOUBLE)");
                 aboutColumns.addAll(decision(table.id() + ", column " + column.name(), AS_DOUBLE));

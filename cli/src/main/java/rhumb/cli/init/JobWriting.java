@@ -67,20 +67,23 @@ final class JobWriting {
     }
 
     private void transform() {
-        if (!choices.aboutColumns.isEmpty()) {
-            add("");
-        }
+        add("");
         comment(0, choices.aboutColumns);
-        if (choices.queries.isEmpty()) {
-            return;
+        add("transform {", "  Filter { exclude_secrets = true }  # also those that a table gains later");
+        if (!choices.queries.isEmpty()) {
+            queries();
         }
-        add("transform {", "  Sql {", "    table_transform = [");
+        add("}");
+    }
+
+    private void queries() {
+        add("  Sql {", "    table_transform = [");
         choices.queries.forEach((id, query) -> add(
                 "      {",
                 "        table_path = " + Quoting.value(id.toString()),
                 "        query = " + Quoting.value(query),
                 "      }"));
-        add("    ]", "  }", "}");
+        add("    ]", "  }");
     }
 
     private void sink() {

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import rhumb.core.table.Column;
 import rhumb.core.type.SqlType;
 import rhumb.spi.profile.DatabaseProfile;
+import rhumb.sql.transform.SecretColumns;
 
 /** Chooses what a part of a document takes from its table. */
 record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
@@ -42,7 +43,7 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         String subject = "column " + column.name();
         String own = vendor().sql(column.name());
         Optional<String> expression = Optional.of(own);
-        if (PrivateColumns.isSecret(column.name())
+        if (SecretColumns.isSecret(column.name())
                 && !(part.shape == Part.Shape.ROOT
                         && part.table().primaryKeyColumns().contains(column.name()))) {
             part.notes.addAll(Choices.decision(subject, PrivateColumns.SECRET_LEFT_OUT));
@@ -87,7 +88,7 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         return own.size() == 1 && relations.toParentsOf(profile.table().id()).isEmpty()
                 ? Optional.of(own.get(0))
                         .filter(column -> column.type().sqlType() == SqlType.STRING
-                                && !PrivateColumns.isSecret(column.name())
+                                && !SecretColumns.isSecret(column.name())
                                 && !PrivateColumns.isPersonal(column.name()))
                         .map(Column::name)
                 : Optional.empty();
@@ -110,7 +111,7 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                 .ownColumns(profile.table())
                 .filter(column -> EXACT_NUMBERS.contains(column.type().sqlType())
                         || profile.numbers().contains(column.name()))
-                .filter(column -> !PrivateColumns.isSecret(column.name()) && !PrivateColumns.isPersonal(column.name()))
+                .filter(column -> !SecretColumns.isSecret(column.name()) && !PrivateColumns.isPersonal(column.name()))
                 .map(Column::name)
                 .filter(name -> !name.matches(".*(_id|_ID|Id)"));
     }

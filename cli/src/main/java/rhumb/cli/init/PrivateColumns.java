@@ -6,17 +6,10 @@ import java.util.regex.Pattern;
 final class PrivateColumns {
     static final String SECRET_LEFT_OUT = "it is named like a secret, so it is left out.";
 
-    private static final Pattern SECRET = Pattern.compile(
-            "(?i:.*(pass_?(word|wd|phrase|code|hash)|pwd?_?hash|secret(?!ar)|(api|private|access)_?key).*"
-                    + "|(.*[_ -])?(token|salt|pwd|pw)(_?(hash|digest))?)|.*[a-z](Token|Salt|Pwd)");
     private static final Pattern PERSONAL = Pattern.compile(
             "(?i).*(e_?mail|birth|passport).*|(.*_)?((tele)?phone|mobile|dob|ssn|iban|ip|card_number|salary)(_(number|no|address))?");
 
     private PrivateColumns() {}
-
-    static boolean isSecret(String name) {
-        return SECRET.matcher(name).matches();
-    }
 
     static boolean isPersonal(String name) {
         return PERSONAL.matcher(name).matches();

@@ -74,10 +74,12 @@ class FirstRunTest {
 
         db.execute(
                 "ALTER TABLE shops ADD stars INT",
-                "UPDATE shops SET stars = 5, spot = ST_GeomFromText('POINT(10.75 59.9)') WHERE id = 7");
+                "ALTER TABLE shops ADD pwd_old TEXT",
+                "UPDATE shops SET stars = 5, pwd_old = 'hunter2', spot = ST_GeomFromText('POINT(10.75 59.9)') WHERE id = 7");
         assertClean(job.runUntilCaughtUp());
         assertThat(search.ids(prefix + "shops", near("spot"))).hasSize(595).contains("7");
         assertThat(search.ids(prefix + "shops", "{\"term\": {\"stars\": 5}}")).containsExactly("7");
+        assertOnTheMap(prefix + "shops", 595);
         job.startCommand("verify").awaitEnd().assertDone();
         assertThat(search.get("/_alias/" + prefix + "shops")).hasSize(1);
         assertThat(search.exists(prefix + "sessions")).isFalse();

@@ -136,8 +136,8 @@ class InitTest {
                 .out();
         assertThat(text)
                 .contains("${MYSQL_PASSWORD}", "${SEARCH_PASSWORD}", "[\"" + db.databaseName() + ".a\"]")
-                .doesNotContain("transform", "int_type_narrowing");
-        assertThat(text.lines()).hasSizeLessThanOrEqualTo(25);
+                .doesNotContain("Sql {", "int_type_narrowing");
+        assertThat(text.lines()).hasSizeLessThanOrEqualTo(29);
 
         Path mine = Files.writeString(folder.resolve("mine.conf"), "mine");
         init(user, "-o", mine.toString()).assertRefused("exists already", "--force");

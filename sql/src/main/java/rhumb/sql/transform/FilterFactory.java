@@ -1,5 +1,6 @@
 package rhumb.sql.transform;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import rhumb.core.table.CatalogTable;
@@ -19,7 +20,12 @@ public final class FilterFactory implements TableTransformFactory {
             "exclude_fields",
             OptionType.TEXTS,
             "The columns to leave out. A column that is added to the table later passes.");
-    private static final OptionSet OWN = OptionSet.of(INCLUDE, EXCLUDE);
+    private static final Option<Boolean> SECRETS = Option.of(
+                    "exclude_secrets",
+                    OptionType.BOOLEAN,
+                    "Also leaves out each column outside the key that is named like a password, secret, token or salt, even one that is added later.")
+            .withDefault(false);
+    private static final OptionSet OWN = OptionSet.of(INCLUDE, EXCLUDE, SECRETS);
 
     @Override
     public String name() {
@@ -39,18 +45,27 @@ public final class FilterFactory implements TableTransformFactory {
     @Override
     public TableTransform createTransform(TransformTableFactoryContext context) {
         return ProjectingTransform.plan(context, OWN, options -> {
-            if (options.has(INCLUDE) == options.has(EXCLUDE)) {
-                throw options.refusal(EXCLUDE, "Filter needs either include_fields or exclude_fields, and not both.");
+            boolean keeps = options.has(INCLUDE);
+            if (keeps == (options.has(EXCLUDE) || options.get(SECRETS))) {
+                throw options.refusal(
+                        EXCLUDE,
+                        "Filter needs either include_fields, or exclude_fields or exclude_secrets, and not both.");
             }
-            return new Choice(options.get(options.has(INCLUDE) ? INCLUDE : EXCLUDE), options.has(INCLUDE));
+            return new Choice(options.find(keeps ? INCLUDE : EXCLUDE).orElse(List.of()), keeps, options.get(SECRETS));
         });
     }
 
-    private record Choice(List<String> listed, boolean keeps) implements Recipe {
+    private record Choice(List<String> listed, boolean keeps, boolean withoutSecrets) implements Recipe {
         @Override
         public Selection select(CatalogTable table, Stage stage) {
             List<String> columns = table.columnNames();
-            Set<String> excluded = keeps ? Set.of() : ColumnNames.excluded(listed, columns, stage);
+            Set<String> excluded = new HashSet<>(keeps ? Set.of() : ColumnNames.excluded(listed, columns, stage));
+            if (withoutSecrets) {
+                columns.stream()
+                        .filter(name -> SecretColumns.isSecret(name)
+                                && !table.primaryKeyColumns().contains(name))
+                        .forEach(excluded::add);
+            }
             return Selection.of(
                     (keeps ? listed : columns)
                             .stream()
@@ -63,12 +78,12 @@ public final class FilterFactory implements TableTransformFactory {
 
         @Override
         public Option<?> option() {
-            return keeps ? INCLUDE : EXCLUDE;
+            return keeps ? INCLUDE : listed.isEmpty() && withoutSecrets ? SECRETS : EXCLUDE;
         }
 
         @Override
         public String identity() {
-            return listed.toString();
+            return listed + (withoutSecrets ? " and secrets" : "");
         }
     }
 }
