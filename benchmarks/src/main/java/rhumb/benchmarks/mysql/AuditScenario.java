@@ -98,7 +98,12 @@ public final class AuditScenario implements Scenario {
     }
 
     private static void report(List<Turn> off, List<Turn> on) {
-        Report.heading(Report.count(CHANGES) + " changes", "Changes/s", "CPU ns/change", "Rows audited in all");
+        Report.heading(
+                Report.count(CHANGES) + " changes",
+                "Changes/s",
+                "Seconds in all",
+                "CPU ns/change",
+                "Rows audited in all");
         row("Audit off", off);
         row("Audit on", on);
         if (on.stream().filter(turn -> turn.audited() == 0).count() * 2 > on.size()) {
@@ -110,6 +115,7 @@ public final class AuditScenario implements Scenario {
         Report.row(
                 name,
                 Spread.of(turns, turn -> CHANGES * 1e9 / turn.nanos()).text(0),
+                Report.count(Math.round(turns.stream().mapToLong(Turn::nanos).sum() / 1e9)),
                 Spread.of(turns, turn -> (double) turn.cpuNanos() / CHANGES).text(0),
                 Report.count(turns.stream().mapToLong(Turn::audited).sum()));
     }
