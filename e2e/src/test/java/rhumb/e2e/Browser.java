@@ -222,7 +222,8 @@ public final class Browser implements AutoCloseable {
     public void close() {
         socket.abort();
         process.stop();
-        folder.close();
+        // Chromium's own children outlive it by a moment, and may still write to the profile.
+        Await.eventually("the profile to be deleted", folder::close);
     }
 
     private Stream<JsonNode> eventsOf(String method) {
