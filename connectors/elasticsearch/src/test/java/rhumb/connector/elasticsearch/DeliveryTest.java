@@ -74,6 +74,18 @@ class DeliveryTest {
                 .toArray(Row[]::new);
     }
 
+    /** One change in four is a delete. The map follows what the index should hold. */
+    private static void putOrDelete(
+            DirectSink sink, Random random, int id, String value, Map<String, String> expected) {
+        if (random.nextInt(4) == 0) {
+            sink.write(delete(TABLE, id, null));
+            expected.remove("" + id);
+        } else {
+            sink.write(insert(TABLE, id, value));
+            expected.put("" + id, value);
+        }
+    }
+
     @Test
     void aRowLeavesWithoutAFlush() {
         try (DirectSink sink = open("")) {
@@ -97,13 +109,7 @@ class DeliveryTest {
         try (DirectSink sink = open("'max_batch_size': 400, 'max_concurrent_requests': 1")) {
             for (int change = 0; change < 20_000; change++) {
                 int id = random.nextInt(change < 1000 ? 20 : 600);
-                if (random.nextInt(4) == 0) {
-                    sink.write(delete(TABLE, id, null));
-                    expected.remove("" + id);
-                } else {
-                    sink.write(insert(TABLE, id, "v" + change));
-                    expected.put("" + id, "v" + change);
-                }
+                putOrDelete(sink, random, id, "v" + change, expected);
             }
             written.countDown();
             sink.flush();
@@ -128,13 +134,7 @@ class DeliveryTest {
         try (DirectSink sink = open("'max_batch_size': 20, 'max_concurrent_requests': 6")) {
             for (int change = 0; change < 600; change++) {
                 int id = random.nextInt(100);
-                if (random.nextInt(4) == 0) {
-                    sink.write(delete(TABLE, id, null));
-                    expected.remove("" + id);
-                } else {
-                    sink.write(insert(TABLE, id, "v" + change));
-                    expected.put("" + id, "v" + change);
-                }
+                putOrDelete(sink, random, id, "v" + change, expected);
             }
             sink.flush();
         }
