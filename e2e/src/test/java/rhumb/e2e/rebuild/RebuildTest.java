@@ -81,7 +81,8 @@ class RebuildTest {
                     assertThat(old.awaitEnd().assertDone().err()).contains("A rebuild takes this job over");
                     mysql.execute("INSERT INTO towns VALUES (0, 'after')");
                     rebuild.await("it goes on streaming", () -> nameOf(0).equals("after"));
-                    assertThat(nameOf(2)).isEqualTo("write " + writes.get());
+                    // Only changes to one document keep their order.
+                    rebuild.await("the last write is there", () -> nameOf(2).equals("write " + writes.get()));
                     assertThat(rebuild.stop().assertDone().err()).contains("Verified 1,002 rows", "rhumb run resumes");
                 }
                 reader.assertSawNoFault();

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
@@ -57,9 +58,13 @@ class TortureTest {
     private static final int ROWS = 2000;
     private static final int KILLS_BETWEEN_CHECKS = 5;
 
-    /** A short run takes the first few. OpenSearch is last, since it takes longest to come back. */
-    private static final List<Victim> DECK =
-            List.of(Victim.JOB, Victim.DATABASE, Victim.JOB, Victim.JOB, Victim.JOB, Victim.OPENSEARCH);
+    /** A short run takes the first few. OpenSearch is there once, since it takes longest to come back. */
+    private static final List<Victim> DECK = Stream.of(
+                    List.of(Victim.JOB, Victim.DATABASE, Victim.JOB, Victim.JOB, Victim.JOB, Victim.OPENSEARCH),
+                    Collections.nCopies(6, Victim.DATABASE),
+                    Collections.nCopies(38, Victim.JOB))
+            .flatMap(List::stream)
+            .toList();
 
     private enum Victim {
         JOB,
