@@ -29,6 +29,9 @@ import rhumb.spi.Target;
  * What a job read and wrote when its state was saved. Resuming another job from that state would leave rows out in
  * silence: a new sink, say, would never see the snapshot. It holds no variable's value.
  *
+ * <p>{@code job.json} has {@code format}, {@code checkpointed} for whether a checkpoint must exist, and {@code steps}
+ * with each {@link StepIdentity} under its id. A text that a variable went into is stored as a digest.
+ *
  * @param steps by their ids
  */
 public record JobIdentity(Map<String, StepIdentity> steps) {
