@@ -16,7 +16,6 @@ import rhumb.cdc.fetch.Worker;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.LogPositions;
 import rhumb.cdc.log.LogStart;
-import rhumb.cdc.plan.CdcOptions;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.plan.TableSelection;
 import rhumb.cdc.sink.SourceReads;
@@ -35,6 +34,7 @@ import rhumb.spi.TableSource;
 import rhumb.spi.error.JobException;
 import rhumb.spi.source.Leeway;
 import rhumb.spi.source.Omission;
+import rhumb.spi.source.OnTruncate;
 import rhumb.spi.source.SourceRows;
 
 /** A planned source of changes. */
@@ -69,7 +69,7 @@ public record CdcSource(
         for (Document document : plan.documents().all()) {
             changes = changes.withKeyOnly(document.table().id(), "Nobody knows a document's earlier state.");
         }
-        return plan.onTruncate() == CdcOptions.OnTruncate.APPLY ? changes.with(Changes.Control.TRUNCATION) : changes;
+        return plan.onTruncate() == OnTruncate.APPLY ? changes.with(Changes.Control.TRUNCATION) : changes;
     }
 
     @Override
@@ -142,7 +142,7 @@ public record CdcSource(
         if (!plan.bounds().readsTables()) {
             leeway.add(Leeway.SKIPS_EARLIER_ROWS);
         }
-        if (plan.onTruncate() == CdcOptions.OnTruncate.IGNORE) {
+        if (plan.onTruncate() == OnTruncate.IGNORE) {
             leeway.add(Leeway.KEEPS_TRUNCATED_ROWS);
         }
         return leeway;

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import rhumb.cdc.document.dirty.DirtyMark;
 import rhumb.cdc.document.tree.Document;
-import rhumb.cdc.plan.CdcOptions.OnTruncate;
 import rhumb.cdc.plan.CdcPlan;
 import rhumb.cdc.state.LogOffset;
 import rhumb.cdc.state.PendingResync;
@@ -20,6 +19,7 @@ import rhumb.core.event.Truncation;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.source.OnTruncate;
 
 /**
  * What becomes of a captured table that a statement has emptied, replaced or altered: an event, a resync or a stop. Each

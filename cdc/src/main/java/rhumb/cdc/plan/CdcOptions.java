@@ -1,23 +1,12 @@
 package rhumb.cdc.plan;
 
-import java.util.Locale;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
+import rhumb.spi.source.OnTruncate;
 
 /** The options that every source of changes has. */
 public final class CdcOptions {
-    public enum OnTruncate {
-        FAIL,
-        APPLY,
-        IGNORE;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     public static final Option<Integer> SPLIT_SIZE = Option.of(
                     "snapshot.split.size", OptionType.integerFrom(1), "The rows in one chunk of a snapshot.")
             .withDefault(100_000);

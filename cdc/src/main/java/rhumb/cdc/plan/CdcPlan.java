@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.document.Documents;
 import rhumb.cdc.document.dirty.DocumentScheduler;
-import rhumb.cdc.plan.CdcOptions.OnTruncate;
 import rhumb.cdc.state.TableSchema;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
@@ -21,6 +20,7 @@ import rhumb.spi.Delivery;
 import rhumb.spi.SourceDemands;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Options;
+import rhumb.spi.source.OnTruncate;
 
 /**
  * All that the running source knows of its job, whatever the database.

@@ -173,7 +173,7 @@ final class WatchedJob {
         Step step = node.step();
         json.put("id", step.id())
                 .put("role", step.role())
-                .put("connector", step.connector())
+                .put("connector", step.writtenAs())
                 .put("label", step.label())
                 .put("line", step.location().line());
         node.inputs().forEach(json.putArray("inputs")::add);

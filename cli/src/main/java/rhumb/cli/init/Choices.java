@@ -24,6 +24,10 @@ final class Choices {
     final List<TableId> tables = new ArrayList<>();
     final Map<TableId, List<String>> keys = new LinkedHashMap<>();
     final Map<TableId, String> queries = new LinkedHashMap<>();
+
+    /** By table or document, the fields that hold shapes off the globe. */
+    final Map<String, List<String>> strays = new LinkedHashMap<>();
+
     final Map<TableId, String> indexes = new LinkedHashMap<>();
     final List<String> aboutSource = new ArrayList<>();
     final List<String> aboutColumns = new ArrayList<>();
@@ -56,6 +60,10 @@ final class Choices {
                 chooseColumns(table);
             }
         }
+        // After the tables, since a document's bare name would match its namesake too.
+        documents.stream()
+                .filter(document -> !document.strayPaths().isEmpty())
+                .forEach(document -> strays.put(document.name, document.strayPaths()));
         chooseIndexes(request.indexPrefix());
     }
 
@@ -146,6 +154,7 @@ final class Choices {
         for (Column column : table.columns()) {
             String own = Quoting.sql(column.name());
             Optional<String> expression = Optional.of(own);
+            boolean hasStrays = false;
             if (SecretColumns.isSecret(column.name())) {
                 boolean isKey = keyOf(profile).contains(column.name());
                 aboutColumns.addAll(decision(
@@ -164,6 +173,7 @@ final class Choices {
                 SpatialChoice choice =
                         SpatialChoice.of(column, profile.shapes().get(column.name()), new ShapeSql.Transform());
                 expression = choice.expression();
+                hasStrays = choice.hasStrays();
                 if (!choice.sentences().isEmpty()) {
                     aboutColumns.addAll(decision(
                             table.id() + ", column " + column.name(),
@@ -174,7 +184,12 @@ final class Choices {
                 excepted.add(own);
                 continue;
             }
-            String name = Quoting.sql(fieldName(table.id(), column.name(), taken));
+            String field = fieldName(table.id(), column.name(), taken);
+            if (hasStrays) {
+                strays.computeIfAbsent(table.id().toString(), unused -> new ArrayList<>())
+                        .add(field);
+            }
+            String name = Quoting.sql(field);
             if (!name.equals(own)) {
                 excepted.add(own);
                 renamed.add(", " + expression.get() + " AS " + name);

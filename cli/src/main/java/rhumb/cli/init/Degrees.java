@@ -35,14 +35,10 @@ record Degrees(boolean latitudeFirst, Strays strays) {
         return !latitudeFirst && strays.count() == 0;
     }
 
-    /** The shape in SRID 4326, which is the second expression unless it must be swapped. A stray gives NULL. */
-    String expression(Column column, String shape, String labelled, ShapeSql sql) {
+    /** The shape in SRID 4326, which is the second expression unless it must be swapped. A stray stays off the globe. */
+    String expression(String shape, String labelled, ShapeSql sql) {
         String read = latitudeFirst ? sql.swapped(shape) : labelled;
-        if (strays.count() == 0) {
-            return read;
-        }
-        return "CASE WHEN " + sql.isWithin(column, shape, latitudeFirst ? 90 : 180, latitudeFirst ? 180 : 90) + " THEN "
-                + read + " END";
+        return strays.count() == 0 ? read : sql.passingStrays(shape, read, latitudeFirst);
     }
 
     /** Names the strays. */
@@ -52,7 +48,7 @@ record Degrees(boolean latitudeFirst, Strays strays) {
                         + (strays.keys().stream().allMatch(List::isEmpty)
                                 ? ""
                                 : " (" + keys + (strays.count() > strays.keys().size() ? "; ...)" : ")"))
-                        + ". Such a row is indexed with NULL there, until it is corrected in the table.")
+                        + ". Such a row is indexed with NULL there and a warning, until it is corrected in the table.")
                 .filter(unused -> strays.count() > 0);
     }
 }

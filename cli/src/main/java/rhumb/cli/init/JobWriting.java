@@ -73,6 +73,9 @@ final class JobWriting {
         if (!choices.queries.isEmpty()) {
             queries();
         }
+        if (!choices.strays.isEmpty()) {
+            strays();
+        }
         add("}");
     }
 
@@ -83,6 +86,13 @@ final class JobWriting {
                 "        table_path = " + Quoting.value(id.toString()),
                 "        query = " + Quoting.value(query),
                 "      }"));
+        add("    ]", "  }");
+    }
+
+    private void strays() {
+        add("  NullOffGlobe {  # with a warning that names the row", "    table_transform = [");
+        choices.strays.forEach((table, fields) ->
+                add("      { table_path = " + Quoting.value(table) + ", fields = " + Quoting.values(fields) + " }"));
         add("    ]", "  }");
     }
 

@@ -33,6 +33,9 @@ final class Part {
     /** The names that its fields and parts have. */
     final List<String> taken = new ArrayList<>();
 
+    /** Its fields that hold shapes off the globe. */
+    final List<String> strays = new ArrayList<>();
+
     Part(String name, Shape shape, DatabaseProfile.Table profile, @Nullable Part outer) {
         this.name = name;
         this.shape = shape;
@@ -62,6 +65,15 @@ final class Part {
 
     String path() {
         return outer == null ? name : outer.path() + "." + name;
+    }
+
+    /** The paths from it to the fields with strays, its parts' too. */
+    List<String> strayPaths() {
+        return Stream.concat(
+                        strays.stream(),
+                        parts.stream()
+                                .flatMap(part -> part.strayPaths().stream().map(path -> part.name + "." + path)))
+                .toList();
     }
 
     /** As the job file holds it, with its notes as comments. */

@@ -43,6 +43,7 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
         String subject = "column " + column.name();
         String own = vendor().sql(column.name());
         Optional<String> expression = Optional.of(own);
+        boolean hasStrays = false;
         if (SecretColumns.isSecret(column.name())
                 && !(part.shape == Part.Shape.ROOT
                         && part.table().primaryKeyColumns().contains(column.name()))) {
@@ -68,18 +69,23 @@ record PartFields(Relations relations, SinkRules sink, ShapeSql shapes) {
                     SpatialChoice.of(column, part.profile.shapes().get(column.name()), shapes);
             part.notes.addAll(Choices.decision(subject, choice.sentences().toArray(String[]::new)));
             expression = choice.expression();
+            hasStrays = choice.hasStrays();
         }
-        return expression.map(sql -> {
-            // A name after AS can hold no quote.
-            if (!sink.takesColumn(column.name())
-                    || (!sql.equals(own) && column.name().contains(vendor().quote))) {
-                String name = Names.take(Names.plain(column.name(), "column"), part.taken);
-                part.notes.addAll(
-                        Choices.decision(subject, "that name is not safe for a field, so it becomes " + name + "."));
-                return sql + " AS " + vendor().column(name);
-            }
-            return (sql.equals(own) ? "" : sql + " AS ") + vendor().column(column.name());
-        });
+        if (expression.isEmpty()) {
+            return expression;
+        }
+        String sql = expression.get();
+        String name = column.name();
+        // A name after AS can hold no quote.
+        if (!sink.takesColumn(name) || (!sql.equals(own) && name.contains(vendor().quote))) {
+            name = Names.take(Names.plain(name, "column"), part.taken);
+            part.notes.addAll(
+                    Choices.decision(subject, "that name is not safe for a field, so it becomes " + name + "."));
+        }
+        if (hasStrays) {
+            part.strays.add(name);
+        }
+        return Optional.of((sql.equals(own) && name.equals(column.name()) ? "" : sql + " AS ") + vendor().column(name));
     }
 
     /** The one text of a table that holds nothing else, as a table of tags does. */

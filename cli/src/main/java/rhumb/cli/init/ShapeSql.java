@@ -2,8 +2,6 @@ package rhumb.cli.init;
 
 import java.math.BigDecimal;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import rhumb.core.geometry.SpatialReferences;
 import rhumb.core.table.Column;
 import rhumb.core.type.GeometryType;
@@ -31,8 +29,10 @@ sealed interface ShapeSql {
     /** The point in SRID 4326, with its x as the latitude. */
     String swapped(String point);
 
-    /** The condition that no x and no y of the shape is further from 0 than these. */
-    String isWithin(Column column, String shape, int x, int y);
+    /** The expression that reads the shape as degrees, made to let one pass that is off the globe. */
+    default String passingStrays(String shape, String read, boolean latitudeFirst) {
+        return read;
+    }
 
     /** The expression, of the kind that the column declares. */
     String ofKind(Column column, String expression);
@@ -47,16 +47,6 @@ sealed interface ShapeSql {
                 .add(BigDecimal.valueOf(degrees))
                 .stripTrailingZeros()
                 .toPlainString();
-    }
-
-    /** The sides are the formats of the least and the greatest x, and then y. */
-    private static String boxIsWithin(Column column, String shape, int x, int y, String... sides) {
-        if (isPoint(column)) {
-            return "ABS(ST_X(%1$s)) <= %2$s AND ABS(ST_Y(%1$s)) <= %3$s".formatted(shape, bound(x), bound(y));
-        }
-        return IntStream.range(0, sides.length)
-                .mapToObj(i -> sides[i].formatted(shape) + (i % 2 == 0 ? " >= -" : " <= ") + bound(i < 2 ? x : y))
-                .collect(Collectors.joining(" AND "));
     }
 
     record Transform() implements ShapeSql {
@@ -88,19 +78,6 @@ sealed interface ShapeSql {
         @Override
         public String swapped(String point) {
             return "ST_Point(ST_Y(" + point + "), ST_X(" + point + "), 4326)";
-        }
-
-        @Override
-        public String isWithin(Column column, String shape, int x, int y) {
-            return boxIsWithin(
-                    column,
-                    shape,
-                    x,
-                    y,
-                    "ST_Box2D(%s).xmin",
-                    "ST_Box2D(%s).xmax",
-                    "ST_Box2D(%s).ymin",
-                    "ST_Box2D(%s).ymax");
         }
 
         @Override
@@ -140,10 +117,12 @@ sealed interface ShapeSql {
             return "ST_SRID(ST_SwapXY(" + point + "), 4326)";
         }
 
+        /** MySQL fails the query that labels a stray, so that one keeps SRID 0. */
         @Override
-        public String isWithin(Column column, String shape, int x, int y) {
-            return "MBRCoveredBy(%1$s, ST_MakeEnvelope(POINT(-%2$s, -%3$s), POINT(%2$s, %3$s)))"
-                    .formatted(shape, bound(x), bound(y));
+        public String passingStrays(String shape, String read, boolean latitudeFirst) {
+            String degrees = latitudeFirst ? "ST_SwapXY(" + shape + ")" : shape;
+            return "CASE WHEN MBRCoveredBy(%1$s, ST_MakeEnvelope(POINT(-%2$s, -%3$s), POINT(%2$s, %3$s))) THEN %4$s ELSE %1$s END"
+                    .formatted(degrees, bound(180), bound(90), read);
         }
 
         /** Only a point is mapped so that a search can sort by its distance. */
@@ -182,11 +161,6 @@ sealed interface ShapeSql {
         @Override
         public String swapped(String point) {
             return labelled("ST_FlipCoordinates(" + point + ")", 4326);
-        }
-
-        @Override
-        public String isWithin(Column column, String shape, int x, int y) {
-            return boxIsWithin(column, shape, x, y, "ST_XMin(%s)", "ST_XMax(%s)", "ST_YMin(%s)", "ST_YMax(%s)");
         }
 
         @Override

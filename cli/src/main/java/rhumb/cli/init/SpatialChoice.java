@@ -24,8 +24,9 @@ import rhumb.spi.profile.DatabaseProfile;
  *
  * @param expression in SQL; none where the column is left out
  * @param sentences what was decided; none where there is nothing to decide
+ * @param hasStrays whether some values are off the globe, which the expression lets pass
  */
-record SpatialChoice(Optional<String> expression, List<String> sentences) {
+record SpatialChoice(Optional<String> expression, List<String> sentences, boolean hasStrays) {
     private static final long WGS84 = SpatialReferences.WGS84;
 
     /** The values are known for a column whose declaration leaves them in doubt. */
@@ -66,8 +67,9 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
                     Optional.of(name),
                     column.srid().isPresent()
                             ? List.of()
-                            : List.of(found
-                                    + ", so it is sent as it is. A later value of another SRID will be refused."));
+                            : List.of(
+                                    found + ", so it is sent as it is. A later value of another SRID will be refused."),
+                    false);
         }
         String shape = flat ? sql.operand(column) : "ST_Force2D(" + sql.operand(column) + ")";
         List<String> sentences = sentences(found, srids, unlabelled, labelled);
@@ -76,13 +78,14 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
         }
         return new SpatialChoice(
                 Optional.of(sql.ofKind(column, expression(column, shape, srids, unlabelled, labelled, sql))),
-                sentences);
+                sentences,
+                unlabelled.strays().count() + labelled.strays().count() > 0);
     }
 
     private static String expression(
             Column column, String shape, Set<Long> srids, Degrees unlabelled, Degrees labelled, ShapeSql sql) {
-        String zero = unlabelled.expression(column, shape, sql.labelled(shape, WGS84), sql);
-        String own = labelled.expression(column, shape, shape, sql);
+        String zero = unlabelled.expression(shape, sql.labelled(shape, WGS84), sql);
+        String own = labelled.expression(shape, shape, sql);
         String converted = "ST_Transform(" + shape + ", " + WGS84 + ")";
         if (column.srid().isPresent()) {
             return srids.contains(0L) ? zero : srids.contains(WGS84) ? own : converted;
@@ -131,7 +134,8 @@ record SpatialChoice(Optional<String> expression, List<String> sentences) {
                 List.of(
                         reason,
                         "If it is in the EPSG system N, add to " + sql.place() + ": ST_Transform("
-                                + sql.labelled(name, "N") + ", " + WGS84 + ") AS " + name));
+                                + sql.labelled(name, "N") + ", " + WGS84 + ") AS " + name),
+                false);
     }
 
     private static String listed(Set<Long> srids) {

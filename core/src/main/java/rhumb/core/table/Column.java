@@ -66,6 +66,11 @@ public record Column(
         return new Column(name, type, false, length, scale, defaultValue, comment, options);
     }
 
+    @Internal
+    public Column orNull() {
+        return new Column(name, type, true, length, scale, defaultValue, comment, options);
+    }
+
     public Column withName(String newName) {
         return new Column(newName, type, nullable, length, scale, defaultValue, comment, options);
     }

@@ -72,7 +72,7 @@ class ConsolePageTest {
                 env { job.name = parks, job.mode = STREAMING, checkpoint.interval = 200, dead_letter.path = "%s" }
                 source { MySQL-CDC { url = "%s", username = "%s", password = ${PASSWORD}, table-names = ["%s"] } }
                 transform { Sql { query = "SELECT id, name, `<i>`, MD5(CONCAT(owner, '${SALT}')) AS owner, gate, area FROM dual WHERE id <> 9 AND name <> '${SALT}'" } }
-                sink { Elasticsearch { hosts = ["%s"], index = "%s" } }
+                sink { OpenSearch { hosts = ["%s"], index = "%s" } }
                 """.formatted(folder.resolve("letters"), user.url(), user.user(), parks, search.url(), index));
         secrets.forEach(job::withEnvironment);
 
@@ -203,7 +203,7 @@ class ConsolePageTest {
     }
 
     private void showsTheJob() {
-        assertThat(browser.texts(".step strong")).containsExactly("MySQL-CDC", "Sql", "Elasticsearch");
+        assertThat(browser.texts(".step strong")).containsExactly("MySQL-CDC", "Sql", "OpenSearch");
         assertThat(browser.evaluate("document.querySelector('.heads').getAttribute('d')")
                         .asText())
                 .matches("(M[^M]+){2}");

@@ -40,8 +40,8 @@ class FirstRunTest {
         fill(db, "ST_GeomFromText(wkt)");
         Rhumb job = follow(db, db.newSyncUser(), "MYSQL_PASSWORD");
 
-        assertClean(job.startCommand("rebuild", "--until-caught-up").awaitEnd());
-        assertOnTheMap(prefix + "shops", 595);
+        assertOnlyStrays(job.startCommand("rebuild", "--until-caught-up").awaitEnd());
+        assertOnTheMap(prefix + "shops", 594);
     }
 
     @Test
@@ -69,14 +69,19 @@ class FirstRunTest {
         assertThat(job.file())
                 .content()
                 .contains("off the globe in 6 rows (id=7; id=80; id=81; id=300; id=599; id=600)");
-        assertClean(job.runUntilCaughtUp());
+        assertOnlyStrays(job.runUntilCaughtUp());
         assertOnTheMap(prefix + "shops", 594);
+        TYPOS.keySet()
+                .forEach(id -> assertThat(job.state().resolve("flink.log"))
+                        .content()
+                        .containsPattern("\"spot\" of .*id=" + id + "\\b.* is off the globe"));
 
         db.execute(
                 "ALTER TABLE shops ADD stars INT",
                 "ALTER TABLE shops ADD pwd_old TEXT",
                 "UPDATE shops SET stars = 5, pwd_old = 'hunter2', spot = ST_GeomFromText('POINT(10.75 59.9)') WHERE id = 7");
-        assertClean(job.runUntilCaughtUp());
+        // The row's old spot was a stray too, and is no loss.
+        assertThat(warnings(job.runUntilCaughtUp())).singleElement().asString().contains("\"pin\"", "id=7");
         assertThat(search.ids(prefix + "shops", near("spot"))).hasSize(595).contains("7");
         assertThat(search.ids(prefix + "shops", "{\"term\": {\"stars\": 5}}")).containsExactly("7");
         assertOnTheMap(prefix + "shops", 595);
@@ -85,8 +90,17 @@ class FirstRunTest {
         assertThat(search.exists(prefix + "sessions")).isFalse();
 
         // A document gets the same choices, in the database's own SQL.
-        assertClean(init(user, variable, prefix + "whole-", "--document=shops").runUntilCaughtUp());
+        Rhumb whole = init(user, variable, prefix + "whole-", "--document=shops");
+        assertOnlyStrays(whole.runUntilCaughtUp());
         assertOnTheMap(prefix + "whole-shops", 595);
+
+        db.execute("UPDATE shops SET spot = ST_GeomFromText('POINT(10.7 599)') WHERE id = 20");
+        for (Rhumb each : List.of(job, whole)) {
+            assertThat(warnings(each.runUntilCaughtUp()))
+                    .anySatisfy(warning -> assertThat(warning).contains("\"spot\"", "shops", "id=20", "(1 so far)"));
+        }
+        assertOnTheMap(prefix + "shops", 594);
+        assertOnTheMap(prefix + "whole-shops", 594);
         return job;
     }
 
@@ -126,7 +140,19 @@ class FirstRunTest {
         return "{\"geo_distance\": {\"distance\": \"50km\", \"" + field + "\": [10.5, 59.9]}}";
     }
 
-    private static void assertClean(Result run) {
-        assertThat(run.assertDone().err()).doesNotContainIgnoringCase("warning");
+    /** Three of each column's strays are named, and the area has only one. */
+    private static void assertOnlyStrays(Result run) {
+        assertThat(warnings(run))
+                .hasSize(7)
+                .allSatisfy(warning -> assertThat(warning).contains("is off the globe, so it is sent as NULL"))
+                .anySatisfy(warning -> assertThat(warning).contains("\"area\"", "id=9"));
+    }
+
+    private static List<String> warnings(Result run) {
+        return run.assertDone()
+                .err()
+                .lines()
+                .filter(line -> line.contains("warning"))
+                .toList();
     }
 }

@@ -140,6 +140,48 @@ class InitDocumentTest {
     }
 
     @Test
+    void aPartThatGainsASecretOrAStrayUnderARunningJobSendsNeither() {
+        MySqlClient db = TestServers.mysql().newDatabase();
+        db.execute(
+                "CREATE TABLE brands (id INT PRIMARY KEY, name TEXT)",
+                "CREATE TABLE makers (id INT PRIMARY KEY, name TEXT)",
+                "CREATE TABLE products (id INT PRIMARY KEY, brand_id INT, FOREIGN KEY (brand_id) REFERENCES brands (id))",
+                "CREATE TABLE offers (id INT PRIMARY KEY, product_id INT, maker_id INT, spot POINT SRID 0,"
+                        + " FOREIGN KEY (product_id) REFERENCES products (id), FOREIGN KEY (maker_id) REFERENCES makers (id))",
+                "INSERT INTO brands VALUES (1, 'a')",
+                "INSERT INTO makers VALUES (1, 'm')",
+                "INSERT INTO products VALUES (1, 1), (2, NULL)",
+                "INSERT INTO offers VALUES (1, 1, 1, POINT(35, 139)), (2, 2, NULL, POINT(350, 139)), (3, 1, 1, POINT(35, 139)),"
+                        + " (4, 1, 1, POINT(35, 139)), (5, 1, 1, POINT(35, 139)), (6, 1, 1, POINT(35, 139))");
+        Rhumb job = init(db, "--document", "products");
+        String index = prefix + "products";
+        try (Running running = job.start()) {
+            Await.eventually(
+                    "the first load is there",
+                    () -> assertThat(
+                                    search.exists(index)
+                                            ? search.documents(index).size()
+                                            : 0)
+                            .isEqualTo(2));
+            db.execute(
+                    "ALTER TABLE brands ADD api_token VARCHAR(9) DEFAULT 'hunter2', ADD motto VARCHAR(9) DEFAULT 'onward'",
+                    "ALTER TABLE makers ADD password VARCHAR(9) DEFAULT 'hunter2'",
+                    "UPDATE makers SET name = 'renamed'",
+                    "UPDATE offers SET spot = POINT(100, 10) WHERE id = 1");
+            Await.eventually("the changes are there", () -> {
+                JsonNode product = search.document(index, "1").orElseThrow();
+                assertThat(product.toString()).contains("onward", "renamed");
+                assertThat(product.findValuesAsText("lon")).hasSize(4).containsOnly("139.0");
+            });
+            assertThat(search.documents(index).toString() + search.mapping(index))
+                    .doesNotContain("hunter2", "api_token", "password");
+            assertThat(running.stop().assertDone().err())
+                    .containsPattern("\"offers.spot\" of .*products.*id=1.* is off the globe");
+        }
+        job.startCommand("verify").awaitEnd().assertDone();
+    }
+
+    @Test
     void aProgramHearsOfAMissingIndexWithTheStatementThatMendsIt() throws IOException {
         MySqlClient db = TestServers.mysql().newDatabase();
         db.execute("CREATE TABLE a (id INT PRIMARY KEY)", "CREATE TABLE b (id INT PRIMARY KEY, a_id INT)");

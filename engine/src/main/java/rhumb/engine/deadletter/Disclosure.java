@@ -16,7 +16,7 @@ import rhumb.spi.error.RowException;
  * What a dead letter or a message may show of a row that fails on its way: its key, and the columns whose values a sink
  * would have got. The others are dropped, hashed or masked on purpose, for all that anyone knows.
  *
- * @param shown those columns by table; empty where a sink gets the rows as they are
+ * @param shown the {@link #entry} of each such column, by table; empty where a sink gets the rows as they are
  */
 public record Disclosure(Map<TableId, Set<String>> shown) implements Serializable {
     /** For the rows that a sink gets. */
@@ -30,7 +30,18 @@ public record Disclosure(Map<TableId, Set<String>> shown) implements Serializabl
 
     public boolean reachesSink(CatalogTable table, String column) {
         Set<String> columns = shown.get(table.id());
-        return columns == null ? shown.isEmpty() : columns.contains(column);
+        return columns == null ? shown.isEmpty() : columns.contains(entry(column, table, column));
+    }
+
+    /**
+     * Stands for a column with that name and the type of the table's. A nested one is told by its type too, since a
+     * field that it gains later may be one that no sink gets.
+     */
+    public static String entry(String name, CatalogTable table, String column) {
+        return table.column(column)
+                .filter(found -> !found.fields().isEmpty())
+                .map(nested -> name + "\0" + nested.type())
+                .orElse(name);
     }
 
     /** In the table's order. A column that is newer than the plan is shown only where no transform follows. */

@@ -50,7 +50,11 @@ public final class Disclosures {
                     table.id(),
                     table.columnNames().stream()
                             .filter(column -> after.reachesSink(table, column))
-                            .flatMap(column -> planned.transform().reveals(table.id(), column).stream())
+                            .flatMap(column -> planned
+                                    .transform()
+                                    .reveals(table.id(), column)
+                                    .map(input -> Disclosure.entry(input, table, column))
+                                    .stream())
                             .collect(Collectors.toSet()));
         }
         return new Disclosure(inputs);

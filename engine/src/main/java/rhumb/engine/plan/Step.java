@@ -9,9 +9,10 @@ import rhumb.spi.option.Options;
 /**
  * What every step of a plan has.
  *
+ * @param writtenAs the name or alias of the connector that the job file uses
  * @param label tells the step from others of its role and connector: its {@code plugin_output}, or else its number
  */
-public record Step(String role, String connector, String label, Options options, int parallelism) {
+public record Step(String role, String connector, String writtenAs, String label, Options options, int parallelism) {
     /** {@code MySQL-CDC[1]}. */
     public String name() {
         return connector + "[" + label + "]";
@@ -27,7 +28,7 @@ public record Step(String role, String connector, String label, Options options,
     }
 
     Step inOneSubtask() {
-        return new Step(role, connector, label, options, 1);
+        return new Step(role, connector, writtenAs, label, options, 1);
     }
 
     /** Calls the step's connector, and places what it refuses at the step's line. */

@@ -44,7 +44,8 @@ final class Wiring {
     private record Pending(Location location, List<String> inputs, Runnable wire) {}
 
     /** A block with no factory has a fault, and only the options that tie it to other steps. */
-    private record Checked(String role, String name, Optional<? extends Factory> factory, Options options) {}
+    private record Checked(
+            String role, String name, String writtenAs, Optional<? extends Factory> factory, Options options) {}
 
     private final Options env;
     private final Faults faults;
@@ -99,20 +100,29 @@ final class Wiring {
     private Checked check(StepBlock block, Connectors<?> connectors, OptionSet common) {
         Optional<Factory> factory = faults.attempt(() -> connectors.find(block));
         String name = factory.map(Factory::name).orElse(block.connector());
+        String writtenAs = factory.stream()
+                .flatMap(found -> found.aliases().stream())
+                .filter(block.connector().strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElse(name);
         Optional<Options> options = factory.flatMap(found -> faults.salvage(
                 Options.class,
                 () -> Options.of(name, block.block(), found.options().plus(common))));
         return options.isPresent()
-                ? new Checked(connectors.role(), name, factory, options.get())
+                ? new Checked(connectors.role(), name, writtenAs, factory, options.get())
                 : new Checked(
-                        connectors.role(), name, Optional.empty(), LenientOptions.only(common, name, block.block()));
+                        connectors.role(),
+                        name,
+                        writtenAs,
+                        Optional.empty(),
+                        LenientOptions.only(common, name, block.block()));
     }
 
     private void add(Checked block) {
         int number = seen.merge(block.role() + " " + block.name(), 1, Integer::sum);
         boolean isSink = block.role().equals(SINK);
         Optional<String> label = isSink ? Optional.empty() : block.options().find(StepOptions.OUTPUT);
-        Step step = step(block.role(), block.name(), label.orElse("#" + number), block.options());
+        Step step = step(block.role(), block.name(), block.writtenAs(), label.orElse("#" + number), block.options());
         List<Step> inputs = new ArrayList<>();
         boolean found = block.role().equals(SOURCE) || faults.run(() -> inputs.addAll(outputs.readInputsOf(step)));
         allInputsFound &= found;
@@ -168,7 +178,7 @@ final class Wiring {
 
     private void addUnwiredLookup(StepBlock block) {
         Options options = LenientOptions.only(StepOptions.SOURCE, JobFile.LOOKUPS, block.block());
-        Step step = step(LOOKUP, JobFile.LOOKUPS, block.connector(), options);
+        Step step = step(LOOKUP, JobFile.LOOKUPS, JobFile.LOOKUPS, block.connector(), options);
         addOutput(options.find(StepOptions.OUTPUT).orElse(block.connector()), step);
         unwired.add(step);
         allInputsFound = false;
@@ -181,7 +191,7 @@ final class Wiring {
         if (lookups().stream().anyMatch(other -> other.label().equals(uid))) {
             throw options.refusal(LookupOptions.UID, "two lookups have the uid \"" + uid + "\".\n  Give each its own.");
         }
-        Step step = step(LOOKUP, JobFile.LOOKUPS, uid, options);
+        Step step = step(LOOKUP, JobFile.LOOKUPS, JobFile.LOOKUPS, uid, options);
         Step facts = outputs.read(options.get(LookupOptions.FACT_INPUT), step, LookupOptions.FACT_INPUT);
         Step dimension = outputs.read(options.get(LookupOptions.DIMENSION_INPUT), step, LookupOptions.DIMENSION_INPUT);
         Step origin = beforeTransforms(dimension, step);
@@ -226,10 +236,11 @@ final class Wiring {
         }
     }
 
-    private Step step(String role, String connector, String label, Options options) {
+    private Step step(String role, String connector, String writtenAs, String label, Options options) {
         return new Step(
                 role,
                 connector,
+                writtenAs,
                 label,
                 options,
                 options.find(StepOptions.PARALLELISM).orElse(env.get(EnvOptions.PARALLELISM)));

@@ -1,9 +1,12 @@
 package rhumb.sql.transform;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import rhumb.core.table.CatalogTable;
+import rhumb.core.table.Column;
 import rhumb.spi.TableTransform;
 import rhumb.spi.TableTransformFactory;
 import rhumb.spi.TransformTableFactoryContext;
@@ -23,7 +26,7 @@ public final class FilterFactory implements TableTransformFactory {
     private static final Option<Boolean> SECRETS = Option.of(
                     "exclude_secrets",
                     OptionType.BOOLEAN,
-                    "Also leaves out each column outside the key that is named like a password, secret, token or salt, even one that is added later.")
+                    "Also leaves out each column outside the key, and each nested field, that is named like a password, secret, token or salt, even one that is added later.")
             .withDefault(false);
     private static final OptionSet OWN = OptionSet.of(INCLUDE, EXCLUDE, SECRETS);
 
@@ -66,14 +69,23 @@ public final class FilterFactory implements TableTransformFactory {
                                 && !table.primaryKeyColumns().contains(name))
                         .forEach(excluded::add);
             }
-            return Selection.of(
-                    (keeps ? listed : columns)
-                            .stream()
-                                    .filter(name -> !excluded.contains(name))
-                                    .map(name -> ColumnNames.indexOf(name, columns))
-                                    .map(index -> Selection.Output.copy(table.columns(), index, columns.get(index)))
-                                    .toList(),
-                    excluded);
+            List<Selection.Output> outputs = new ArrayList<>();
+            for (String name : keeps ? listed : columns) {
+                if (!excluded.contains(name)) {
+                    int index = ColumnNames.indexOf(name, columns);
+                    Selection.Output copy = Selection.Output.copy(table.columns(), index, columns.get(index));
+                    (withoutSecrets ? withoutNestedSecrets(copy, index) : Optional.of(copy)).ifPresent(outputs::add);
+                }
+            }
+            return Selection.of(outputs, excluded);
+        }
+
+        private static Optional<Selection.Output> withoutNestedSecrets(Selection.Output copy, int index) {
+            Column column = copy.column();
+            return NestedSecrets.without(column.type())
+                    .map(left -> left.type().equals(column.type())
+                            ? copy
+                            : Selection.Output.computed(column.withType(left.type()), index, left.stripper()::strip));
         }
 
         @Override

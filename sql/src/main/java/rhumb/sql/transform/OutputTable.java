@@ -60,18 +60,7 @@ final class OutputTable {
                 throw new JobException("primary_keys needs the old value of \"" + column.name() + "\"" + lack
                         + "\n  Keep that key, or compute the new one from it alone.");
             }
-            columns.add(
-                    inKey
-                            ? column
-                            : new Column(
-                                    column.name(),
-                                    column.type(),
-                                    true,
-                                    column.length(),
-                                    column.scale(),
-                                    column.defaultValue(),
-                                    column.comment(),
-                                    column.options()));
+            columns.add(inKey ? column : column.orNull());
         }
         return output.withColumns(columns, output.keys());
     }

@@ -59,6 +59,7 @@ final class Projection {
     private final Evaluator[] columns;
     private final int[] key;
     private final int[] newlyRequired;
+    private final Losses losses = new Losses();
 
     Projection(CatalogTable input, CatalogTable output, Selection selection, WrittenQuery written, OldRows oldRows) {
         this.oldRows = oldRows;
@@ -312,7 +313,13 @@ final class Projection {
             OnFault onFault,
             @Nullable Object otherwise) {
         try {
-            return expression.evaluate(values);
+            Object value = expression.evaluate(values);
+            if (!(value instanceof Losses.Reduced reduced)) {
+                return value;
+            } else if (onFault == OnFault.FAIL) {
+                losses.tell(row, reduced);
+            }
+            return reduced.value();
         } catch (SqlException e) {
             if (onFault == OnFault.FAIL) {
                 throw refusal(row, column, e);

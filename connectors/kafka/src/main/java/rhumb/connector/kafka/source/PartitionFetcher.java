@@ -32,6 +32,7 @@ import rhumb.connector.kafka.client.KafkaErrors;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.source.OnTruncate;
 
 /**
  * Polls one subtask's partitions. It stands in for the fetcher of Flink's connector, which hides the consumer's
@@ -102,8 +103,7 @@ final class PartitionFetcher implements SplitReader<Fetched, KafkaPartitionSplit
         } catch (KafkaException e) {
             throw KafkaErrors.explain(e, "connect", subscription.cluster());
         }
-        truncations =
-                source.onTruncate() == SourceOptions.OnTruncate.APPLY ? new TruncationAligner(source, client) : null;
+        truncations = source.onTruncate() == OnTruncate.APPLY ? new TruncationAligner(source, client) : null;
     }
 
     @Override

@@ -31,6 +31,7 @@ import rhumb.spi.error.UserLog;
 import rhumb.spi.option.DeclaredSchema;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.Options;
+import rhumb.spi.source.OnTruncate;
 
 /**
  * A source whose options have been checked, against the cluster too.
@@ -92,7 +93,7 @@ record PlannedKafkaSource(SourceTableFactoryContext context, Subscription subscr
     }
 
     private boolean appliesTruncations() {
-        return context.options().get(SourceOptions.ON_TRUNCATE) == SourceOptions.OnTruncate.APPLY;
+        return context.options().get(SourceOptions.ON_TRUNCATE) == OnTruncate.APPLY;
     }
 
     private static boolean carriesChanges(TopicTable table) {

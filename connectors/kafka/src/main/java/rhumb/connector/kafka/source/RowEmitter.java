@@ -28,6 +28,7 @@ import rhumb.spi.JobMode;
 import rhumb.spi.SourceStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.source.OnTruncate;
 
 /** Turns what was fetched into rows, and moves each partition's offset with them. */
 final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Partition> {
@@ -121,11 +122,11 @@ final class RowEmitter implements RecordEmitter<Fetched, Event, RowEmitter.Parti
         ConsumerRecord<byte[], byte[]> record = truncation.record();
         String start = "cannot read " + placeOf(record) + "\n  It truncates "
                 + partition.table().table().id();
-        if (source.onTruncate() == SourceOptions.OnTruncate.IGNORE) {
+        if (source.onTruncate() == OnTruncate.IGNORE) {
             UserLog.warn(placeOf(record) + " truncates "
                     + partition.table().table().id() + ", which on_truncate = ignore leaves as it is.");
             return false;
-        } else if (source.onTruncate() == SourceOptions.OnTruncate.FAIL) {
+        } else if (source.onTruncate() == OnTruncate.FAIL) {
             if (partition.table().onBadRecord() == SourceOptions.OnBadRecord.SKIP) {
                 throw new RefusedValueException("it truncates the table, and on_truncate is fail");
             }

@@ -12,6 +12,7 @@ import rhumb.spi.option.OptionSet;
 import rhumb.spi.option.OptionType;
 import rhumb.spi.option.Options;
 import rhumb.spi.option.Setting;
+import rhumb.spi.source.OnTruncate;
 
 /** The options of the {@code Kafka} source. */
 final class SourceOptions {
@@ -31,17 +32,6 @@ final class SourceOptions {
     enum OnBadRecord {
         FAIL,
         SKIP;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
-    enum OnTruncate {
-        FAIL,
-        APPLY,
-        IGNORE;
 
         @Override
         public String toString() {

@@ -16,6 +16,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.spi.JobMode;
+import rhumb.spi.source.OnTruncate;
 
 /**
  * The Flink source. Its splits, their assignment and its saved state are those of Flink's Kafka connector.
@@ -30,7 +31,7 @@ record TopicSource(
         long discoveryMillis,
         @Nullable String commitGroup,
         boolean positions,
-        SourceOptions.OnTruncate onTruncate,
+        OnTruncate onTruncate,
         Map<String, String> topicIds)
         implements Source<Event, KafkaPartitionSplit, KafkaSourceEnumState> {
     @Override
