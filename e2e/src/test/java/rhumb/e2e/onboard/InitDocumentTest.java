@@ -182,6 +182,44 @@ class InitDocumentTest {
     }
 
     @Test
+    void aDeadLetterDoesNotShowAPartThatHasGainedASecret() {
+        MySqlClient db = TestServers.mysql().newDatabase();
+        db.execute(
+                "CREATE TABLE products (id INT PRIMARY KEY)",
+                "CREATE TABLE brands (id INT PRIMARY KEY, product_id INT, name TEXT, FOREIGN KEY (product_id) REFERENCES products (id))",
+                "CREATE TABLE makers LIKE brands",
+                "CREATE TABLE notes LIKE brands",
+                "INSERT INTO products VALUES (1)",
+                "INSERT INTO brands VALUES (1, 1, 'a')",
+                "INSERT INTO makers VALUES (1, 1, 'shown')");
+        Path letters = folder.resolve("letters.jsonl");
+        String index = prefix + "products";
+        Rhumb job = Rhumb.job(folder, """
+                env { job.mode = STREAMING, checkpoint.interval = 200, dead_letter.path = "%s" }
+                source { MySQL-CDC { %s, schema-changes.enabled = true
+                  documents { products { table = products, one {
+                    brand { table = brands }
+                    maker { table = makers, on { id = product_id } }
+                    note { table = notes, on { id = product_id } } } } } } }
+                transform { Filter { exclude_secrets = true } }
+                sink { OpenSearch { hosts = ["%s"], index = "%s" } }
+                """.formatted(letters, Rhumb.connection(db.newSyncUser()), search.url(), index));
+        try (Running running = job.start()) {
+            running.await(
+                    "the first load is there",
+                    () -> search.exists(index) && search.document(index, "1").isPresent());
+            db.execute(
+                    "ALTER TABLE brands ADD password VARCHAR(9) DEFAULT 'hunter2', ADD motto VARCHAR(9) DEFAULT 'onward'");
+            running.await(
+                    "the new field is there",
+                    () -> search.documents(index).toString().contains("onward"));
+            db.execute("INSERT INTO notes VALUES (1, 1, 'one'), (2, 1, 'one too many')");
+            running.await("the letter is written", () -> Files.exists(letters) && Files.size(letters) > 0);
+        }
+        assertThat(letters).content().contains("shown").doesNotContain("hunter2");
+    }
+
+    @Test
     void aProgramHearsOfAMissingIndexWithTheStatementThatMendsIt() throws IOException {
         MySqlClient db = TestServers.mysql().newDatabase();
         db.execute("CREATE TABLE a (id INT PRIMARY KEY)", "CREATE TABLE b (id INT PRIMARY KEY, a_id INT)");
