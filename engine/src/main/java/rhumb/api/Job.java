@@ -88,7 +88,8 @@ public final class Job {
     }
 
     /**
-     * Runs or resumes the job until its input ends, or until it has passed what its sources held at the start.
+     * Runs or resumes the job until its input ends, or until it has passed what its sources held at the start. It throws
+     * if a rebuild takes the job over first.
      *
      * @return how many rows the sources emitted
      */

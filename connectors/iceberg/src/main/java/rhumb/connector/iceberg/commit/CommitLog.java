@@ -10,7 +10,7 @@ import rhumb.connector.iceberg.resync.Claim;
 import rhumb.spi.error.JobException;
 
 /**
- * The last checkpoint that each recent run of a sink has committed to a table. It is a table property, set along with
+ * The last checkpoint that each recent run of a sink has committed to a table. It is a table property in JSON, set along with
  * the rows, so it outlives expired snapshots; and it goes by run, so a fresh start may number its checkpoints anew.
  *
  * @param runs the least recent first

@@ -17,6 +17,7 @@ import rhumb.connector.iceberg.write.Author;
 
 /**
  * The snapshots that only added rows. Another engine's file that came with one is no compaction of an author's rows.
+ * They are kept as a table property, such as {@code 4-4 9-12}.
  *
  * @param ranges of sequence numbers, from the first to the last
  */

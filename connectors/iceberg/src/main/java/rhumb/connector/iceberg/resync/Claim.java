@@ -15,7 +15,7 @@ import org.apache.iceberg.Table;
 import rhumb.connector.iceberg.write.Author;
 
 /**
- * Which of a table's rows are an author's where no file's name tells, as after a compaction. It is a table property,
+ * Which of a table's rows are an author's where no file's name tells, as after a compaction. It is a table property in JSON,
  * brought up to date by each of the author's commits, so it outlives expired snapshots.
  *
  * @param step the log of commits that the author keeps

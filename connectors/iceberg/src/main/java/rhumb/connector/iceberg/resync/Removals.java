@@ -15,7 +15,7 @@ import rhumb.connector.iceberg.write.Boundary;
 
 /** The resyncs and truncations of one transaction, and the claims that they rest on. */
 public final class Removals {
-    /** An unfinished resync's id, and the sequence number at which it began. */
+    /** Before an author's tag. It holds an unfinished resync's id, a space, and the sequence number at its start. */
     private static final String RESYNC = "rhumb.resync.v1.";
 
     private final TableName name;

@@ -22,6 +22,8 @@ import rhumb.core.table.CatalogTable;
  *
  * <p>A change is applied at once, and a crash may then replay rows from before it. So the same commit leaves a mark
  * on the table: which of its schemas has the names of those rows. The mark goes when the change's checkpoint commits.
+ * Its name ends in the fingerprint of the input before the change. It holds that schema's id, a space, and the
+ * fingerprint after the change.
  */
 public record SchemaFollower(IcebergCatalog catalog, PlannedTable plan) {
     private static final String MARK = "rhumb.replay.v1.";

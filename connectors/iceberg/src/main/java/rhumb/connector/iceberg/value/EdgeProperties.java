@@ -9,6 +9,7 @@ import rhumb.core.type.GeometryKind;
 
 /** The table properties that keep the edges which an input states. They hold no kind, since a later writer may add any. */
 public final class EdgeProperties {
+    /** Before a shape's path. It holds {@code PLANAR} or {@code SPHERICAL}, for all rows of the column. */
     private static final String PREFIX = "rhumb.edges.v1.";
 
     private EdgeProperties() {}

@@ -19,7 +19,7 @@ import rhumb.spi.resync.UnownedRows;
 /**
  * One input table of one sink of one job, as its target knows it.
  *
- * @param tag is in the name of each of its data files
+ * @param tag 16 hex digits in the name of each of its data files, {@code <uuid>-<tag>-rhumb.parquet}
  * @param step names the sink in the table's log of commits, by the job's name alone
  * @param company who else writes to the target, by the job's own account
  */

@@ -13,6 +13,7 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 
 /**
  * What puts a truncation, which is one record in one partition, in order with the records of all partitions.
+ * The header's value is this record in JSON.
  *
  * @param topicId Kafka's, since the offsets mean nothing in a copy of the topic
  * @param offsets by partition, the first that came after the truncation
