@@ -86,6 +86,10 @@ class DeliveryTest {
         }
     }
 
+    private static int changesIn(String body) {
+        return (int) body.lines().filter(line -> line.contains("\"_id\"")).count();
+    }
+
     @Test
     void aRowLeavesWithoutAFlush() {
         try (DirectSink sink = open("")) {
@@ -100,8 +104,7 @@ class DeliveryTest {
         AtomicInteger sent = new AtomicInteger();
         front.onBulk(bulk -> {
             written.await();
-            sent.addAndGet((int)
-                    bulk.body().lines().filter(line -> line.contains("\"_id\"")).count());
+            sent.addAndGet(changesIn(bulk.body()));
             return front.forward(bulk);
         });
         Random random = new Random(3);
@@ -116,6 +119,28 @@ class DeliveryTest {
         }
         assertThat(values()).isEqualTo(expected);
         assertThat(sent.get()).isBetween(600, 400 + 400 + 600);
+    }
+
+    @Test
+    void lateChangesWaitForNewerStatesThoughTheServerIsFreeAndLeaveWhenTheBacklogEnds() throws InterruptedException {
+        AtomicInteger sent = new AtomicInteger();
+        front.onBulk(bulk -> {
+            sent.addAndGet(changesIn(bulk.body()));
+            return front.forward(bulk);
+        });
+        long madeAt = System.currentTimeMillis() - 60_000;
+        Map<String, String> expected = new HashMap<>();
+        try (DirectSink sink = open("'max_batch_size': 400, 'max_concurrent_requests': 1")) {
+            for (int change = 0; change < 10_000; change++) {
+                sink.writeMadeAt(madeAt, insert(TABLE, change % 50, "v" + change));
+                expected.put("" + change % 50, "v" + change);
+                if (change % 10 == 0) {
+                    Thread.sleep(1);
+                }
+            }
+            Await.await("the last states, with no flush", () -> values().equals(expected));
+        }
+        assertThat(sent.get()).isLessThan(5_000);
     }
 
     @Test

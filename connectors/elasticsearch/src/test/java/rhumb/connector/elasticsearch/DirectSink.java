@@ -124,6 +124,10 @@ final class DirectSink implements AutoCloseable {
         return this;
     }
 
+    void writeMadeAt(long epochMillis, Event event) {
+        driver().write(0, event, epochMillis);
+    }
+
     DirectSink flush() {
         driver().checkpoint();
         return this;

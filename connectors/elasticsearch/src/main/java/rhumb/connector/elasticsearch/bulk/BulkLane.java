@@ -2,6 +2,7 @@ package rhumb.connector.elasticsearch.bulk;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.client.Waits;
 import rhumb.core.event.Row;
@@ -15,26 +16,41 @@ final class BulkLane {
     /** Lets the rows of one transaction share a request. */
     private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
+    /** Between the small requests of a steady stream. A request costs the server far more than a document does. */
+    private static final long PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
     /** Bounds the rows that are held for dead letters, which may have large columns that their documents lack. */
     private static final int ROW_BYTES_PER_BYTE = 4;
 
     private static final int BULKS_BEHIND = 4;
+
+    /** Changes that are this late already may wait as long again, for newer states of their documents. */
+    private static final long BACKLOG_MILLIS = 2000;
+
+    /** A writer that adds nothing for this long has come to the end of its backlog. */
+    private static final long PAUSE_MILLIS = 50;
 
     private final BulkSender sender;
     private final int maxBytes;
     private final BulkLimit limit;
     private final int maxItems;
     private final LastStates behind;
+    private final LongSupplier lateMillis;
     private final Thread thread;
 
     private Bulk filling = new Bulk();
     private long fillingSince;
     private long sendingSince;
+    private long lastSentNanos = System.nanoTime() - PACE_NANOS;
     private boolean sending;
     private boolean urgent;
+    private boolean gathering;
+    private boolean added;
     private boolean stopped;
 
-    BulkLane(BulkSender sender, int maxBytes, int maxItems, Consumer<Throwable> onFailure) {
+    /** @param lateMillis the age of the changes that the writer is taking */
+    BulkLane(BulkSender sender, int maxBytes, int maxItems, LongSupplier lateMillis, Consumer<Throwable> onFailure) {
+        this.lateMillis = lateMillis;
         this.sender = sender;
         this.maxBytes = maxBytes;
         limit = new BulkLimit(maxBytes);
@@ -49,8 +65,12 @@ final class BulkLane {
     /** Waits while the lane is full. Once it has stopped, nothing is added. */
     synchronized void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
         behind.see(id);
+        added = true;
         while (!stopped) {
-            if (behind.isEmpty() && fits(action, id, length)) {
+            boolean hasRoom = behind.isEmpty() && fits(action, id, length);
+            if ((gathering || !hasRoom) && behind.offer(action, id, document, length, row)) {
+                return;
+            } else if (hasRoom) {
                 filling.add(action, id, document, length, row);
                 if (filling.count() == 1) {
                     fillingSince = System.currentTimeMillis();
@@ -58,12 +78,7 @@ final class BulkLane {
                 }
                 return;
             }
-            if (!urgent) {
-                hurry();
-            }
-            if (behind.offer(action, id, document, length, row)) {
-                return;
-            }
+            hurry();
             Waits.await(this::wait);
         }
     }
@@ -82,6 +97,7 @@ final class BulkLane {
     /** Sends what is waiting without lingering. */
     synchronized void hurry() {
         urgent = filling.count() > 0;
+        added = false;
         notifyAll();
     }
 
@@ -124,32 +140,50 @@ final class BulkLane {
         while (!stopped && filling.count() == 0) {
             wait();
         }
-        long deadline = System.nanoTime() + LINGER_NANOS;
-        for (long left = LINGER_NANOS; !urgent && left > 0; left = deadline - System.nanoTime()) {
+        long now = System.nanoTime();
+        long deadline = now + Math.max(LINGER_NANOS, lastSentNanos + PACE_NANOS - now);
+        for (long left = deadline - now; !urgent && behind.isEmpty() && left > 0; left = deadline - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
+        gather();
         if (stopped) {
             throw new InterruptedException();
         }
+        refill();
         Bulk full = filling;
         filling = empty;
         sending = true;
         sendingSince = fillingSince;
+        lastSentNanos = System.nanoTime();
         refill();
-        urgent = !behind.isEmpty();
+        urgent = false;
         notifyAll();
         return full;
+    }
+
+    /** In a backlog whose ids recur, what is sent now would soon be sent again. */
+    private void gather() throws InterruptedException {
+        gathering = true;
+        while (!urgent
+                && added
+                && behind.idsRecur()
+                && lateMillis.getAsLong() > BACKLOG_MILLIS
+                && System.currentTimeMillis() - fillingSince < BACKLOG_MILLIS) {
+            added = false;
+            wait(PAUSE_MILLIS);
+        }
+        gathering = false;
     }
 
     /** So nothing waits behind an empty bulk. */
     private void refill() {
         for (; !behind.isEmpty(); behind.removeOldest()) {
             LastStates.Change change = behind.oldest();
-            if (!fits(change.action, change.id, change.document.length)) {
+            if (!fits(change.action, change.id, change.length)) {
                 return;
             }
             fillingSince = filling.count() == 0 ? change.since : fillingSince;
-            filling.add(change.action, change.id, change.document, change.document.length, change.row);
+            filling.add(change.action, change.id, change.document, change.length, change.row);
         }
     }
 }

@@ -1,6 +1,7 @@
 package rhumb.connector.elasticsearch.bulk;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ArrayUtils;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.connector.elasticsearch.client.ElasticsearchClient;
 import rhumb.core.event.Row;
 import rhumb.core.json.JsonBuffer;
+import rhumb.spi.Backlog;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.letters.LetterWriter;
 import rhumb.spi.option.Option;
@@ -40,6 +42,7 @@ public final class BulkPipeline implements AutoCloseable {
     private final BulkLane[] lanes;
     private final Consumer<RuntimeException> onFailure;
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+    private final AtomicLong changedAt = new AtomicLong(Long.MAX_VALUE);
     private volatile boolean closed;
 
     /** For work outside a running job. */
@@ -66,8 +69,14 @@ public final class BulkPipeline implements AutoCloseable {
                     new BulkSender(client, versions, letters),
                     options.get(MAX_BATCH_BYTES),
                     options.find(MAX_BATCH_SIZE).orElse(Integer.MAX_VALUE),
+                    () -> System.currentTimeMillis() - changedAt.get(),
                     this::fail);
         }
+    }
+
+    /** When the source made the changes that follow, if it says. That tells a backlog from a stream that keeps up. */
+    public void changedAt(@Nullable Long epochMillis) {
+        changedAt.lazySet(epochMillis == null || epochMillis == Backlog.NO_TIME ? Long.MAX_VALUE : epochMillis);
     }
 
     /** Replaces the whole document. The buffer is free again on return. Without its row, a refusal is a failure. */

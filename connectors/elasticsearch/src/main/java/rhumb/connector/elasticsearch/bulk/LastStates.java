@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 
 /**
- * The changes that wait behind a lane's full bulk, where a document's newer state takes the place of its older one. They wait
+ * The changes that wait behind a lane's next bulk, where a document's newer state takes the place of its older one. They wait
  * here only while ids recur: for other rows a longer queue would just hold later changes up.
  */
 final class LastStates {
@@ -28,6 +28,7 @@ final class LastStates {
         final long since = System.currentTimeMillis();
         ActionLine action;
         byte[] document;
+        int length;
 
         @Nullable
         Row row;
@@ -36,6 +37,7 @@ final class LastStates {
             this.action = action;
             this.id = id;
             this.document = document;
+            length = document.length;
             this.row = row;
         }
 
@@ -66,16 +68,23 @@ final class LastStates {
         recentHashes[slot] = hash;
     }
 
+    boolean idsRecur() {
+        return credit >= MOST_CREDIT / 2;
+    }
+
     /** False if the change has to wait for room. The document is copied. */
     boolean offer(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
-        if (credit < MOST_CREDIT / 2 || bytes + length > mostBytes) {
+        if (!idsRecur() || bytes + length > mostBytes) {
             return false;
         }
         Change last = lastOfId.get(id);
         if (last != null && replaces(action, last.action)) {
             bytes -= last.bytes();
             last.action = action;
-            last.document = Arrays.copyOf(document, length);
+            // A new array for each state would live just long enough to be the collector's work.
+            last.document = length <= last.document.length ? last.document : new byte[length];
+            last.length = length;
+            System.arraycopy(document, 0, last.document, 0, length);
             last.row = row;
         } else {
             last = new Change(action, id, Arrays.copyOf(document, length), row);

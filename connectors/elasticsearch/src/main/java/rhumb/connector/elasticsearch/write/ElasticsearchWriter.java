@@ -91,7 +91,9 @@ final class ElasticsearchWriter implements StatefulSinkWriter<Event, Void> {
 
     @Override
     public void write(Event event, Context context) throws IOException, InterruptedException {
-        status.writing(context.timestamp());
+        Long changedAt = context.timestamp();
+        status.writing(changedAt);
+        pipeline.changedAt(changedAt);
         if (event instanceof Resync resync) {
             follow(resync);
         } else {
