@@ -78,7 +78,8 @@ final class JobWatch {
                 return new End(Phase.STOPPED, lastReport.rows(), Map.of());
             }
             publish(now.status(), report);
-            Thread.sleep(job.pollInterval(lastReport.rows()).toMillis());
+            boolean stopping = savepoint != null && !savepoint.isCompletedExceptionally();
+            Thread.sleep(job.pollInterval(lastReport.rows(), stopping).toMillis());
         }
         return end(job.result());
     }

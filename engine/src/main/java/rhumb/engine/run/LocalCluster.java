@@ -58,6 +58,8 @@ final class LocalCluster implements FlinkHost {
         settings.put("jobmanager.execution.failover-strategy", "full");
         // Both ends are this process: a silence is a suspended machine, not a lost peer.
         settings.put("heartbeat.timeout", "30 d");
+        // Flink would wait for more jobs before it hands out slots.
+        settings.put("slotmanager.requirement-check.delay", "0 ms");
         if (graph.getVerticesSortedTopologicallyFromSources().stream().allMatch(JobVertex::isInputVertex)) {
             // No row leaves its task, and Flink would still clear 64 MiB of buffers.
             settings.put("taskmanager.memory.network.max", "1 mb");
@@ -72,10 +74,11 @@ final class LocalCluster implements FlinkHost {
         return new MiniClusterClient(flink.getConfiguration(), flink);
     }
 
-    /** A start waits on several looks, and so does a short job's end. After that they would only take CPU from the rows. */
+    /** A start waits on several looks, and so does the end. In between they would only take CPU from the rows. */
     @Override
-    public Duration pollInterval(long rowsRead) {
-        return Duration.ofMillis(System.nanoTime() - startedAt < EAGER_NANOS && rowsRead < FEW_ROWS ? 20 : 100);
+    public Duration pollInterval(long rowsRead, boolean stopping) {
+        boolean starting = System.nanoTime() - startedAt < EAGER_NANOS && rowsRead < FEW_ROWS;
+        return Duration.ofMillis(starting || stopping ? 10 : 100);
     }
 
     @Override

@@ -79,7 +79,7 @@ final class RemoteCluster implements FlinkHost {
     }
 
     @Override
-    public Duration pollInterval(long rowsRead) {
+    public Duration pollInterval(long rowsRead, boolean stopping) {
         return Duration.ofMillis(250);
     }
 
