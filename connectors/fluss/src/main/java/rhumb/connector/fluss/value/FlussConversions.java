@@ -1,5 +1,6 @@
 package rhumb.connector.fluss.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static rhumb.core.number.ExactNumbers.doesNotFit;
 
 import java.math.BigDecimal;
@@ -69,7 +70,7 @@ public final class FlussConversions {
         Conversion conversion = column.type() == BasicType.NULL
                 ? common
                 : switch (to.getTypeRoot()) {
-                    case STRING -> common.then(Fit.SAME, text -> BinaryString.fromString((String) text));
+                    case STRING -> common.then(Fit.SAME, text -> utf8((String) text));
                     case CHAR -> characters(common, column, to);
                     case BINARY -> fixedBytes(common, to);
                     case DECIMAL -> {
@@ -101,7 +102,7 @@ public final class FlussConversions {
             if (text.length() > most && text.codePointCount(0, text.length()) > most) {
                 throw doesNotFit(value, to);
             }
-            return BinaryString.fromString(text);
+            return utf8(text);
         });
     }
 
@@ -129,6 +130,11 @@ public final class FlussConversions {
     }
 
     /** Fluss's log keeps a timestamp as a 64-bit count of micro- or nanoseconds. */
+    /** Fluss's own encoder goes character by character, which was a tenth of a writer's time. */
+    private static BinaryString utf8(String text) {
+        return BinaryString.fromBytes(text.getBytes(UTF_8));
+    }
+
     private static Conversion timestamp(Conversion common, Column column, DataType to) {
         int digits = DataTypeChecks.getPrecision(to);
         int step = nanosOfLastDigit(digits);
