@@ -49,10 +49,16 @@ public record Bench(int rounds, Path folder) {
         results.forEach((name, own) -> {
             Spread rate = Spread.of(own, Measurement::rowsPerSecond);
             rates.put(name, rate);
+            String slower = Report.ratio(rates.values().iterator().next().median(), rate.median());
+            if (own.get(0).processCpuNanos() == 0) {
+                // Timed from outside.
+                Report.row(name, rate.text(0), slower, "", "", "");
+                return;
+            }
             Report.row(
                     name,
                     rate.text(0),
-                    Report.ratio(rates.values().iterator().next().median(), rate.median()),
+                    slower,
                     Spread.of(own, run -> (double) run.cpuNanos() / run.rows()).text(0),
                     Spread.of(own, run -> run.processCpuNanos() / 1e9).text(1),
                     Spread.of(own, run -> run.peakKilobytes() / 1024.0).text(0));

@@ -20,6 +20,27 @@ public final class CdcPeers {
                 "io.debezium:debezium-storage-file:" + DEBEZIUM);
     }
 
+    /** Flink's sink for OpenSearch has no release for Flink 2, so this is the last Flink CDC that runs on 1.20. */
+    public static List<Path> flinkCdcWithOpenSearch() {
+        Stream<String> flink = Stream.of(
+                        "clients",
+                        "connector-base",
+                        "json",
+                        "table-api-java-bridge",
+                        "table-planner-loader",
+                        "table-runtime")
+                .map(module -> "org.apache.flink:flink-" + module + ":1.20.3");
+        List<Path> classPath = new ArrayList<>(PeerJars.withDependencies(
+                "peer-flink-1.20.3-opensearch2-2.0.0",
+                Stream.concat(flink, Stream.of("org.apache.flink:flink-connector-opensearch2:2.0.0-1.19"))
+                        .toArray(String[]::new)));
+        classPath.addAll(PeerJars.alone(
+                "peer-flink-cdc-sql-mysql-3.5.0",
+                "org.apache.flink:flink-sql-connector-mysql-cdc:3.5.0",
+                "com.mysql:mysql-connector-j:8.0.33"));
+        return classPath;
+    }
+
     /** With more of Flink's modules, if any are named. */
     public static List<Path> flinkCdc(String database, String... more) {
         String group = "org.apache.flink:";

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
@@ -35,12 +33,6 @@ public final class CountSinkFactory implements TableSinkFactory {
                     OptionType.TEXTS,
                     "The integer columns of the checksum. A row that comes adds them, and a row that goes takes them away. With none, each row adds its checksum as a document.")
             .withDefault(List.of());
-    private static final Option<Boolean> UNTIL_ACKNOWLEDGED = Option.of(
-                    "until_acknowledged",
-                    OptionType.BOOLEAN,
-                    "Whether the clock runs until the checkpoint after the last row, and so until another sink's target has acknowledged it.")
-            .withDefault(false);
-
     private static final Option<Boolean> FROM_START = Option.of(
                     "from_start",
                     OptionType.BOOLEAN,
@@ -69,7 +61,7 @@ public final class CountSinkFactory implements TableSinkFactory {
 
     @Override
     public OptionSet options() {
-        return OptionSet.of(ROWS, SUM, UNTIL_ACKNOWLEDGED, FROM_START, AFTER);
+        return OptionSet.of(ROWS, SUM, FROM_START, AFTER);
     }
 
     @Override
@@ -88,16 +80,10 @@ public final class CountSinkFactory implements TableSinkFactory {
         Meter meter = new Meter(options.get(ROWS));
         METER.set(meter);
         Runtime.getRuntime().addShutdownHook(new Thread(meter::print));
-        return new CountSink(
-                context.tables().get(0),
-                options.get(SUM),
-                options.get(UNTIL_ACKNOWLEDGED),
-                options.get(FROM_START),
-                options.get(AFTER));
+        return new CountSink(context.tables().get(0), options.get(SUM), options.get(FROM_START), options.get(AFTER));
     }
 
-    private record CountSink(
-            CatalogTable table, List<String> summed, boolean untilAcknowledged, boolean fromStart, long after)
+    private record CountSink(CatalogTable table, List<String> summed, boolean fromStart, long after)
             implements TableSink, Sink<Event> {
         @Override
         public Delivery delivery() {
@@ -117,10 +103,7 @@ public final class CountSinkFactory implements TableSinkFactory {
             if (after > 0) {
                 return new WarmWriter(requireNonNull(METER.get()), after);
             }
-            return new Writer(
-                    requireNonNull(METER.get()),
-                    table.indexesOf(summed),
-                    untilAcknowledged ? context.getMailboxExecutor() : null);
+            return new Writer(requireNonNull(METER.get()), table.indexesOf(summed));
         }
     }
 
@@ -155,10 +138,7 @@ public final class CountSinkFactory implements TableSinkFactory {
         private final Meter meter;
         private final int[] summed;
 
-        private @Nullable MailboxExecutor afterCheckpoint;
-
-        Writer(Meter meter, int[] summed, @Nullable MailboxExecutor afterCheckpoint) {
-            this.afterCheckpoint = afterCheckpoint;
+        Writer(Meter meter, int[] summed) {
             this.meter = meter;
             this.summed = summed;
         }
@@ -187,13 +167,7 @@ public final class CountSinkFactory implements TableSinkFactory {
         }
 
         @Override
-        public void flush(boolean endOfInput) {
-            if (afterCheckpoint != null && meter.hasCountedAll()) {
-                // The other sinks flush in this same thread, perhaps after this one, and before any mail.
-                afterCheckpoint.execute(meter::stopClock, "stop the clock");
-                afterCheckpoint = null;
-            }
-        }
+        public void flush(boolean endOfInput) {}
 
         @Override
         public void close() {}

@@ -47,7 +47,12 @@ public record Measurement(
         return this;
     }
 
-    double rowsPerSecond() {
+    /** With the result as it was found afterwards. */
+    public Measurement of(long foundRows, long foundChecksum) {
+        return new Measurement(foundRows, foundChecksum, nanos, cpuNanos, processCpuNanos, peakKilobytes);
+    }
+
+    public double rowsPerSecond() {
         return rows * 1e9 / nanos;
     }
 }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 /** Counts rows inside a contestant's process. It needs only the JDK, so that it runs on any peer's class path. */
 public final class Meter {
     private final long expectedRows;
+    private final ProcessHandle process;
     private long rows;
     private long checksum;
     private long firstNanos;
@@ -17,7 +18,13 @@ public final class Meter {
 
     /** The clock runs from the first row to the expected last one. */
     public Meter(long expectedRows) {
+        this(expectedRows, ProcessHandle.current());
+    }
+
+    /** For a contestant that is watched from outside. */
+    public Meter(long expectedRows, ProcessHandle process) {
         this.expectedRows = expectedRows;
+        this.process = process;
     }
 
     /** Counts a row, and says whether it was the last. */
@@ -73,12 +80,12 @@ public final class Meter {
         System.out.println("\n" + measurement().line());
     }
 
-    private static long cpuNanos() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    private long cpuNanos() {
+        return process.info().totalCpuDuration().orElseThrow().toNanos();
     }
 
-    private static long peakKilobytes() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
+    private long peakKilobytes() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
             return lines.filter(line -> line.startsWith("VmHWM:"))
                     .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                     .sum();

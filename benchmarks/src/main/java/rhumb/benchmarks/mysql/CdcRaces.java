@@ -8,6 +8,8 @@ import org.apache.commons.io.file.PathUtils;
 import rhumb.benchmarks.Bench;
 import rhumb.benchmarks.CdcPeers;
 import rhumb.benchmarks.Contestant;
+import rhumb.benchmarks.Launcher;
+import rhumb.benchmarks.Measurement;
 import rhumb.benchmarks.Report;
 import rhumb.benchmarks.Spread;
 import rhumb.benchmarks.peers.BareBinlog;
@@ -23,6 +25,8 @@ final class CdcRaces {
 
     /** The changes that follow a position, and what they add to the checksum. */
     record Backlog(Database.Position start, long checksum) {}
+
+    private static final String LATEST = "startup.mode = latest";
 
     private final Bench bench;
     private final Database database;
@@ -42,16 +46,18 @@ final class CdcRaces {
                 others,
                 new Contestant("Rhumb", () -> bench.rhumb(job).checked(workload.rows(), checksum)),
                 snapshotBy("Connector/J alone", reading -> bare(BareSnapshot.class, reading)),
+                wholeRun(workload.rows(), "", bench.newFolder()),
                 snapshotBy("Debezium", CdcRaces::debezium),
                 snapshotBy("Flink CDC", CdcRaces::flinkCdc));
     }
 
     /** Rhumb and Debezium resume from where they stopped before the changes. The others are told the position. */
     Map<String, Spread> binlog(Contestant... others) throws Exception {
-        String job =
-                database.job(workload.table(), "startup.mode = latest", Database.countSink(workload.changes(), ""));
+        String job = database.job(workload.table(), LATEST, Database.countSink(workload.changes(), ""));
         Path rhumbs = bench.newFolder();
         bench.rhumb(job, rhumbs);
+        Path asserts = bench.newFolder();
+        Launcher.seconds(assertRows(0, LATEST, asserts), asserts);
         Reading idle = reading(0, database.binlogEnd());
         if (Bench.WITH_CDC_PEERS) {
             bench.measure(debezium(idle));
@@ -65,6 +71,7 @@ final class CdcRaces {
                         () -> bench.rhumb(job, copy(rhumbs, bench.newFolder()))
                                 .checked(workload.changes(), backlog.checksum())),
                 binlogBy("The binlog library alone", backlog, reading -> bare(BareBinlog.class, reading)),
+                wholeRun(workload.changes(), LATEST, asserts),
                 binlogBy("Debezium", backlog, reading -> {
                     copy(idle.folder(), reading.folder());
                     return debezium(reading);
@@ -82,9 +89,7 @@ final class CdcRaces {
     Contestant snapshotBy(String name, Peer peer) {
         long checksum = database.checksum(workload.table());
         return new Contestant(
-                name,
-                () -> bench.measure(peer.command(reading(workload.rows(), new Database.Position("", 0))))
-                        .checked(workload.rows(), checksum));
+                name, () -> bench.measure(peer.command(snapshotReading())).checked(workload.rows(), checksum));
     }
 
     Contestant binlogBy(String name, Backlog backlog, Peer peer) {
@@ -94,13 +99,34 @@ final class CdcRaces {
                         .checked(workload.changes(), backlog.checksum()));
     }
 
-    /** Rhumb and the bare driver are the first two. */
+    /** From the launch to the exit, less the same for a run that then has nothing to do. Its sink checks the count. */
+    private Contestant wholeRun(int rows, String sourceOptions, Path start) {
+        return new Contestant("Rhumb's whole run, less an idle one", () -> {
+            Path home = copy(start, bench.newFolder());
+            double busy = Launcher.seconds(assertRows(rows, sourceOptions, home), home);
+            double idle = Launcher.seconds(assertRows(0, sourceOptions, home), home);
+            return new Measurement(rows, 0, Math.round((busy - idle) * 1e9), 0, 0, 0);
+        });
+    }
+
+    private ProcessBuilder assertRows(int rows, String sourceOptions, Path home) throws IOException {
+        String sink = """
+                Assert { rules.row_rules = [{ rule_type = MIN_ROW, rule_value = %s }, { rule_type = MAX_ROW, rule_value = %1$s }] }
+                """.formatted(rows);
+        return Launcher.run(database.job(workload.table(), sourceOptions, sink), home, "--until-caught-up");
+    }
+
+    /** The peers come after the first three. */
     private Map<String, Spread> race(String title, Contestant[] others, Contestant... usual) throws Exception {
         return bench.race(
                 title + " (" + workload.table() + ")",
                 Stream.concat(Stream.of(usual), Stream.of(others))
-                        .limit(Bench.WITH_CDC_PEERS ? Long.MAX_VALUE : 2)
+                        .limit(Bench.WITH_CDC_PEERS ? Long.MAX_VALUE : 3)
                         .toArray(Contestant[]::new));
+    }
+
+    Reading snapshotReading() throws IOException {
+        return reading(workload.rows(), new Database.Position("", 0));
     }
 
     private Reading reading(int due, Database.Position start) throws IOException {

@@ -1,20 +1,17 @@
 package rhumb.benchmarks.mysql;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import rhumb.benchmarks.Bench;
-import rhumb.benchmarks.Contestant;
-import rhumb.benchmarks.Measurement;
+import rhumb.benchmarks.CdcPeers;
 import rhumb.benchmarks.Scenario;
+import rhumb.benchmarks.peers.SeaTunnel;
 import rhumb.servers.Jvm;
 import rhumb.servers.MySqlServer;
 import rhumb.servers.OpenSearchServer;
 import rhumb.testing.SearchClient;
 
-/** The snapshot into OpenSearch, beside the same documents sent as ready-made bulk bodies. */
+/** First loads into OpenSearch, beside ready-made bulk bodies and beside the peers. SeaTunnel needs MySQL 8.0. */
 public final class OpenSearchScenario implements Scenario {
-    private static final String INDEX = "places";
-
     @Override
     public String name() {
         return "opensearch";
@@ -22,44 +19,35 @@ public final class OpenSearchScenario implements Scenario {
 
     @Override
     public void run(Bench bench) throws Exception {
-        try (Database database = new Database(MySqlServer.V8_4, Workload.PLACES);
+        Workload flat = Workload.PLACES_WITHOUT_POINT;
+        try (Database database =
+                        new Database(MySqlServer.V8_0, Workload.PLACES, flat, Workload.COUNTRIES, Workload.POLYGONS);
                 OpenSearchServer server = OpenSearchServer.start(Jvm.fullSpeed(2048), List.of())) {
-            SearchClient search = SearchClient.of(server);
-            long checksum = database.checksum("places");
-            String job = database.job(
-                    "places",
-                    "",
-                    "OpenSearch { hosts = [\"" + search.url() + "\"], index = " + INDEX + " }, "
-                            + Database.countSink(Workload.PLACES.rows(), "until_acknowledged = true"));
-            // This run warms the server up, and gives the documents and the mapping.
-            bench.rhumb(job);
-            ReadyMadeBulks bulks = new ReadyMadeBulks(search, INDEX);
-            JsonNode mappings = search.get("/" + INDEX + "/_mapping").required(INDEX);
-            search.delete("/" + INDEX);
-
-            bench.race(
-                    "Snapshot of 1,000,000 rows into OpenSearch",
-                    new Contestant("Rhumb", () -> checkedAndDropped(bench.rhumb(job), search, checksum)),
-                    new Contestant("Ready-made bulk bodies", () -> {
-                        search.put("/" + INDEX, mappings);
-                        return checkedAndDropped(bulks.send(INDEX), search, checksum);
-                    }));
+            IndexRace places = new IndexRace(bench, database, server, Workload.PLACES).besideReadyMadeBulks();
+            places.add("Rhumb, refresh off", () -> places.rhumb("index_settings.refresh_interval = -1"))
+                    .run();
+            for (Workload shapes : List.of(Workload.COUNTRIES, Workload.POLYGONS)) {
+                new IndexRace(bench, database, server, shapes)
+                        .besideReadyMadeBulks()
+                        .run();
+            }
+            if (Bench.WITH_CDC_PEERS) {
+                String url = SearchClient.of(server).url();
+                CdcRaces readings = new CdcRaces(bench, database, flat);
+                new IndexRace(bench, database, server, flat)
+                        .add("Flink CDC", () -> {
+                            ProcessBuilder command = Bench.JVM.command(
+                                    CdcPeers.flinkCdcWithOpenSearch(),
+                                    "rhumb.benchmarks.peers.FlinkSqlIndex",
+                                    readings.snapshotReading().arguments());
+                            command.command().add(url);
+                            return command;
+                        })
+                        .add(
+                                "SeaTunnel CDC",
+                                () -> SeaTunnel.cdc(readings.snapshotReading(), SeaTunnel.indexSink(url, flat.table())))
+                        .run();
+            }
         }
-    }
-
-    private static Measurement checkedAndDropped(Measurement run, SearchClient search, long checksum) {
-        long documents = search.count(INDEX);
-        JsonNode sums = search.post("/" + INDEX + "/_search", """
-                {"size": 0, "aggs": {"id": {"sum": {"field": "id"}}, "visits": {"sum": {"field": "visits"}}}}""").required("aggregations");
-        search.delete("/" + INDEX);
-        return new Measurement(
-                        documents,
-                        sums.at("/id/value").longValue()
-                                + sums.at("/visits/value").longValue(),
-                        run.nanos(),
-                        run.cpuNanos(),
-                        run.processCpuNanos(),
-                        run.peakKilobytes())
-                .checked(Workload.PLACES.rows(), checksum);
     }
 }

@@ -11,28 +11,25 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import rhumb.benchmarks.Measurement;
-import rhumb.benchmarks.Meter;
 import rhumb.testing.SearchClient;
 
 /** An index's documents as bulk bodies in memory: the most that the server takes when the sender has nothing to do. */
 final class ReadyMadeBulks {
-    private static final int DOCUMENTS_PER_BULK = 5000;
+    private static final int BYTES_PER_BULK = 2 << 20;
     private static final int IN_FLIGHT = 4;
 
-    private final SearchClient search;
+    private final String url;
     private final List<byte[]> bodies = new ArrayList<>();
 
-    ReadyMadeBulks(SearchClient search, String index) {
-        this.search = search;
-        for (int first = 1; first <= Workload.PLACES.rows(); first += DOCUMENTS_PER_BULK) {
-            List<String> ids = IntStream.range(first, first + DOCUMENTS_PER_BULK)
+    /** The documents' ids count from 1. */
+    ReadyMadeBulks(SearchClient search, String index, int documents) {
+        url = search.url() + "/" + index + "/_bulk?filter_path=errors";
+        int each = 1;
+        for (int first = 1; first <= documents; ) {
+            List<String> ids = IntStream.range(first, Math.min(first + each, documents + 1))
                     .mapToObj(Integer::toString)
                     .toList();
             StringBuilder body = new StringBuilder();
@@ -45,32 +42,22 @@ final class ReadyMadeBulks {
                         .append('\n');
             }
             bodies.add(body.toString().getBytes(UTF_8));
+            first += ids.size();
+            each = (int) Math.max(1, (long) BYTES_PER_BULK * ids.size() / body.length());
         }
     }
 
-    /** The measurement has no checksum: the index is what is checked. */
-    Measurement send(String index) throws InterruptedException, ExecutionException {
-        Meter meter = new Meter(Workload.PLACES.rows());
-        IntStream.range(0, Workload.PLACES.rows()).forEach(row -> meter.count(0));
+    /** Returns at once. No answer is looked at, since the index is what is checked. */
+    ExecutorService startSending() {
         ExecutorService senders = Executors.newFixedThreadPool(IN_FLIGHT);
-        try {
-            for (Future<Integer> reply : senders.invokeAll(bodies.stream()
-                    .<Callable<Integer>>map(body -> () -> post(index, body))
-                    .toList())) {
-                reply.get();
-            }
-        } finally {
-            senders.shutdown();
+        for (byte[] body : bodies) {
+            var unused = senders.submit(() -> post(url, body));
         }
-        meter.stopClock();
-        return meter.measurement();
+        return senders;
     }
 
-    private int post(String index, byte[] body) throws IOException {
-        HttpURLConnection request =
-                (HttpURLConnection) URI.create(search.url() + "/" + index + "/_bulk?filter_path=errors")
-                        .toURL()
-                        .openConnection();
+    static int post(String url, byte[] body) throws IOException {
+        HttpURLConnection request = (HttpURLConnection) URI.create(url).toURL().openConnection();
         request.setRequestProperty("Content-Type", "application/x-ndjson");
         request.setDoOutput(true);
         request.setFixedLengthStreamingMode(body.length);

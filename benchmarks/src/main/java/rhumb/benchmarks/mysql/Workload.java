@@ -28,6 +28,9 @@ record Workload(String table, int rows, int chunkRows, Consumer<MySqlClient> loa
             ", updated DATETIME(6), tags JSON",
             "SELECT id, name, category, rating, visits, updated, tags FROM places");
 
+    /** The borders of the world's 177 countries, each 300 times. */
+    static final Workload COUNTRIES = countries(177 * 300);
+
     static final Workload WIDE = wide(100_000);
     static final Workload POLYGONS = polygons(10_000, 2_000);
 
@@ -59,6 +62,17 @@ record Workload(String table, int rows, int chunkRows, Consumer<MySqlClient> loa
                         "ALTER TABLE %1$s ADD FOREIGN KEY (district) REFERENCES %1$s_districts (id) ON DELETE %2$s"
                                 .formatted(table, action))),
                 places.change);
+    }
+
+    private static Workload countries(int rows) {
+        Workload copies = made(
+                "countries",
+                rows,
+                rows,
+                ", border GEOMETRY SRID 4326",
+                numbered(rows, ", (SELECT border FROM world.countries WHERE id = 1 + n % 177)"));
+        Consumer<MySqlClient> world = mysql -> mysql.run(Datasets.world());
+        return new Workload(copies.table, rows, rows, world.andThen(copies.load), copies.change);
     }
 
     /** 100 columns. */

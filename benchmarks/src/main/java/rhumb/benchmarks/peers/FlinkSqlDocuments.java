@@ -67,13 +67,7 @@ public final class FlinkSqlDocuments {
                 .build());
         tables.createTemporarySystemFunction("admitted", Admitted.class);
         for (String table : TABLES) {
-            tables.executeSql("""
-                    CREATE TABLE %s WITH ('connector' = 'mysql-cdc', 'hostname' = '127.0.0.1', 'port' = '%s',
-                      'username' = 'root', 'password' = '', 'database-name' = '%s', 'table-name' = '%s', 'server-id' = '%s',
-                      'scan.incremental.snapshot.chunk.size' = '100000', 'scan.incremental.snapshot.backfill.skip' = 'true',
-                      'debezium.poll.interval.ms' = '5', 'debezium.database.ssl.mode' = 'disabled', 'jdbc.properties.useSSL' = 'false')
-                    """.formatted(
-                    table, port, database, table.substring(0, table.indexOf(' ')), 5400 + TABLES.indexOf(table)));
+            tables.executeSql(LocalFlink.cdcTable(table, port, database, 5400 + TABLES.indexOf(table)));
         }
         tables.executeSql("""
                 CREATE TABLE documents (id INT, name STRING, price_cents INT, brand ROW<id INT, name STRING>, tags ARRAY<STRING>,

@@ -49,15 +49,16 @@ public final class SkippingScenario implements Scenario {
         runs.put("Rhumb, full scan", () -> bench.java(RhumbQueries.class, arguments(Skipping.OFF, ours)));
         runs.put("DuckDB", () -> bench.measure(Bench.JVM.command(duckDb, DuckDbQueries.class.getName(), theirs)));
         Map<String, List<Measurement>> results = bench.takeTurns(runs);
+        int timed = TimedQueries.PASSES * questions.size();
         Report.heading("A box over 1% of " + Report.count(size) + " ordered points", "ms a query");
         results.forEach((name, own) -> Report.row(
                 name,
                 Spread.of(
                                 own,
-                                run -> run.checked(questions.size() + 1, checksum)
+                                run -> run.checked(timed + 1, TimedQueries.PASSES * checksum)
                                                 .nanos()
                                         / 1e6
-                                        / questions.size())
+                                        / timed)
                         .text(1)));
         printRowGroups(ours);
     }

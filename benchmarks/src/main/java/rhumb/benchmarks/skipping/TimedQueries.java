@@ -6,7 +6,11 @@ import rhumb.benchmarks.Meter;
 
 /** Times queries in a warm process. It needs only the JDK. */
 final class TimedQueries {
-    private static final long WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(4);
+    /** How often each query is timed. */
+    static final int PASSES = 5;
+
+    /** Until then Java's compiler takes one of the cores. */
+    private static final long WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(12);
 
     /** Gives the sum of the numbers in the query's one row. */
     interface Engine {
@@ -21,10 +25,10 @@ final class TimedQueries {
         for (int i = 0; System.nanoTime() - start < WARM_UP_NANOS; i++) {
             engine.run(queries.get(i % queries.size()));
         }
-        Meter meter = new Meter(queries.size() + 1L);
+        Meter meter = new Meter((long) PASSES * queries.size() + 1);
         meter.count(0);
-        for (String query : queries) {
-            meter.count(engine.run(query));
+        for (int i = 0; i < PASSES * queries.size(); i++) {
+            meter.count(engine.run(queries.get(i % queries.size())));
         }
         meter.print();
     }
