@@ -11,6 +11,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
+import rhumb.cdc.connection.Connections;
 import rhumb.cdc.connection.Queries;
 import rhumb.core.table.TableId;
 
@@ -84,8 +87,25 @@ public final class CatalogQueries {
 
     private CatalogQueries() {}
 
-    /** Those that exist, by the names asked for. Only a transaction with one snapshot keeps DDL from coming between the queries. */
+    /** Those that exist, by the names asked for: as of one moment, or as the connection's open transaction sees them. */
     public static Map<TableId, PostgresTable> tables(Connection connection, Collection<TableId> ids)
+            throws SQLException {
+        if (!connection.getAutoCommit()
+                || connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
+            return read(connection, ids);
+        }
+        // Or a table that is dropped between two queries would seem to have no column or no key.
+        Connections.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        try {
+            return read(connection, ids);
+        } finally {
+            if (!connection.isClosed()) {
+                Connections.execute(connection, "ROLLBACK");
+            }
+        }
+    }
+
+    private static Map<TableId, PostgresTable> read(Connection connection, Collection<TableId> ids)
             throws SQLException {
         String database = Queries.value(connection, "SELECT current_database()");
         List<TableId> here =

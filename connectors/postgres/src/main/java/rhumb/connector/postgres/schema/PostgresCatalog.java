@@ -69,10 +69,7 @@ public final class PostgresCatalog implements SqlCatalog<PostgresTable> {
     @Override
     public Map<TableId, PostgresTable> findAll(List<TableId> ids) {
         try {
-            Connections.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-            Map<TableId, PostgresTable> tables = CatalogQueries.tables(connection, ids);
-            Connections.execute(connection, "ROLLBACK");
-            return tables;
+            return CatalogQueries.tables(connection, ids);
         } catch (SQLException e) {
             throw settings.failure("read the catalog", e);
         }

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rhumb.connector.postgres.Fixtures;
@@ -60,6 +62,27 @@ class PostgresCatalogTest {
                 .usingRecursiveComparison()
                 .ignoringFieldsMatchingRegexes("oid", ".*typeOid", ".*database")
                 .isEqualTo(table);
+    }
+
+    @Test
+    void aTableThatIsReplacedWhileItIsDescribedKeepsItsColumnsAndItsKey() throws Exception {
+        String create = "CREATE TABLE t (id int PRIMARY KEY)";
+        postgres.execute(create);
+        TableId id = Fixtures.id(postgres, "t");
+        FutureTask<Boolean> swaps = new FutureTask<>(
+                () -> postgres.execute(
+                        Collections.nCopies(200, "DROP TABLE t; " + create).toArray(String[]::new)),
+                true);
+        try (Connection connection = Fixtures.settings(postgres).open()) {
+            new Thread(swaps).start();
+            do {
+                PostgresTable table =
+                        CatalogQueries.tables(connection, List.of(id)).get(id);
+                assertThat(table.columns()).hasSize(1);
+                assertThat(table.replicaIdentity().columns()).containsExactly("id");
+            } while (!swaps.isDone());
+        }
+        swaps.get();
     }
 
     @Test
