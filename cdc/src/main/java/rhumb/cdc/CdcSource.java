@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceSplit;
+import rhumb.cdc.document.dirty.DocumentScheduler;
 import rhumb.cdc.document.tree.Document;
 import rhumb.cdc.fetch.Worker;
 import rhumb.cdc.links.LinkStore;
@@ -112,6 +113,16 @@ public record CdcSource(
                 .all()
                 .forEach(document -> rows.put(document.table().id(), document.estimatedRoots()));
         return rows;
+    }
+
+    @Override
+    public List<TableId> redefinedTables(List<? extends SourceSplit> saved) {
+        return saved.stream()
+                .flatMap(split -> Stream.ofNullable(split instanceof CdcSplit.LogSplit log ? log.documents() : null))
+                .flatMap(state -> plan.documents().all().stream()
+                        .filter(document -> DocumentScheduler.isRedefined(document, state)))
+                .map(document -> document.table().id())
+                .toList();
     }
 
     @Override

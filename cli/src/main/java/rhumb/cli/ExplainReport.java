@@ -44,7 +44,7 @@ final class ExplainReport {
 
     String text() {
         lines.clear();
-        lines.add(explanation.table() + ", " + explanation.key());
+        lines.add(explanation.table() + ", key " + explanation.key());
         Set<List<String>> shown = new HashSet<>();
         for (Route route : explanation.routes()) {
             // What several routes have in common from their start is shown once.

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.CatalogTableJson;
 import rhumb.core.table.Column;
@@ -21,6 +22,7 @@ import rhumb.core.type.DataType;
 import rhumb.core.type.GeometryKind;
 import rhumb.core.type.GeometryType;
 import rhumb.core.type.RowType;
+import rhumb.engine.flink.SavedSplits;
 import rhumb.engine.plan.Edge;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedLookup;
@@ -41,14 +43,6 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                 + start.checkpoint()
                         .map(checkpoint -> "resumes from " + checkpoint)
                         .orElse("first start"));
-        Map<String, Long> rows = rowsToRead();
-        UnaryOperator<String> cost = table ->
-                rows.containsKey(table) ? ": about " + Figures.rows(requireNonNull(rows.get(table))) + " to read" : "";
-        start.gainedTables(plan)
-                .forEach(table -> lines.add("  " + table + " joins the job" + cost.apply(table.toString())));
-        resyncs()
-                .forEach(table ->
-                        lines.add("  " + table + " is resynced, since its transform has changed" + cost.apply(table)));
         for (Producer producer : plan.producers()) {
             String kind = producer instanceof PlannedLookup lookup
                     ? lookup.join().type() + " join on " + lookup.join().condition()
@@ -75,7 +69,30 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                 target.tables().forEach(table -> lines.add("  " + table + " -> " + target.describe()));
             }
         }
+        List<String> costs = costsOfResuming();
+        if (!costs.isEmpty()) {
+            lines.add("\nat the next start");
+            costs.forEach(line -> lines.add("  " + line));
+        }
         return String.join("\n", lines);
+    }
+
+    private List<String> costsOfResuming() {
+        List<TableId> redefined = redefined();
+        Map<String, Long> rows = rowsToRead(redefined);
+        UnaryOperator<String> cost = table ->
+                rows.containsKey(table) ? ": about " + Figures.rows(requireNonNull(rows.get(table))) + " to read" : "";
+        List<String> lines = new ArrayList<>();
+        start.gainedTables(plan).forEach(table -> lines.add(table + " joins the job" + cost.apply(table.toString())));
+        resyncs()
+                .forEach(table ->
+                        lines.add(table + " is resynced, since its transform has changed" + cost.apply(table)));
+        redefined.forEach(table ->
+                lines.add(table + " is resynced, since its definition has changed" + cost.apply(table.toString())));
+        rewrittenTargets()
+                .forEach(target ->
+                        lines.add(target + " is rewritten in place, so that the sink's edit holds for all its rows"));
+        return lines;
     }
 
     ObjectNode json() {
@@ -86,8 +103,12 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
                 .put("untilCaughtUp", untilCaughtUp)
                 .put("resumesFrom", start.checkpoint().map(Object::toString).orElse(null));
         start.gainedTables(plan).stream().map(TableId::toString).forEach(json.putArray("gainedTables")::add);
-        resyncs().forEach(json.putArray("resyncedTables")::add);
-        rowsToRead().forEach(json.putObject("rowsToRead")::put);
+        List<TableId> redefined = redefined();
+        Stream.concat(resyncs().stream(), redefined.stream().map(TableId::toString))
+                .distinct()
+                .forEach(json.putArray("resyncedTables")::add);
+        rowsToRead(redefined).forEach(json.putObject("rowsToRead")::put);
+        rewrittenTargets().forEach(json.putArray("rewrittenTargets")::add);
         ArrayNode steps = json.putArray("steps");
         for (Producer producer : plan.producers()) {
             ObjectNode step = add(producer.step(), steps);
@@ -125,8 +146,9 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
     }
 
     /** The sources' estimates for the tables that a resume gains or resyncs. */
-    private Map<String, Long> rowsToRead() {
+    private Map<String, Long> rowsToRead(List<TableId> redefined) {
         Set<TableId> read = new HashSet<>(start.gainedTables(plan));
+        read.addAll(redefined);
         start.edited().forEach(edit -> read.add(edit.table()));
         Map<String, Long> rows = new TreeMap<>();
         for (PlannedSource source : plan.sources()) {
@@ -147,6 +169,21 @@ record PlanReport(Plan plan, Start start, boolean untilCaughtUp) {
         return start.edited().stream()
                 .map(edit -> edit.table().toString())
                 .distinct()
+                .toList();
+    }
+
+    private List<TableId> redefined() {
+        return start.checkpoint().stream()
+                .flatMap(checkpoint -> plan.sources().stream()
+                        .flatMap(source -> SavedSplits.redefinedTables(plan, source, checkpoint).stream()))
+                .toList();
+    }
+
+    private List<String> rewrittenTargets() {
+        return plan.sinks().stream()
+                .flatMap(sink -> sink.sink().targets().stream())
+                .filter(Target::rewritesRowsToResume)
+                .map(Target::describe)
                 .toList();
     }
 

@@ -118,6 +118,12 @@ public interface TableSource {
         return Map.of();
     }
 
+    /** For {@code plan}: the tables that a resume from these splits reads again, since the job defines them otherwise. */
+    @Internal
+    default List<TableId> redefinedTables(List<? extends SourceSplit> saved) {
+        return List.of();
+    }
+
     /** For {@code check}: tells the user through {@link UserLog} what would make the source slow. It may read rows. */
     default void advise() {}
 

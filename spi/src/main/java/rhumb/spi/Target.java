@@ -67,6 +67,16 @@ public interface Target {
         checkSchema();
     }
 
+    /** For {@code plan}, after {@link #checkSchemaToResume}: whether the resume first writes every stored row again. */
+    @Internal
+    default boolean rewritesRowsToResume() {
+        return false;
+    }
+
+    /** Called when a run has ended by itself, so that the next reader finds all that was acknowledged. */
+    @Internal
+    default void showWrites() {}
+
     /** Throws a {@link JobException} if it is knowable that {@link #create()} would be refused. Changes nothing. */
     default void checkCreatable() {}
 

@@ -78,7 +78,7 @@ function showRow(job) {
   patch(byId('verdict'), task && h(`div.verdict.${tone}`,
     h('div.line',
       pill(tone, label),
-      h(`span.subject.${task.ended ? 'result' : 'doing'}`, outcome && h('strong', `${outcome.table}, ${outcome.key}. `), task.error ?? outcome?.sentence ?? `${capital(task.progress)}…`),
+      h(`span.subject.${task.ended ? 'result' : 'doing'}`, outcome && h('strong', `${outcome.table}, key ${outcome.key}. `), task.error ?? outcome?.sentence ?? `${capital(task.progress)}…`),
       task.ended && h('span.faint', when(task.ended)),
       button(task.ended ? 'Dismiss' : 'Stop', 'close', { task: task.id, hasEnded: !!task.ended }, { class: 'link' })),
     !task.ended && progressBar('Looking up')));

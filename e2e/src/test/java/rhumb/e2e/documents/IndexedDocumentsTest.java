@@ -114,6 +114,37 @@ class IndexedDocumentsTest {
     }
 
     @Test
+    void aRunThatHasCaughtUpLeavesItsDocumentsSearchable() {
+        Rhumb.job(folder, job("", "", "index_settings.refresh_interval = 1h"))
+                .runUntilCaughtUp()
+                .assertDone();
+
+        assertThat(search.get(index + "/_count").required("count").asInt()).isEqualTo(Products.COUNT);
+    }
+
+    @Test
+    void thePlanNamesTheEditsThatWriteEveryDocumentAgain() {
+        Rhumb job = Rhumb.job(folder, job("", "", "mappings.name.type = text"));
+        job.runUntilCaughtUp().assertDone();
+        assertThat(job.plan().assertDone().out()).doesNotContain("at the next start");
+
+        String withSubField = job("", "", "mappings.name { type = text, fields.exact.type = keyword }");
+        job.edit(withSubField);
+        assertThat(job.plan().assertDone().out())
+                .contains("index \"" + index + "\" is rewritten in place")
+                .doesNotContain("resynced");
+        assertThat(job.runUntilCaughtUp().assertDone().err()).contains("Indexing the documents");
+
+        mysql.execute("ANALYZE TABLE products");
+        job.edit(withSubField.replace("NOT hidden", "id > 1"));
+        assertThat(job.plan().assertDone().out())
+                .contains("products is resynced, since its definition has changed: about 40 rows to read")
+                .doesNotContain("rewritten");
+        assertThat(job.runUntilCaughtUp().assertDone().err()).contains("its definition has changed");
+        assertThat(job.plan().assertDone().out()).doesNotContain("at the next start");
+    }
+
+    @Test
     void aStepThatNeedsMoreOfAnOldDocumentThanItsKeyIsRefusedWhenPlanning() {
         String lack = "holds only its key [id]. Nobody knows a document's earlier state.";
         String sinks = """

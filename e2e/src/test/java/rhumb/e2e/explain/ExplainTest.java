@@ -61,6 +61,7 @@ class ExplainTest {
             job.awaitCheckpoint(running);
 
             Answer inStep = Answer.of(job, "users", "key user_id=1").assertVerdict("in_step", index);
+            assertThat(inStep.at("/key")).matches("\\w+=1");
             assertThat(inStep.at("/routes/0/stages/0/rows/0/concealed")).isEqualTo("[\"active\",\"email\",\"pin\"]");
             assertThat(inStep.at("/routes/0/stages/0/rows/0/values/yard")).startsWith("SRID=4326;POLYGON");
             assertThat(inStep.at("/routes/0/rows/0/held/0/values/email"))

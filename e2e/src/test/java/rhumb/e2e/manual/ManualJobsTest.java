@@ -69,7 +69,8 @@ class ManualJobsTest {
             source {
               Jdbc {
                 url = "jdbc:mysql://127.0.0.1:3306", username = sync, password = ${MYSQL_PASSWORD}
-                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers_eu }]
+                table_list = [{ table_path = shop.stores }, { table_path = shop.staff }, { table_path = shop.customers },
+                  { table_path = shop.customers_eu }]
               }
             }
             """;

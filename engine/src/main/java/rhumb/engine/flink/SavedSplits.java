@@ -18,6 +18,7 @@ import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
 import org.apache.flink.runtime.state.OperatorStateBackend;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import rhumb.core.table.TableId;
 import rhumb.engine.flink.control.ChecksummedSerializer;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSource;
@@ -47,6 +48,18 @@ public final class SavedSplits {
                 return true;
             } catch (IOException unreadable) {
                 return false;
+            }
+        });
+    }
+
+    /** The tables that a resume reads again, since the job defines them otherwise than it did. */
+    public static List<TableId> redefinedTables(Plan plan, PlannedSource source, StoredCheckpoint checkpoint) {
+        return source.step().call(() -> {
+            try {
+                return source.source().redefinedTables(read(plan, source, checkpoint));
+            } catch (IOException unreadable) {
+                // The resume itself says what is wrong with the checkpoint.
+                return List.of();
             }
         });
     }

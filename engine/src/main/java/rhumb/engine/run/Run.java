@@ -29,6 +29,7 @@ import rhumb.engine.status.RunStatus;
 import rhumb.engine.status.StatusJson;
 import rhumb.engine.status.StatusKeeper;
 import rhumb.spi.JobMode;
+import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 
@@ -124,6 +125,9 @@ public final class Run {
         keeper.publish(Phase.STARTING);
         try (ControlEndpoint unused = new ControlEndpoint(state, this::answer)) {
             JobWatch.End end = execute(control, keeper);
+            if (end.phase() != Phase.STOPPED && end.rows() > 0) {
+                plan.sinks().forEach(sink -> sink.sink().targets().forEach(Target::showWrites));
+            }
             keeper.publish(end.phase());
             Ending ending = switch (end.phase()) {
                 case FINISHED -> Ending.FINISHED;

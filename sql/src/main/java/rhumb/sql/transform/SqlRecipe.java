@@ -48,7 +48,8 @@ record SqlRecipe(String query, @Nullable String onlyTable) implements Recipe {
                 .distinct()
                 .toList();
         Span place = parsed.text().spanOf(requireNonNull(parsed.from()));
-        throw place.fault("FROM takes dual for all tables, or one of " + Values.describe(String.join(", ", known)) + "."
+        throw place.fault((found.length == 0 ? "this step gets no table " + Values.describe(source) + ". " : "")
+                + "FROM takes dual for all tables, or one of " + Values.describe(String.join(", ", known)) + "."
                 + Spelling.didYouMean(source, known));
     }
 

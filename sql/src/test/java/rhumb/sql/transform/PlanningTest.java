@@ -133,6 +133,7 @@ class PlanningTest {
             WITH x AS (SELECT 1) SELECT id FROM dual @ one row at a time
             SELECT id FROM dual UNION ALL SELECT id FROM dual @ one row at a time
             DELETE FROM users @ one row at a time
+            SELECT id FROM staff @ this step gets no table "staff"
             SELECT id FROM (SELECT 1) x @ FROM takes only a name
             SELECT id FROM usres @ Did you mean "users"?
             SELECT x.* FROM dual @ no table "x"

@@ -123,6 +123,16 @@ public final class DocumentScheduler implements AutoCloseable {
                 dirty, saved == null ? null : saved.required("documents").get(dirty.document.name())));
     }
 
+    /** Whether a scheduler that is restored from this state makes all of the document again, for an edit. */
+    public static boolean isRedefined(Document document, JsonNode state) {
+        JsonNode saved = state.required("documents").get(document.name());
+        return saved != null && !isAsSaved(document, saved);
+    }
+
+    private static boolean isAsSaved(Document document, JsonNode saved) {
+        return saved.required("fingerprint").asText().equals(document.fingerprint());
+    }
+
     private void restore(DirtyDocument dirty, @Nullable JsonNode saved) {
         if (saved == null) {
             if (rules.loads) {
@@ -133,7 +143,7 @@ public final class DocumentScheduler implements AutoCloseable {
         }
         dirty.version = saved.required("version").asInt();
         dirty.keepsLostRows = saved.required("keepsLostRows").asBoolean();
-        if (saved.required("fingerprint").asText().equals(dirty.document.fingerprint())) {
+        if (isAsSaved(dirty.document, saved)) {
             dirty.restore(saved, epochs);
         } else {
             dirty.version++;

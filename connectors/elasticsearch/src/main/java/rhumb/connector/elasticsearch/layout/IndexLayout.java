@@ -63,6 +63,11 @@ public final class IndexLayout {
         check(reindexes ? Need.ROWS_AGAIN : Need.REINDEXING);
     }
 
+    /** Whether what the check found makes {@link #apply} write every document again. */
+    public boolean reindexes() {
+        return keepsDocuments && differences().stream().anyMatch(difference -> difference.need() == Need.REINDEXING);
+    }
+
     /** Called on every start, once the index exists and before any row. */
     public void apply() {
         writeIndex().ifPresent(this::change);
@@ -75,7 +80,7 @@ public final class IndexLayout {
     private void change(IndexState index) {
         readyForEmbeddedJson(catalog, destinations, index);
         Reindexing reindexing = new Reindexing(catalog, folder, name, index);
-        if (keepsDocuments && differences().stream().anyMatch(difference -> difference.need() == Need.REINDEXING)) {
+        if (reindexes()) {
             reindexing.noteAsDue();
         }
         try {

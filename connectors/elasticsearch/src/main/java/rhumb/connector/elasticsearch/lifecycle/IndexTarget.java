@@ -33,6 +33,8 @@ import rhumb.core.table.TableId;
 import rhumb.spi.SaveModes;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
+import rhumb.spi.error.OutageException;
+import rhumb.spi.error.UserLog;
 import rhumb.spi.option.Options;
 import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.verify.TargetRows;
@@ -150,6 +152,21 @@ public final class IndexTarget implements Target {
         layout.checkResume();
         // The plan may be ahead of the index now.
         check(plan::tableFor);
+    }
+
+    @Override
+    public boolean rewritesRowsToResume() {
+        return layout.reindexes();
+    }
+
+    /** A failure does not fail the run: every write is safe by now. */
+    @Override
+    public void showWrites() {
+        try {
+            catalog.client().refresh(name);
+        } catch (JobException | OutageException e) {
+            UserLog.warn(e.getMessage() + "\n  Searches find the last rows after the index's next refresh.");
+        }
     }
 
     private void check(Function<CatalogTable, PlannedTable> asPlanned) {
