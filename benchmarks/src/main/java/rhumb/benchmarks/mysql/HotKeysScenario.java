@@ -51,7 +51,11 @@ public final class HotKeysScenario implements Scenario {
             for (int round = 0; round < bench.rounds(); round++) {
                 change(database, random);
                 for (Build build : builds) {
-                    double withBacklog = Launcher.seconds(build.run, build.home);
+                    long launched = System.nanoTime();
+                    Launcher.seconds(build.run, build.home);
+                    // Not every build refreshes the index before it ends.
+                    search.refresh(build.index);
+                    double withBacklog = (System.nanoTime() - launched) / 1e9;
                     double idle = Launcher.seconds(build.run, build.home);
                     requireEqual(search, build.index, database);
                     build.rates.add(CHANGES / (withBacklog - idle));
