@@ -22,14 +22,7 @@ public final class CdcPeers {
 
     /** Flink's sink for OpenSearch has no release for Flink 2, so this is the last Flink CDC that runs on 1.20. */
     public static List<Path> flinkCdcWithOpenSearch() {
-        Stream<String> flink = Stream.of(
-                        "clients",
-                        "connector-base",
-                        "json",
-                        "table-api-java-bridge",
-                        "table-planner-loader",
-                        "table-runtime")
-                .map(module -> "org.apache.flink:flink-" + module + ":1.20.3");
+        Stream<String> flink = PeerJars.flinkSql("1.20.3");
         List<Path> classPath = new ArrayList<>(PeerJars.withDependencies(
                 "peer-flink-1.20.3-opensearch2-2.0.0",
                 Stream.concat(flink, Stream.of("org.apache.flink:flink-connector-opensearch2:2.0.0-1.19"))

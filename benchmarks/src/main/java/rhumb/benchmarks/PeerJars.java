@@ -14,6 +14,18 @@ import rhumb.testing.MavenJars;
 public final class PeerJars {
     private PeerJars() {}
 
+    /** The artifacts that run Flink SQL in one process. */
+    public static Stream<String> flinkSql(String version) {
+        return Stream.of(
+                        "clients",
+                        "table-api-java-bridge",
+                        "table-planner-loader",
+                        "table-runtime",
+                        "json",
+                        "connector-base")
+                .map(module -> "org.apache.flink:flink-" + module + ":" + version);
+    }
+
     public static List<Path> withDependencies(String name, String... coordinates) {
         return List.of(Bench.ownClassPath().get(0), fetch(name, "", coordinates).resolve("*"));
     }

@@ -146,14 +146,7 @@ public final class LookupScenario implements Scenario {
     }
 
     private static List<Path> peerClassPath() {
-        Stream<String> flink = Stream.of(
-                        "clients",
-                        "table-api-java-bridge",
-                        "table-planner-loader",
-                        "table-runtime",
-                        "json",
-                        "connector-base")
-                .map(part -> "org.apache.flink:flink-" + part + ":" + FLINK);
+        Stream<String> flink = PeerJars.flinkSql(FLINK);
         Stream<String> connectors = Stream.of(
                 "org.apache.flink:flink-connector-kafka:5.0.0-2.2",
                 "org.apache.flink:flink-connector-jdbc-mysql:4.1.0-2.2",

@@ -129,12 +129,12 @@ public final class FlussConversions {
         });
     }
 
-    /** Fluss's log keeps a timestamp as a 64-bit count of micro- or nanoseconds. */
     /** Fluss's own encoder goes character by character, which was a tenth of a writer's time. */
     private static BinaryString utf8(String text) {
         return BinaryString.fromBytes(text.getBytes(UTF_8));
     }
 
+    /** Fluss's log keeps a timestamp as a 64-bit count of micro- or nanoseconds. */
     private static Conversion timestamp(Conversion common, Column column, DataType to) {
         int digits = DataTypeChecks.getPrecision(to);
         int step = nanosOfLastDigit(digits);
