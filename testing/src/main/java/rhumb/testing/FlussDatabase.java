@@ -21,6 +21,7 @@ import org.apache.fluss.client.table.Table;
 import org.apache.fluss.client.table.scanner.ScanRecord;
 import org.apache.fluss.client.table.scanner.batch.BatchScanner;
 import org.apache.fluss.client.table.scanner.log.LogScanner;
+import org.apache.fluss.client.table.writer.UpsertWriter;
 import org.apache.fluss.config.Configuration;
 import org.apache.fluss.metadata.DatabaseDescriptor;
 import org.apache.fluss.metadata.PartitionInfo;
@@ -107,6 +108,14 @@ public final class FlussDatabase {
                                 .containsKey(0));
             }
         });
+    }
+
+    /** Writes as another program would. */
+    public void upsert(String table, InternalRow... rows) {
+        UpsertWriter writer = connection.getTable(path(table)).newUpsert().createWriter();
+        for (InternalRow row : rows) {
+            writer.upsert(row).join();
+        }
     }
 
     public boolean exists(String table) {

@@ -89,8 +89,11 @@ class FlussVerifyTest {
                             .filter(status -> status.phase() == Phase.STREAMING)
                             .isPresent());
             try (SteadyWrites unused = new SteadyWrites(mysql)) {
-                Report.of(job, "--repair").assertFound(0, differences);
+                Report.of(job, "--repair").assertFound(1, differences);
             }
+            assertThat(row(9999)).as("another program's row").isNotNull();
+            Report.of(job, "--repair", "--delete-others").assertFound(0, "extra 9999");
+            assertThat(row(9999)).isNull();
             assertThat(name(2)).isEqualTo("Zürich \"2");
 
             writer.upsert(changed(2, NAME, BinaryString.fromString("altered"))).get();

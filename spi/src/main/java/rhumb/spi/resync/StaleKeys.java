@@ -12,11 +12,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 import rhumb.core.Internal;
+import rhumb.spi.StepFolder;
 
 /**
  * Finds the keys that a resync must remove, among more than the heap holds. It is told what happened to each key and
@@ -40,6 +41,10 @@ public final class StaleKeys implements Closeable {
     private long bytes;
     private boolean spilled;
 
+    public static StaleKeys in(StepFolder step) throws IOException {
+        return new StaleKeys(step.scratch().resolve("keys-" + UUID.randomUUID()));
+    }
+
     /** Clears what a crash left in the folder, which it makes when it needs it. */
     public StaleKeys(Path folder) throws IOException {
         this(folder, Math.min(1 << 26, Runtime.getRuntime().maxMemory() / 32));
@@ -61,15 +66,17 @@ public final class StaleKeys implements Closeable {
         add(key, 2 * time);
     }
 
-    /** Gives each stale key once, and is the last call before {@link #close}. */
-    public void forEach(Consumer<byte[]> stale) throws IOException {
+    /** Gives each stale key once, and returns their number. It is the last call before {@link #close}. */
+    public long forEach(ThrowingConsumer<byte[], IOException> stale) throws IOException {
+        long count = 0;
         if (!spilled) {
-            latest.forEach((key, rank) -> {
-                if (rank % 2 == 1) {
-                    stale.accept(key.array());
+            for (Map.Entry<ByteBuffer, Long> entry : latest.entrySet()) {
+                if (entry.getValue() % 2 == 1) {
+                    stale.accept(entry.getKey().array());
+                    count++;
                 }
-            });
-            return;
+            }
+            return count;
         }
         spill();
         for (int part = 0; part < PARTS; part++) {
@@ -84,9 +91,10 @@ public final class StaleKeys implements Closeable {
                 for (long entry = 0; entry < entries[part]; entry++) {
                     fewer.add(in.readNBytes(in.readInt()), in.readLong());
                 }
-                fewer.forEach(stale);
+                count += fewer.forEach(stale);
             }
         }
+        return count;
     }
 
     @Override

@@ -9,12 +9,15 @@ import static rhumb.testing.Tables.table;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.fluss.row.GenericRow;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rhumb.core.event.Event;
 import rhumb.core.event.Resync;
 import rhumb.core.event.Row;
+import rhumb.core.event.Truncation;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.core.table.Key;
@@ -22,6 +25,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.Target;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
+import rhumb.testing.Await;
 import rhumb.testing.FlussDatabase;
 import rhumb.testing.sink.SinkDriver;
 import rhumb.testing.sink.SinkJob;
@@ -73,6 +77,36 @@ class FlussResyncTest {
             sink.write(swap).checkpoint();
         }
         assertThat(fluss.rows("places")).containsExactly(List.of(1));
+    }
+
+    @Test
+    void aProgramsRowsInTheJobsOwnTableStopAResyncAndOutlastItWithKeep() {
+        Event[] swap = resync(PLACES, Resync.Kind.REMADE, row(PLACES, 1));
+        try (SinkDriver sink = job("a").start(fluss.options(), PLACES)) {
+            sink.write(resync(PLACES, Resync.Kind.FIRST, row(PLACES, 1), row(PLACES, 2), row(PLACES, 3)));
+            sink.write(Row.delete(PLACES, 0, new Object[] {3})).checkpoint();
+            fluss.upsert("places", GenericRow.of(3), GenericRow.of(100));
+            assertThatThrownBy(() -> sink.write(swap))
+                    .isInstanceOf(JobException.class)
+                    .hasMessageContainingAll(
+                            "remove 2 rows", "does not show that the job wrote", "unowned_rows = KEEP");
+        }
+        assertThat(fluss.rows("places")).containsExactlyInAnyOrder(List.of(1), List.of(2), List.of(3), List.of(100));
+        try (SinkDriver sink = job("a").start(fluss.options("unowned_rows", "KEEP"), PLACES)) {
+            sink.write(swap).checkpoint();
+        }
+        assertThat(fluss.rows("places")).containsExactlyInAnyOrder(List.of(1), List.of(3), List.of(100));
+    }
+
+    @Test
+    void rowsThatWereSentBeforeACrashAndItsCheckpointAreStillTheJobs() {
+        Row[] rows = IntStream.range(0, 30_000).mapToObj(id -> row(PLACES, id)).toArray(Row[]::new);
+        try (SinkDriver sink = job("a").start(fluss.options(), PLACES)) {
+            sink.write(rows);
+            Await.await("a row in the table", () -> !fluss.rows("places").isEmpty());
+            sink.crash().write(new Truncation(PLACES)).checkpoint();
+        }
+        assertThat(fluss.rows("places")).isEmpty();
     }
 
     @Test

@@ -169,7 +169,7 @@ class FlussSinkTest {
             sink.write(Row.update(t, 0, new Object[] {"se", 2, "b"}, new Object[] {"se", 2, null}, key));
             sink.checkpoint();
 
-            assertThatThrownBy(() -> sink.write(row(t, "Côte d'Ivoire", 5, "e")))
+            assertThatThrownBy(() -> sink.write(row(t, "Côte d'Ivoire", 5, "e")).checkpoint())
                     .isInstanceOf(RowException.class)
                     .hasMessageContaining("column \"land\": \"Côte d'Ivoire\" cannot name a partition");
         }

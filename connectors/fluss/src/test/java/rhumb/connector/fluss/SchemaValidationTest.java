@@ -180,9 +180,9 @@ class SchemaValidationTest {
     void inPermissiveModeAValueThatDoesNotFitFailsItsRow() {
         fluss.create("cities", layout("id INT; name STRING; people SMALLINT", "id"));
         try (SinkDriver sink = job().start(options("permissive"), input("cities"))) {
-            assertThatThrownBy(() -> sink.write(row(input("cities"), 7, "Oslo", 700_000)))
+            assertThatThrownBy(() ->
+                            sink.write(row(input("cities"), 7, "Oslo", 700_000)).checkpoint())
                     .hasMessageContainingAll("cities, key id=7", "column \"people\": 700000 does not fit SMALLINT");
-            sink.checkpoint();
         }
         assertThat(fluss.rows("cities")).isEmpty();
     }

@@ -2,10 +2,8 @@ package rhumb.connector.fluss.resync;
 
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -15,12 +13,6 @@ import org.apache.fluss.config.TableConfig;
 import org.apache.fluss.metadata.DeleteBehavior;
 import org.apache.fluss.metadata.TableBucket;
 import org.apache.fluss.metadata.TableInfo;
-import org.apache.fluss.row.InternalRow;
-import org.apache.fluss.row.ProjectedRow;
-import org.apache.fluss.row.decode.CompactedKeyDecoder;
-import org.apache.fluss.row.decode.KeyDecoder;
-import org.apache.fluss.row.encode.CompactedKeyEncoder;
-import org.apache.fluss.row.encode.KeyEncoder;
 import rhumb.connector.fluss.client.Client;
 import rhumb.connector.fluss.client.FlussErrors;
 import rhumb.connector.fluss.client.PendingWrites;
@@ -28,12 +20,14 @@ import rhumb.connector.fluss.client.TableReader;
 import rhumb.connector.fluss.schema.PlannedTable;
 import rhumb.core.event.Resync;
 import rhumb.spi.StepFolder;
+import rhumb.spi.resync.KeyRecorder;
 import rhumb.spi.resync.StaleKeys;
 import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.resync.WrittenKeys;
 
 /**
  * One resync of a primary-key table. Its beginning notes where each bucket's changelog ends, and its end deletes the
- * keys that the changelog has not had since. Both may come again, and both need every earlier write acknowledged.
+ * job's keys that the changelog has not had since. Both may come again, and both need every earlier write acknowledged.
  */
 public final class ChangelogSweep {
     private final Client client;
@@ -42,7 +36,7 @@ public final class ChangelogSweep {
     private final PlannedTable plan;
     private final Table table;
     private final TableInfo info;
-
+    private final KeyText keys;
     private final Optional<String> doubt;
 
     public ChangelogSweep(Client client, Ownership ownership, PlannedTable plan, Resync resync) {
@@ -52,7 +46,7 @@ public final class ChangelogSweep {
         this.plan = plan;
         table = ownership.open(client, plan.path());
         info = table.getTableInfo();
-
+        keys = new KeyText(info.getSchema());
         doubt = plan.shared() ? Optional.of("other tables of the job go there too") : ownership.doubt(info);
     }
 
@@ -72,28 +66,53 @@ public final class ChangelogSweep {
         ownership.folder().write(noteOf(resync), note);
     }
 
-    public void end(PendingWrites pending) {
+    /** @param recorder has stored every key so far */
+    public void end(PendingWrites pending, Optional<KeyRecorder> recorder) {
         Map<String, Long> begins = beginsOf(resync, ownership.folder());
         if (begins.isEmpty() || (doubt.isPresent() && ownership.unowned() == UnownedRows.KEEP)) {
             return;
         }
-        if (doubt.isPresent() && ownership.unowned() == UnownedRows.FAIL) {
-            AtomicLong rows = new AtomicLong();
-            findUnsent(begins, unsent -> rows.incrementAndGet());
-            if (rows.get() > 0) {
-                throw UnownedRows.refusal(
-                        plan.target(), resync.table().id().toString(), rows.get(), doubt.get(), plan.shared());
+        try (StaleKeys unsent = new StaleKeys(ownership.folder().scratch().resolve("keys-" + resync.id()))) {
+            findUnsent(begins, unsent);
+            Optional<WrittenKeys> written = ownership.writtenKeysOf(plan.path());
+            if (doubt.isPresent() && ownership.unowned() == UnownedRows.FAIL) {
+                refuse(unsent.forEach(key -> {}), doubt.get());
+            } else if (written.isPresent()) {
+                written.get()
+                        .forEachAmong(
+                                unsent, others -> refuse(others, WrittenKeys.NOT_WRITTEN), remover(pending, recorder));
+            } else {
+                unsent.forEach(remover(pending, recorder)::accept);
             }
-            return;
+        } catch (IOException e) {
+            throw ownership.folder().failure(e);
         }
+    }
+
+    private Consumer<byte[]> remover(PendingWrites pending, Optional<KeyRecorder> recorder) {
         client.startWriting();
         UpsertWriter writer = table.newUpsert().createWriter();
         String action = "remove from " + plan.target() + " the rows that "
                 + resync.table().id() + " has lost";
-        try {
-            findUnsent(begins, unsent -> pending.add(writer.delete(unsent), action, PendingWrites.MOST_UPSERTS));
-        } catch (RuntimeException e) {
-            throw FlussErrors.explain(action, e);
+        return key -> {
+            try {
+                pending.add(writer.delete(keys.rowOf(key)), action, PendingWrites.MOST_UPSERTS);
+            } catch (RuntimeException e) {
+                throw FlussErrors.explain(action, e);
+            }
+            recorder.ifPresent(noted -> {
+                noted.deleted(key);
+                if (noted.isFull()) {
+                    pending.awaitAll();
+                    noted.flush();
+                }
+            });
+        };
+    }
+
+    private void refuse(long rows, String why) {
+        if (rows > 0 && ownership.unowned() == UnownedRows.FAIL) {
+            throw UnownedRows.refusal(plan.target(), resync.table().id().toString(), rows, why, plan.shared());
         }
     }
 
@@ -110,33 +129,21 @@ public final class ChangelogSweep {
         return "resync " + resync.id() + " of " + resync.table().id();
     }
 
-    private void findUnsent(Map<String, Long> begins, Consumer<InternalRow> unsent) {
-        List<String> key = info.getPrimaryKeys();
-        KeyEncoder encoder = CompactedKeyEncoder.createKeyEncoder(info.getRowType(), key);
-        KeyDecoder decoder = CompactedKeyDecoder.createKeyDecoder(info.getRowType(), key);
-        // A delete takes a whole row, which is null outside its key.
-        int[] places = info.getRowType().getFieldNames().stream()
-                .mapToInt(key::indexOf)
-                .toArray();
+    private void findUnsent(Map<String, Long> begins, StaleKeys unsent) {
         Map<TableBucket, Long> known = new HashMap<>();
         ToLongFunction<TableBucket> begin =
                 bucket -> known.computeIfAbsent(bucket, unseen -> begins.getOrDefault(nameOf(bucket), 0L));
-        try (StaleKeys keys = new StaleKeys(ownership.folder().scratch().resolve("keys-" + resync.id()))) {
-            new TableReader(client, table).read(begin, (bucket, offset, row, present) -> {
-                try {
-                    if (present && offset < begin.applyAsLong(bucket)) {
-                        keys.stale(encoder.encodeKey(row), offset + 1);
-                    } else {
-                        keys.settled(encoder.encodeKey(row), offset + 1);
-                    }
-                } catch (IOException e) {
-                    throw ownership.folder().failure(e);
+        new TableReader(client, table).read(begin, (bucket, offset, row, present) -> {
+            try {
+                if (present && offset < begin.applyAsLong(bucket)) {
+                    unsent.stale(keys.of(row), offset + 1);
+                } else {
+                    unsent.settled(keys.of(row), offset + 1);
                 }
-            });
-            keys.forEach(bytes -> unsent.accept(ProjectedRow.from(places).replaceRow(decoder.decodeKey(bytes))));
-        } catch (IOException e) {
-            throw ownership.folder().failure(e);
-        }
+            } catch (IOException e) {
+                throw ownership.folder().failure(e);
+            }
+        });
     }
 
     private static String nameOf(TableBucket bucket) {

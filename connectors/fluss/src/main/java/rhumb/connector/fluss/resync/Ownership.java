@@ -19,13 +19,14 @@ import rhumb.connector.fluss.client.FlussNames;
 import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.resync.WrittenKeys;
 import rhumb.spi.tables.PlannedWrite;
 import rhumb.spi.tables.TableWrites;
 
 /**
  * Whose a table's rows are. Fluss keeps no writer with a row, so each sink leaves its mark among the table's custom
- * properties, and a table is a sink's own if it was empty when that came, and has no other's mark. A mark
- * is {@code rhumb.author.v1.<id>}, with the value {@code empty} or {@code rows} for what the sink found.
+ * properties. A table can be a sink's own if it was empty when that came, and has no other's mark; its {@link WrittenKeys} then
+ * say which rows are. A mark is {@code rhumb.author.v1.<id>}, with the value {@code empty} or {@code rows} for what the sink found.
  *
  * @param mark the name of this sink's property
  * @param disjointKeys whether the job says that others write to its tables
@@ -62,6 +63,9 @@ public record Ownership(String mark, boolean disjointKeys, UnownedRows unowned, 
         }
         String marked = table.getCustomProperties().get(mark);
         boolean empty = !catalog.holdsRows(path);
+        if (empty) {
+            keysOf(path).forget();
+        }
         if (empty || (marked == null && !filledBefore)) {
             folder.write(freshness(path), "");
         }
@@ -74,6 +78,15 @@ public record Ownership(String mark, boolean disjointKeys, UnownedRows unowned, 
     /** Whether the table held none of the job's rows when this state was begun. */
     boolean startedWithoutRowsIn(TablePath path) {
         return folder.read(freshness(path)).isPresent();
+    }
+
+    /** None where nothing would ever ask for them. */
+    public Optional<WrittenKeys> writtenKeysOf(TablePath path) {
+        return !disjointKeys && unowned != UnownedRows.DELETE ? Optional.of(keysOf(path)) : Optional.empty();
+    }
+
+    private WrittenKeys keysOf(TablePath path) {
+        return new WrittenKeys(folder, FlussNames.describe(path));
     }
 
     /** Why a row of the table may not be this sink's, as a clause. */

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.concurrent.FutureUtils;
 import org.apache.fluss.client.lookup.LookupResult;
 import org.apache.fluss.client.lookup.Lookuper;
@@ -23,18 +25,23 @@ import rhumb.connector.fluss.client.ClientSettings;
 import rhumb.connector.fluss.client.FlussNames;
 import rhumb.connector.fluss.client.PendingWrites;
 import rhumb.connector.fluss.client.TableReader;
+import rhumb.connector.fluss.resync.KeyText;
 import rhumb.connector.fluss.resync.Ownership;
 import rhumb.connector.fluss.schema.PlannedTable;
 import rhumb.connector.fluss.schema.TableCheck;
 import rhumb.connector.fluss.value.RowLayout;
 import rhumb.connector.fluss.value.StoredValues;
 import rhumb.connector.fluss.value.TypeMapping;
+import rhumb.connector.fluss.write.KeyNotes;
 import rhumb.connector.fluss.write.TableWriter;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
 import rhumb.core.type.RefusedValueException;
 import rhumb.spi.error.JobException;
+import rhumb.spi.resync.KeyRecorder;
+import rhumb.spi.resync.KeySet;
+import rhumb.spi.resync.WrittenKeys;
 import rhumb.spi.verify.KeyedTable;
 import rhumb.spi.verify.KeyedTableRows;
 import rhumb.spi.verify.TargetRows;
@@ -50,7 +57,12 @@ final class ComparedTable implements KeyedTable {
     private final Map<TableId, RowLayout> inputs = new HashMap<>();
     private final RowLayout own;
     private final boolean othersMayWrite;
-    private final boolean allOwn;
+    private final boolean isJobsTable;
+    private final Ownership ownership;
+    private final Optional<WrittenKeys> written;
+    private final KeyText keyTexts;
+    /** Made for the first extra row. */
+    private @Nullable KeySet ownKeys;
 
     private ComparedTable(Client client, List<PlannedTable> plans, Ownership ownership) {
         this.client = client;
@@ -69,7 +81,10 @@ final class ComparedTable implements KeyedTable {
         values = StoredValues.rowsOf(stored, table.getTableInfo().getRowType().getChildren());
         own = new RowLayout(stored, descriptor);
         othersMayWrite = plans.size() == 1 && ownership.disjointKeys();
-        allOwn = ownership.doubt(table.getTableInfo()).isEmpty();
+        isJobsTable = ownership.doubt(table.getTableInfo()).isEmpty();
+        this.ownership = ownership;
+        written = ownership.writtenKeysOf(path);
+        keyTexts = new KeyText(descriptor.getSchema());
     }
 
     static TargetRows open(ClientSettings settings, List<PlannedTable> plans, Ownership ownership) {
@@ -139,21 +154,38 @@ final class ComparedTable implements KeyedTable {
 
     @Override
     public void write(List<@Nullable Object[]> deletes, List<@Nullable Object[]> upserts) {
+        List<Row> removed =
+                deletes.stream().map(key -> Row.delete(stored, 0, key)).toList();
+        List<Row> added =
+                upserts.stream().map(row -> Row.insert(stored, 0, row)).toList();
+        Optional<KeyRecorder> recorder = written.map(keys -> new KeyRecorder(keys, null, Runnable::run));
+        recorder.ifPresent(keys -> {
+            KeyNotes notes = new KeyNotes(stored, table.getTableInfo(), keys);
+            removed.forEach(notes::note);
+            added.forEach(notes::note);
+            keys.storeWrites();
+        });
         client.startWriting();
         PendingWrites pending = new PendingWrites(client.patience());
         TableWriter writer = new TableWriter(stored, table, pending);
         try {
-            deletes.forEach(key -> writer.delete(Row.delete(stored, 0, key)));
-            upserts.forEach(row -> writer.put(Row.insert(stored, 0, row)));
+            removed.forEach(writer::delete);
+            added.forEach(writer::put);
         } catch (RefusedValueException e) {
             throw new JobException("cannot write to " + name + "\n  " + e.getMessage(), e);
         }
         pending.awaitAll();
+        recorder.ifPresent(KeyRecorder::flush);
     }
 
     @Override
     public boolean isOwn(@Nullable Object[] row) {
-        return allOwn;
+        if (!isJobsTable || written.isEmpty()) {
+            return isJobsTable;
+        } else if (ownKeys == null) {
+            ownKeys = new KeySet(written.get(), ownership.folder());
+        }
+        return ownKeys.contains(keyTexts.of(own.fillKey(own.newRow(), Row.insert(stored, 0, row))));
     }
 
     @Override
@@ -163,6 +195,7 @@ final class ComparedTable implements KeyedTable {
 
     @Override
     public void close() {
+        IOUtils.closeQuietly(ownKeys);
         client.close();
     }
 }

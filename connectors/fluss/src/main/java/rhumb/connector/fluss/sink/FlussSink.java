@@ -130,7 +130,7 @@ public final class FlussSink implements TableSink {
             implements Sink<Event> {
         @Override
         public SinkWriter<Event> createWriter(WriterInitContext context) {
-            return new FlussWriter(settings, ownership, writes, letters.open(), context.metricGroup());
+            return new FlussWriter(settings, ownership, writes, letters.open(), context);
         }
     }
 }

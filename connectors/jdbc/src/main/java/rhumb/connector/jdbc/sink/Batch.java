@@ -8,6 +8,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.type.RefusedValueException;
+import rhumb.spi.resync.KeyRecorder;
 
 /** Changes to one table in their order, each with its bytes for the server. One thread fills it, and then any reads it. */
 final class Batch {
@@ -76,6 +77,24 @@ final class Batch {
 
     int size() {
         return rows.size();
+    }
+
+    /** Before it is sent. */
+    void noteIn(KeyRecorder recorder) {
+        if (recorder.isFull()) {
+            recorder.flush();
+        }
+        RowLayout layout = route.layout();
+        KeyText texts = new KeyText(layout);
+        for (Row row : rows) {
+            byte[] key = texts.of(i -> layout.held(row, i));
+            if (row.kind() == RowKind.DELETE) {
+                recorder.deleted(key);
+            } else {
+                recorder.written(key, allNew);
+            }
+        }
+        recorder.storeWrites();
     }
 
     /** Whether the table is likely to have none of the keys. */

@@ -20,6 +20,7 @@ import rhumb.core.table.Column;
 import rhumb.core.table.Key;
 import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
+import rhumb.spi.resync.KeyRecorder;
 import rhumb.spi.resync.UnownedRows;
 import rhumb.spi.verify.KeyedTable;
 import rhumb.spi.verify.KeyedTableRows;
@@ -167,7 +168,7 @@ final class ComparedTable implements KeyedTable {
                 .flatMap(input -> plan.ownership().writtenKeysOf(input).stream())
                 .map(keys -> new KeyRecorder(keys, null, Runnable::run))
                 .toList();
-        recorders.forEach(keys -> keys.note(noted));
+        recorders.forEach(noted::noteIn);
         recovery.settle(batch);
         recorders.forEach(KeyRecorder::flush);
     }

@@ -26,6 +26,7 @@ import rhumb.core.type.RefusedValueException;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.resync.KeyRecorder;
 import rhumb.spi.sink.KeyedWriter;
 import rhumb.spi.tables.PlannedWrite;
 
@@ -137,7 +138,7 @@ final class JdbcWriter implements SinkWriter<Event> {
 
     private void note(Batch batch) {
         sentKeys.note(batch);
-        recorderOf(batch.route().planned()).ifPresent(recorder -> recorder.note(batch));
+        recorderOf(batch.route().planned()).ifPresent(batch::noteIn);
     }
 
     private Optional<KeyRecorder> recorderOf(PlannedTable planned) {

@@ -9,6 +9,7 @@ import org.apache.flink.util.IOUtils;
 import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
 import rhumb.spi.disk.Chains;
+import rhumb.spi.resync.WrittenKeys;
 
 /**
  * Which inputs of a shared table have each key, so that a row that is inserted into its new shard outlives the delete from

@@ -14,6 +14,7 @@ import rhumb.spi.SinkTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.error.JobException;
 import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.resync.WrittenKeys;
 import rhumb.spi.tables.TableWrites;
 
 /**
@@ -51,7 +52,7 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
         TargetTable table = planned.table(session);
         Optional<String> marked = found(table);
         if (!holdsRows) {
-            inputs.forEach(input -> new WrittenKeys(folder, input).forget());
+            inputs.forEach(input -> keysOf(input).forget());
         }
         if (!holdsRows || (marked.isEmpty() && !filledBefore)) {
             folder.write(freshness(planned), "");
@@ -89,8 +90,15 @@ record Ownership(UUID author, boolean disjointKeys, UnownedRows unowned, StepFol
     /** None where nothing would ever ask for them. */
     Optional<WrittenKeys> writtenKeysOf(PlannedTable planned) {
         return planned.changelog() && (planned.shared() || !disjointKeys) && unowned != UnownedRows.DELETE
-                ? Optional.of(new WrittenKeys(folder, planned))
+                ? Optional.of(keysOf(planned))
                 : Optional.empty();
+    }
+
+    /** Inputs that share a table have their own. */
+    WrittenKeys keysOf(PlannedTable planned) {
+        return new WrittenKeys(
+                folder,
+                planned.target() + (planned.shared() ? "\n" + planned.input().id() : ""));
     }
 
     /** Why even a row that the sink has written may not be this input's, as a clause. */

@@ -7,8 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.apache.flink.util.function.ThrowingRunnable;
 import rhumb.cdc.connection.Queries;
@@ -18,14 +17,14 @@ import rhumb.cdc.value.Unreadable;
 import rhumb.core.event.Resync;
 import rhumb.core.table.CatalogTable;
 import rhumb.spi.error.OutageException;
+import rhumb.spi.resync.KeyRecorder;
 import rhumb.spi.resync.StaleKeys;
 import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.resync.WrittenKeys;
 
 /** Removes the rows of a table that its input no longer has, unless they may be somebody else's. */
 final class Sweep {
     private static final int KEYS_AT_ONCE = 10_000;
-
-    private static final String NOT_WRITTEN = "the job's state does not show that the job wrote them";
 
     private final SinkPlan plan;
     private final PlannedTable planned;
@@ -95,11 +94,17 @@ final class Sweep {
         if (!planned.shared() || recorder.isEmpty()) {
             return;
         }
-        try (StaleKeys lost = newKeys()) {
+        try (StaleKeys lost = StaleKeys.in(ownership.folder())) {
             ownership.writtenKeysOf(planned).orElseThrow().forEach(key -> lost.stale(key, 0));
             staying.accept(lost);
-            lost.forEach(recorder.get()::released);
-            recorder.get().flush();
+            KeyRecorder noted = recorder.get();
+            lost.forEach(key -> {
+                noted.deleted(key);
+                if (noted.isFull()) {
+                    noted.flush();
+                }
+            });
+            noted.flush();
         } catch (IOException e) {
             throw ownership.folder().failure(e);
         }
@@ -120,12 +125,12 @@ final class Sweep {
         if (TableCheck.hasKeyOf(input, table)) {
             Route route =
                     new Route(plan, planned, session, RowLayout.of(input, table).keyOnly());
-            try (StaleKeys stale = newKeys()) {
+            try (StaleKeys stale = StaleKeys.in(ownership.folder())) {
                 scan(route, stale);
                 staying.accept(stale);
                 spareOtherInputs(stale);
                 if (doubt.isPresent()) {
-                    refuse(count(stale), doubt.get());
+                    refuse(stale.forEach(key -> {}), doubt.get());
                 } else {
                     deleteOwn(route, stale);
                 }
@@ -133,10 +138,6 @@ final class Sweep {
                 throw ownership.folder().failure(e);
             }
         }
-    }
-
-    private StaleKeys newKeys() throws IOException {
-        return new StaleKeys(ownership.folder().scratch().resolve("keys-" + UUID.randomUUID()));
     }
 
     private void scan(Route route, StaleKeys keys) {
@@ -154,34 +155,6 @@ final class Sweep {
     }
 
     private void deleteOwn(Route route, StaleKeys stale) throws IOException {
-        Optional<WrittenKeys> written = ownership.writtenKeysOf(planned);
-        if (written.isEmpty()) {
-            deleteAll(route, stale);
-            return;
-        }
-        try (StaleKeys own = newKeys();
-                StaleKeys others = newKeys()) {
-            AtomicLong all = new AtomicLong();
-            stale.forEach(key -> tell(() -> {
-                all.incrementAndGet();
-                own.stale(key, 0);
-                others.stale(key, 0);
-            }));
-            if (all.get() == 0) {
-                return;
-            }
-            written.get().settle(others);
-            AtomicLong rows = new AtomicLong();
-            others.forEach(key -> tell(() -> {
-                rows.incrementAndGet();
-                own.settled(key, 1);
-            }));
-            refuse(rows.get(), NOT_WRITTEN);
-            deleteAll(route, own);
-        }
-    }
-
-    private void deleteAll(Route route, StaleKeys keys) throws IOException {
         KeyText texts = new KeyText(route.layout());
         List<byte[]> some = new ArrayList<>();
         Runnable delete = () -> {
@@ -196,19 +169,19 @@ final class Sweep {
             });
             some.clear();
         };
-        keys.forEach(key -> {
+        Consumer<byte[]> own = key -> {
             some.add(key);
             if (some.size() == KEYS_AT_ONCE) {
                 delete.run();
             }
-        });
+        };
+        Optional<WrittenKeys> written = ownership.writtenKeysOf(planned);
+        if (written.isPresent()) {
+            written.get().forEachAmong(stale, others -> refuse(others, WrittenKeys.NOT_WRITTEN), own);
+        } else {
+            stale.forEach(own::accept);
+        }
         delete.run();
-    }
-
-    private static long count(StaleKeys keys) throws IOException {
-        AtomicLong rows = new AtomicLong();
-        keys.forEach(key -> rows.incrementAndGet());
-        return rows.get();
     }
 
     private void tell(ThrowingRunnable<IOException> keys) {

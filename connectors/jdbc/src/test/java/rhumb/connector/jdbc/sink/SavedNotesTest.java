@@ -23,6 +23,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.StepFolder;
 import rhumb.spi.resync.StaleKeys;
 import rhumb.spi.resync.UnownedRows;
+import rhumb.spi.resync.WrittenKeys;
 import rhumb.spi.schema.SchemaValidationMode;
 import rhumb.testing.jobs.StepSettings;
 
@@ -71,7 +72,7 @@ class SavedNotesTest {
 
     @Test
     void writtenKeysOpenAndSayTheSameOnceMerged() throws IOException {
-        WrittenKeys written = new WrittenKeys(new StepFolder(state), planned());
+        WrittenKeys written = new Ownership(AUTHOR, false, UnownedRows.FAIL, new StepFolder(state)).keysOf(planned());
         Path folder = state.resolve("keys-da8b87c2-91cc-3551-a8ef-950148a6dd77");
         Files.writeString(
                 Files.createDirectories(folder.resolve("added")).resolve("a.v1"), "@0\n+1\n+2\n+3\n+two\\nlines\n");

@@ -1,4 +1,4 @@
-package rhumb.connector.jdbc.sink;
+package rhumb.spi.resync;
 
 import java.io.IOException;
 import java.util.HashSet;
@@ -7,14 +7,14 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import rhumb.core.event.Row;
-import rhumb.core.event.RowKind;
+import rhumb.core.Internal;
 
 /**
- * Adds one writer's keys to a table's {@link WrittenKeys}. A write is stored before it is sent and a delete after it is
- * done, so that a crash leaves none of the sink's rows without its key.
+ * Adds one writer's keys to a table's {@link WrittenKeys}. Where a write is stored before it is sent and a delete after
+ * it is done, a crash leaves none of the sink's rows without its key.
  */
-final class KeyRecorder {
+@Internal
+public final class KeyRecorder {
     private static final int FULL_CHARS = 64 << 10;
     private static final int MOST_PENDING_DELETES = 100_000;
     private static final int FILES_BETWEEN_LOOKS = 32;
@@ -24,13 +24,15 @@ final class KeyRecorder {
     private final @Nullable String openFile;
     private final Executor background;
     private final StringBuilder lines = new StringBuilder();
+    private final StringBuilder unstored = new StringBuilder();
     private final Set<String> pendingDeletes = new HashSet<>();
     private final AtomicBoolean merging = new AtomicBoolean();
+    private boolean allNew = true;
     private long time;
     private int files;
 
     /** @param openFile a name that no other writer has now; without one, each batch gets a file */
-    KeyRecorder(WrittenKeys keys, @Nullable String openFile, Executor background) {
+    public KeyRecorder(WrittenKeys keys, @Nullable String openFile, Executor background) {
         this.keys = keys;
         this.openFile = openFile;
         this.background = background;
@@ -39,46 +41,37 @@ final class KeyRecorder {
         }
     }
 
-    /** Before the batch is sent. */
-    void note(Batch batch) {
-        if (pendingDeletes.size() > MOST_PENDING_DELETES) {
-            flush();
-        }
-        RowLayout layout = batch.route().layout();
-        KeyText texts = new KeyText(layout);
-        StringBuilder written = new StringBuilder();
-        for (Row row : batch.rows()) {
-            byte[] key = texts.of(i -> layout.held(row, i));
-            if (row.kind() == RowKind.DELETE) {
-                deleted(key);
-            } else {
-                written.append(WrittenKeys.lineOf(WrittenKeys.WRITTEN, key));
-                if (!pendingDeletes.isEmpty()) {
-                    pendingDeletes.remove(WrittenKeys.lineOf(WrittenKeys.DELETED, key));
-                }
-            }
-        }
-        if (written.length() >= FULL_CHARS && batch.isAllNew()) {
-            keys.store(WrittenKeys.Shelf.ADDED, stamped(written));
-        } else if (!written.isEmpty()) {
-            add(written);
+    /** @param isNew whether the table is likely to lack the key */
+    public void written(byte[] key, boolean isNew) {
+        unstored.append(WrittenKeys.lineOf(WrittenKeys.WRITTEN, key));
+        allNew &= isNew;
+        if (!pendingDeletes.isEmpty()) {
+            pendingDeletes.remove(WrittenKeys.lineOf(WrittenKeys.DELETED, key));
         }
     }
 
-    void deleted(byte[] key) {
+    public void deleted(byte[] key) {
         pendingDeletes.add(WrittenKeys.lineOf(WrittenKeys.DELETED, key));
     }
 
-    /** For a key that the input has lost and whose row stays. No delete may be under way. */
-    void released(byte[] key) {
-        deleted(key);
-        if (pendingDeletes.size() > MOST_PENDING_DELETES) {
-            flush();
-        }
+    /** Whether the keys that wait would fill a file, so that a {@link #flush} is due. */
+    public boolean isFull() {
+        return unstored.length() >= FULL_CHARS || pendingDeletes.size() > MOST_PENDING_DELETES;
     }
 
-    /** Once the deletes are done. */
-    void flush() {
+    public void storeWrites() {
+        if (unstored.length() >= FULL_CHARS && allNew) {
+            keys.store(WrittenKeys.Shelf.ADDED, stamped(unstored));
+        } else if (!unstored.isEmpty()) {
+            add(unstored);
+        }
+        unstored.setLength(0);
+        allNew = true;
+    }
+
+    /** Stores the deletes too, so they should be done. */
+    public void flush() {
+        storeWrites();
         if (!pendingDeletes.isEmpty()) {
             add(String.join("", pendingDeletes));
             pendingDeletes.clear();

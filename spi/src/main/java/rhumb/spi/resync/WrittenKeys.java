@@ -1,4 +1,4 @@
-package rhumb.connector.jdbc.sink;
+package rhumb.spi.resync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,21 +10,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.apache.flink.util.function.ThrowingConsumer;
+import rhumb.core.Internal;
 import rhumb.spi.StepFolder;
-import rhumb.spi.resync.StaleKeys;
 
 /**
  * The keys of the rows that a sink has put in one table, by which it tells them from those that another program has added.
- * Inputs that share the table have their own.
- * A key that is missing here costs a stop, and never a row.
+ * A key that is missing here costs a stop, and never a row. A key is UTF-8 with no backslash before an n.
  *
  * <p>They lie in the state folder's {@code written/}, which outlasts {@code --from-scratch}. Each line of a {@code .v1}
  * file is {@code +KEY} for a write, {@code -KEY} for a delete, or {@code @TIME}, from which the next lines count on. A
  * key's latest line holds.
  */
-final class WrittenKeys {
+@Internal
+public final class WrittenKeys {
+    /** Why a sink may not remove a row, as a clause. */
+    public static final String NOT_WRITTEN = "the job's state does not show that the job wrote them";
+
     /** In the order in which a key moves, so that a reader finds it in one or the next. */
     enum Shelf {
         /** Each writer's latest lines, which it goes on adding to. */
@@ -45,14 +50,12 @@ final class WrittenKeys {
     private final StepFolder step;
     private final Path folder;
 
-    WrittenKeys(StepFolder step, PlannedTable planned) {
+    /** @param name tells them from the step's other written keys */
+    public WrittenKeys(StepFolder step, String name) {
         this.step = step;
-        String name =
-                planned.target() + (planned.shared() ? "\n" + planned.input().id() : "");
         folder = step.lasting().resolve("keys-" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
     }
 
-    /** A {@link KeyText} has no backslash before an n. */
     static String lineOf(char sign, byte[] key) {
         return sign + new String(key, UTF_8).replace("\n", "\\n") + '\n';
     }
@@ -67,12 +70,12 @@ final class WrittenKeys {
     }
 
     /** Settles, later than any time of 0, each key whose row the sink has written and not deleted since. */
-    void settle(StaleKeys keys) throws IOException {
+    public void settle(StaleKeys keys) throws IOException {
         forEach(key -> keys.settled(key, 1));
     }
 
     /** Gives each key whose row the sink has written and not deleted since. */
-    void forEach(ThrowingConsumer<byte[], IOException> own) throws IOException {
+    public void forEach(ThrowingConsumer<byte[], IOException> own) throws IOException {
         while (true) {
             try {
                 forEachOwn(List.of(Shelf.values()), new ArrayList<>(), own);
@@ -83,8 +86,24 @@ final class WrittenKeys {
         }
     }
 
+    /** Gives those of the stale keys that the sink has written, once {@code others} has heard how many it has not. */
+    public void forEachAmong(StaleKeys stale, LongConsumer others, Consumer<byte[]> own) throws IOException {
+        try (StaleKeys written = StaleKeys.in(step);
+                StaleKeys unwritten = StaleKeys.in(step)) {
+            long all = stale.forEach(key -> {
+                written.stale(key, 0);
+                unwritten.stale(key, 0);
+            });
+            if (all > 0) {
+                settle(unwritten);
+                others.accept(unwritten.forEach(key -> written.settled(key, 1)));
+                written.forEach(own::accept);
+            }
+        }
+    }
+
     /** Whether the sink has written a row of that key since the files were last merged, or had one then. */
-    boolean names(byte[] key) {
+    public boolean names(byte[] key) {
         String line = '\n' + lineOf(WRITTEN, key);
         try {
             for (Shelf shelf : Shelf.values()) {
@@ -103,7 +122,7 @@ final class WrittenKeys {
     }
 
     /** For a table that is empty. */
-    void forget() {
+    public void forget() {
         try {
             for (Shelf shelf : List.of(Shelf.ADDED, Shelf.CHANGED, Shelf.OPEN)) {
                 delete(filesOn(shelf));
@@ -123,7 +142,7 @@ final class WrittenKeys {
     }
 
     /** What it leaves is older than any line, so that whatever was written meanwhile counts. */
-    void merge() throws IOException {
+    public void merge() throws IOException {
         List<Path> read = new ArrayList<>();
         String start = TIME + "0\n";
         StringBuilder lines = new StringBuilder(start);
@@ -140,20 +159,14 @@ final class WrittenKeys {
     private void forEachOwn(List<Shelf> shelves, List<Path> read, ThrowingConsumer<byte[], IOException> own)
             throws IOException {
         // A row that is still there is what a resync would call stale.
-        try (StaleKeys latest = new StaleKeys(step.scratch().resolve("own-" + UUID.randomUUID()))) {
+        try (StaleKeys latest = StaleKeys.in(step)) {
             for (Shelf shelf : shelves) {
                 for (Path file : filesOn(shelf)) {
                     replay(Files.readString(file), latest);
                     read.add(file);
                 }
             }
-            latest.forEach(key -> {
-                try {
-                    own.accept(key);
-                } catch (IOException e) {
-                    throw step.failure(e);
-                }
-            });
+            latest.forEach(own);
         }
     }
 
