@@ -52,12 +52,7 @@ final class CdcReader implements SourceReader<Event, CdcSplit> {
         unreadable = new UnreadableRows(plan.consumers().deadLetters());
         this.context = context;
         status = SourceStatus.register(context.metricGroup());
-        chunks = new ChunkEmitter(
-                plan,
-                context,
-                () -> source.database().openChunks(plan),
-                source.database().chunkConnections(),
-                source.workers());
+        chunks = new ChunkEmitter(plan, context, () -> source.database().openChunks(plan), source.workers());
     }
 
     @Override

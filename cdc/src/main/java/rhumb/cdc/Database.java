@@ -29,11 +29,6 @@ public interface Database extends Serializable {
 
     ChunkSource openChunks(CdcPlan plan);
 
-    /** With two, a subtask's next chunk is begun while the present one is read. That pays where the server is the limit. */
-    default int chunkConnections() {
-        return 1;
-    }
-
     LogPositions openPositions();
 
     /** The store and the status are for a database that must keep rows. */

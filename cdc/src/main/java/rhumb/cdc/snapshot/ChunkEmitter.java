@@ -27,7 +27,7 @@ import rhumb.spi.error.JobException;
 
 /** One reader's chunks, from their assignment until the enumerator has noted them. */
 public final class ChunkEmitter implements AutoCloseable {
-    /** The next chunk is fetched while this one is emitted. */
+    /** The next chunk is begun on a connection of its own while this one is read, since the server's thread is the limit. */
     private static final int CHUNKS_AT_ONCE = 2;
 
     private final CdcPlan plan;
@@ -37,7 +37,7 @@ public final class ChunkEmitter implements AutoCloseable {
     private final Supplier<ChunkSource> sources;
     private final Worker.Factory workers;
     /** They take the chunks in turn. Each connects when it gets its first. */
-    private final @Nullable Lane[] lanes;
+    private final @Nullable Lane[] lanes = new Lane[CHUNKS_AT_ONCE];
     /** The lane of each of the first unfinished chunks, which are being fetched. */
     private final Deque<Lane> fetching = new ArrayDeque<>();
 
@@ -61,16 +61,11 @@ public final class ChunkEmitter implements AutoCloseable {
     }
 
     public ChunkEmitter(
-            CdcPlan plan,
-            SourceReaderContext context,
-            Supplier<ChunkSource> sources,
-            int connections,
-            Worker.Factory workers) {
+            CdcPlan plan, SourceReaderContext context, Supplier<ChunkSource> sources, Worker.Factory workers) {
         this.plan = plan;
         this.context = context;
         this.sources = sources;
         this.workers = workers;
-        lanes = new Lane[connections];
     }
 
     /** Called once the restored chunks are added. A chunk restored as finished is in a completed checkpoint. */

@@ -70,9 +70,14 @@ public final class Values {
 
     /** Such as {@code key id=7}. The function gives the value of each column, by its place in the list. */
     public static String describeKey(List<String> columns, IntFunction<@Nullable Object> values) {
+        return "key " + describeColumns(columns, values);
+    }
+
+    /** The same without the word: {@code id=7}. */
+    public static String describeColumns(List<String> columns, IntFunction<@Nullable Object> values) {
         return IntStream.range(0, columns.size())
                 .mapToObj(part -> columns.get(part) + "=" + describe(values.apply(part)))
-                .collect(Collectors.joining(", ", "key ", ""));
+                .collect(Collectors.joining(", "));
     }
 
     public static long estimatedBytes(@Nullable Object value) {

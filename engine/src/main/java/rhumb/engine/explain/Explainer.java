@@ -135,7 +135,7 @@ public final class Explainer implements AutoCloseable {
                 .toList();
         return new Explanation(
                 table,
-                keys.get(0).describe().substring("key ".length()),
+                keys.get(0).text(),
                 gravest.verdict(),
                 gravest.verdict() == Verdict.IN_STEP
                         ? Judgement.inStep(inStep, kindOf(!letters.isEmpty())).sentence()

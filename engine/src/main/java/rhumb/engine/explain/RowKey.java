@@ -137,6 +137,13 @@ record RowKey(CatalogTable table, Map<String, Object> values, Map<String, Object
         return describe(outline());
     }
 
+    /** Such as {@code id=7}. */
+    String text() {
+        Row row = outline();
+        int[] indexes = row.table().indexesOf(columns());
+        return Values.describeColumns(columns(), part -> row.get(indexes[part]));
+    }
+
     /** The row by this key's columns. */
     String describe(Row row) {
         int[] indexes = row.table().indexesOf(columns());

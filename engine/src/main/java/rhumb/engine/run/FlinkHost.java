@@ -14,7 +14,7 @@ interface FlinkHost extends AutoCloseable {
     ClusterClient<?> client();
 
     /** How long to wait between two looks at a job. */
-    Duration pollInterval(long rowsRead, boolean stopping);
+    Duration pollInterval(boolean stopping);
 
     /** How the client must be given an operator's uid. */
     String address(String uid);

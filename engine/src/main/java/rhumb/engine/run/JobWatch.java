@@ -78,8 +78,7 @@ final class JobWatch {
                 return new End(Phase.STOPPED, lastReport.rows(), Map.of());
             }
             publish(now.status(), report);
-            boolean stopping = savepoint != null && !savepoint.isCompletedExceptionally();
-            Thread.sleep(job.pollInterval(lastReport.rows(), stopping).toMillis());
+            Thread.sleep(job.pollInterval(isStopping()).toMillis());
         }
         return end(job.result());
     }
@@ -184,10 +183,14 @@ final class JobWatch {
         boolean caughtUp = control.untilCaughtUp().getAsBoolean() && report.caughtUp();
         if ((caughtUp || control.stopRequested())
                 && (report.tasksRun() || looksForAReport >= MOST_LOOKS_FOR_A_REPORT)
-                && (savepoint == null || savepoint.isCompletedExceptionally())) {
+                && !isStopping()) {
             stopReason = caughtUp ? Phase.CAUGHT_UP : Phase.STOPPED;
             savepoint = job.stopWithSavepoint(state.store().savepoints().toString());
         }
+    }
+
+    private boolean isStopping() {
+        return savepoint != null && !savepoint.isCompletedExceptionally();
     }
 
     private boolean mustGiveUpLastCheckpoint(JobStatus status) {

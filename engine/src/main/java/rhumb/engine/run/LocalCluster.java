@@ -21,8 +21,6 @@ import rhumb.engine.run.local.LocalFlink;
 /** Flink inside this process, listening on loopback only. */
 final class LocalCluster implements FlinkHost {
     private static final String LOOPBACK = "127.0.0.1";
-    private static final long EAGER_NANOS = TimeUnit.SECONDS.toNanos(3);
-    private static final long FEW_ROWS = 1000;
 
     private final long startedAt = System.nanoTime();
     private final MiniCluster flink;
@@ -74,11 +72,11 @@ final class LocalCluster implements FlinkHost {
         return new MiniClusterClient(flink.getConfiguration(), flink);
     }
 
-    /** A start waits on several looks, and so does the end. In between they would only take CPU from the rows. */
+    /** Looks take CPU from the rows, and a run's end waits for the next one: at most a fiftieth of the run. */
     @Override
-    public Duration pollInterval(long rowsRead, boolean stopping) {
-        boolean starting = System.nanoTime() - startedAt < EAGER_NANOS && rowsRead < FEW_ROWS;
-        return Duration.ofMillis(starting || stopping ? 10 : 100);
+    public Duration pollInterval(boolean stopping) {
+        long runMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedAt);
+        return Duration.ofMillis(stopping ? 10 : Math.max(10, Math.min(100, runMillis / 50)));
     }
 
     @Override

@@ -79,7 +79,7 @@ final class RemoteCluster implements FlinkHost {
     }
 
     @Override
-    public Duration pollInterval(long rowsRead, boolean stopping) {
+    public Duration pollInterval(boolean stopping) {
         return Duration.ofMillis(250);
     }
 

@@ -39,8 +39,8 @@ final class RunningJob implements AutoCloseable {
         }
     }
 
-    Duration pollInterval(long rowsRead, boolean stopping) {
-        return host.pollInterval(rowsRead, stopping);
+    Duration pollInterval(boolean stopping) {
+        return host.pollInterval(stopping);
     }
 
     /** Takes the uid of the operator whose coordinator answers. */

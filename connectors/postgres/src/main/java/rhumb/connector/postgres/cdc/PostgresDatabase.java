@@ -54,11 +54,6 @@ record PostgresDatabase(PostgresPlan postgres, @Nullable StepFolder step) implem
     }
 
     @Override
-    public int chunkConnections() {
-        return 2;
-    }
-
-    @Override
     public LogPositions openPositions() {
         return new PostgresPositions(postgres, step);
     }
