@@ -22,6 +22,15 @@ class DoubleTextTest {
     }
 
     @Test
+    void soAreBinaryFractionsOfEveryLengthAmongWhichAreTheTies() throws IOException {
+        Random random = new Random(7);
+        for (int i = 0; i < 50_000; i++) {
+            long bits = Double.doubleToLongBits(Math.scalb(random.nextDouble(1, 2), random.nextInt(-11, 25)));
+            assertSameWithNeighbours(Double.longBitsToDouble(bits & (-1L << random.nextInt(53))));
+        }
+    }
+
+    @Test
     void soAreTheBoundsAndWhatIsNoNumber() throws IOException {
         for (double value :
                 new double[] {0, 1e-3, 1, 180, 9_999_999.999_999_99, 1e7, 1e300, Double.NaN, Double.POSITIVE_INFINITY
