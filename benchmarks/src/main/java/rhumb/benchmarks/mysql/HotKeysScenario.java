@@ -2,7 +2,9 @@ package rhumb.benchmarks.mysql;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import rhumb.benchmarks.Bench;
@@ -18,10 +20,12 @@ import rhumb.testing.SearchClient;
 /** A backlog into OpenSearch in which a tenth of the keys get nine changes in ten. */
 public final class HotKeysScenario implements Scenario {
     private static final int ROWS = 200_000;
-    private static final int CHANGES = 500_000;
+    private static final List<Integer> BACKLOGS = List.of(500_000, 2_000_000);
     private static final int CHANGES_OF_A_TRANSACTION = 100;
 
-    private record Build(String name, String index, Path home, ProcessBuilder run, List<Double> rates) {}
+    private record Build(String name, String index, Path home, ProcessBuilder run) {}
+
+    private record Drain(double seconds, long documents) {}
 
     @Override
     public String name() {
@@ -45,31 +49,45 @@ public final class HotKeysScenario implements Scenario {
                         "hot", "", "OpenSearch { hosts = [\"" + search.url() + "\"], index = " + index + " }");
                 ProcessBuilder run = build.getValue().apply(Launcher.run(job, home, "--until-caught-up"));
                 Launcher.seconds(run, home);
-                builds.add(new Build(build.getKey(), index, home, run, new ArrayList<>()));
+                builds.add(new Build(build.getKey(), index, home, run));
             }
             Random random = new Random(1);
-            for (int round = 0; round < bench.rounds(); round++) {
-                change(database, random);
-                for (Build build : builds) {
-                    long launched = System.nanoTime();
-                    Launcher.seconds(build.run, build.home);
-                    // Not every build refreshes the index before it ends.
-                    search.refresh(build.index);
-                    double withBacklog = (System.nanoTime() - launched) / 1e9;
-                    double idle = Launcher.seconds(build.run, build.home);
-                    requireEqual(search, build.index, database);
-                    build.rates.add(CHANGES / (withBacklog - idle));
+            for (int changes : BACKLOGS) {
+                Map<Build, List<Drain>> drains = new LinkedHashMap<>();
+                for (int round = 0; round < bench.rounds(); round++) {
+                    change(database, changes, random);
+                    for (Build build : builds) {
+                        drains.computeIfAbsent(build, first -> new ArrayList<>())
+                                .add(drain(build, search));
+                        requireEqual(search, build.index, database);
+                    }
                 }
+                Report.heading(
+                        Report.count(changes) + " changes to few keys, less a run with nothing to do",
+                        "Changes/s",
+                        "Documents sent");
+                drains.forEach((build, own) -> Report.row(
+                        build.name,
+                        Spread.of(own, drain -> changes / drain.seconds).text(0),
+                        Spread.of(own, Drain::documents).text(0)));
             }
-            Report.heading("A backlog on few keys, less a run with nothing to do", "Changes/s");
-            builds.forEach(build ->
-                    Report.row(build.name, Spread.of(build.rates, rate -> rate).text(0)));
         }
     }
 
-    private static void change(Database database, Random random) {
+    private static Drain drain(Build build, SearchClient search) {
+        long indexed = IndexRace.indexed(search, build.index);
+        long launched = System.nanoTime();
+        Launcher.seconds(build.run, build.home);
+        // Not every build refreshes the index before it ends.
+        search.refresh(build.index);
+        double withBacklog = (System.nanoTime() - launched) / 1e9;
+        double idle = Launcher.seconds(build.run, build.home);
+        return new Drain(withBacklog - idle, IndexRace.indexed(search, build.index) - indexed);
+    }
+
+    private static void change(Database database, int changes, Random random) {
         List<String> updates = new ArrayList<>();
-        while (updates.size() < CHANGES / CHANGES_OF_A_TRANSACTION) {
+        while (updates.size() < changes / CHANGES_OF_A_TRANSACTION) {
             updates.add(random.ints(0, ROWS)
                     .map(row -> 1 + (random.nextInt(10) == 0 ? row : row / 10 * 10))
                     .distinct()

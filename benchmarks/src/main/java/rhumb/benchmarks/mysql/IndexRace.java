@@ -126,7 +126,7 @@ final class IndexRace {
         Meter meter = new Meter(workload.rows(), sender);
         Duration serverCpu = server.info().totalCpuDuration().orElseThrow();
         long began = System.nanoTime();
-        for (long indexed = 0; indexed < workload.rows(); indexed = indexed()) {
+        for (long indexed = 0; indexed < workload.rows(); indexed = indexed(search, index)) {
             if (indexed > 0) {
                 meter.startClock();
             }
@@ -147,7 +147,7 @@ final class IndexRace {
                 timed.of(documents, checksum).checked(workload.rows(), database.checksum(index)), serverCpu.toNanos());
     }
 
-    private long indexed() {
+    static long indexed(SearchClient search, String index) {
         return search.get("/" + index + "/_stats/indexing")
                 .at("/_all/primaries/indexing/index_total")
                 .asLong();

@@ -13,7 +13,7 @@ public final class ServerOptions {
     public static final Option<String> URL = Option.of(
                     "url",
                     OptionType.TEXT,
-                    "The server, as `jdbc:mysql://HOST:PORT/DATABASE` or `jdbc:postgresql://HOST:PORT/DATABASE`,"
+                    "The server, as `jdbc:KIND://HOST:PORT/DATABASE`, where KIND is `mysql` for MySQL and `postgresql` for PostgreSQL,"
                             + " with any of the driver's properties after `?`.")
             .alsoSpelled("base-url")
             .required()
