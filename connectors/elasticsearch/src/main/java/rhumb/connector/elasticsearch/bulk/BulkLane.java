@@ -64,7 +64,7 @@ final class BulkLane {
 
     /** Waits while the lane is full. Once it has stopped, nothing is added. */
     synchronized void add(ActionLine action, String id, byte[] document, int length, @Nullable Row row) {
-        behind.see(id);
+        behind.see(id, length);
         added = true;
         while (!stopped) {
             boolean hasRoom = behind.isEmpty() && fits(action, id, length);

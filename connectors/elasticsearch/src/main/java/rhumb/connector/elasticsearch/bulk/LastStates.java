@@ -50,6 +50,10 @@ final class LastStates {
     private final Deque<Change> queue = new ArrayDeque<>();
     private final Map<String, Change> lastOfId = new HashMap<>();
     private final int[] recentHashes = new int[1 << REMEMBERED_BITS];
+    /** How many bytes had been seen when each of those came. */
+    private final long[] recentPlaces = new long[1 << REMEMBERED_BITS];
+
+    private long seenBytes;
     private int credit;
     private long bytes;
 
@@ -57,15 +61,17 @@ final class LastStates {
         this.mostBytes = mostBytes;
     }
 
-    /** Hears of every change, also of those that go straight into a bulk. */
-    void see(String id) {
+    /** Hears of every change, also of those that go straight into a bulk. An id recurs if its last state could still be here. */
+    void see(String id, int length) {
         int hash = id.hashCode();
         // Another multiplier than the one that chose the lane.
         int slot = (hash * 0x85EBCA6B) >>> (Integer.SIZE - REMEMBERED_BITS);
-        credit = recentHashes[slot] == hash
+        credit = recentHashes[slot] == hash && seenBytes - recentPlaces[slot] <= mostBytes
                 ? Math.min(MOST_CREDIT, credit + WEIGHT_OF_A_REPEAT)
                 : Math.max(0, credit - 1);
         recentHashes[slot] = hash;
+        recentPlaces[slot] = seenBytes;
+        seenBytes += BYTES_OF_AN_ENTRY + length;
     }
 
     boolean idsRecur() {
