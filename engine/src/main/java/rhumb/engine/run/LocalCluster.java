@@ -72,7 +72,7 @@ final class LocalCluster implements FlinkHost {
         return new MiniClusterClient(flink.getConfiguration(), flink);
     }
 
-    /** Looks take CPU from the rows, and a run's end waits for the next one: at most a fiftieth of the run. */
+    /** Looks take CPU from the rows, and a run's end waits for the next one: about a fiftieth of the run. */
     @Override
     public Duration pollInterval(boolean stopping) {
         long runMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedAt);
