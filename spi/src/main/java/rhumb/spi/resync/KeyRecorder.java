@@ -31,7 +31,7 @@ public final class KeyRecorder {
     private long time;
     private int files;
 
-    /** @param openFile a name that no other writer has now; without one, each batch gets a file */
+    /** No other writer may have the name {@code openFile} now. Without one, each batch gets a file. */
     public KeyRecorder(WrittenKeys keys, @Nullable String openFile, Executor background) {
         this.keys = keys;
         this.openFile = openFile;
@@ -41,7 +41,7 @@ public final class KeyRecorder {
         }
     }
 
-    /** @param isNew whether the table is likely to lack the key */
+    /** Notes a key before its row is sent. It {@code isNew} if the table is likely to lack it. */
     public void written(byte[] key, boolean isNew) {
         unstored.append(WrittenKeys.lineOf(WrittenKeys.WRITTEN, key));
         allNew &= isNew;

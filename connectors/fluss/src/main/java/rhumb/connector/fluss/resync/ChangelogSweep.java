@@ -66,7 +66,7 @@ public final class ChangelogSweep {
         ownership.folder().write(noteOf(resync), note);
     }
 
-    /** @param recorder has stored every key so far */
+    /** The recorder must have stored every key so far. */
     public void end(PendingWrites pending, Optional<KeyRecorder> recorder) {
         Map<String, Long> begins = beginsOf(resync, ownership.folder());
         if (begins.isEmpty() || (doubt.isPresent() && ownership.unowned() == UnownedRows.KEEP)) {
