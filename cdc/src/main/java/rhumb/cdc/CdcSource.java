@@ -36,6 +36,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.source.Leeway;
 import rhumb.spi.source.Omission;
 import rhumb.spi.source.OnTruncate;
+import rhumb.spi.source.PresentTables;
 import rhumb.spi.source.SourceRows;
 
 /** A planned source of changes. */
@@ -88,7 +89,16 @@ public record CdcSource(
 
     @Override
     public SourceRows openRows(TableId table) {
-        return plan.documents().openRows(table).orElseGet(() -> database.openRows(plan.planned(table)));
+        PresentTables.Table present = new CdcTables(plan, database).opener().apply(table);
+        if (plan.captures(table)) {
+            plan.planned(table).requireColumnsOf(present.schema());
+        }
+        return present.rows();
+    }
+
+    @Override
+    public Optional<PresentTables> presentTables() {
+        return plan.bounds().readsLog() ? Optional.of(new CdcTables(plan, database)) : Optional.empty();
     }
 
     @Override

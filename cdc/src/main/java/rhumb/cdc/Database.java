@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import rhumb.cdc.connection.ConnectionFactory;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.ChangeLog;
@@ -16,7 +17,7 @@ import rhumb.spi.SourceStatus;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.TableSource;
-import rhumb.spi.source.SourceRows;
+import rhumb.spi.source.PresentTables;
 
 /** What a connector supplies. It holds secrets, so it travels with the job and never goes into state. */
 public interface Database extends Serializable {
@@ -50,6 +51,6 @@ public interface Database extends Serializable {
     /** By the server's statistics. */
     Map<TableId, Long> estimatedRows(List<TableId> tables);
 
-    /** See {@link TableSource#openRows}. */
-    SourceRows openRows(CdcPlan.PlannedTable table);
+    /** See {@link PresentTables#opener}. */
+    Function<CdcPlan.PlannedTable, PresentTables.Table> tableOpener();
 }

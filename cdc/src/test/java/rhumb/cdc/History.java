@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,7 +41,7 @@ import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.StepFolder;
 import rhumb.spi.letters.DeadLetters;
 import rhumb.spi.source.OnTruncate;
-import rhumb.spi.source.SourceRows;
+import rhumb.spi.source.PresentTables;
 import rhumb.testing.cdc.ModelFlink;
 import rhumb.testing.cdc.ModelSinks;
 import rhumb.testing.jobs.Collected;
@@ -323,7 +324,7 @@ final class History implements Database, AutoCloseable {
     }
 
     @Override
-    public SourceRows openRows(CdcPlan.PlannedTable table) {
+    public Function<CdcPlan.PlannedTable, PresentTables.Table> tableOpener() {
         throw new UnsupportedOperationException("only a comparison asks");
     }
 

@@ -106,6 +106,12 @@ public interface TableSink extends AutoCloseable {
         return List.of();
     }
 
+    /** Whether a key may move between the tables of one target, so that one writer must get the changes of them all. */
+    @Internal
+    default boolean hasShards() {
+        return false;
+    }
+
     /** Whether a target can neither rename nor drop a column, so that its rows must be sent again after either. */
     @Internal
     default boolean keepsOldColumns() {

@@ -18,6 +18,7 @@ import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
 import rhumb.spi.source.Leeway;
 import rhumb.spi.source.Omission;
+import rhumb.spi.source.PresentTables;
 import rhumb.spi.source.SourceRows;
 
 /**
@@ -130,6 +131,12 @@ public interface TableSource {
     /** The caller closes the result. The table is one of those that the source produces. */
     default SourceRows openRows(TableId table) {
         throw new UnsupportedOperationException(context().connector() + " does not implement " + Ability.READ_ROWS);
+    }
+
+    /** For the running job to read with; empty if it follows no log. Touches no server. */
+    @Internal
+    default Optional<PresentTables> presentTables() {
+        return Optional.empty();
     }
 
     /** Asked where {@link #openRows} gives no row for the values of these columns. It may read rows. */

@@ -90,7 +90,6 @@ class MergedShardsTest {
         job.startCommand("verify").awaitEnd().assertDone();
 
         source.execute("INSERT INTO user_1 VALUES (2, 'A Twin', '{\"age\": 2}')");
-        job.runUntilCaughtUp().assertDone();
         assertThat(job.startCommand("verify").awaitEnd().assertFailed().out())
                 .contains("Several source rows have this key");
 

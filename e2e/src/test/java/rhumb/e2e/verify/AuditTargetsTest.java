@@ -92,7 +92,7 @@ class AuditTargetsTest {
     }
 
     @Test
-    void aKeyThatComesToBeInTwoMergedTablesIsReportedAndItsRowLeftAlone() {
+    void aKeyThatBreaksThePromiseOfDisjointKeysIsReportedAndItsRowLeftAlone() {
         MySqlClient mysql = TestServers.mysql().newDatabase();
         MySqlClient copy = TestServers.mysql().newDatabase();
         mysql.execute(
@@ -105,7 +105,7 @@ class AuditTargetsTest {
                         + """
                 source { MySQL-CDC { %s, database-names = [%s] } }
                 transform { TableMerge { table = merged } }
-                sink { Jdbc { %s } }
+                sink { Jdbc { %s, disjoint_keys = true } }
                 """.formatted(Rhumb.connection(mysql), mysql.databaseName(), Rhumb.connection(copy)));
         try (Audited audit = Audited.start(job)) {
             audit.awaitProof();

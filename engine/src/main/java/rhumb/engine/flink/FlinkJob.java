@@ -19,6 +19,8 @@ import rhumb.core.event.Event;
 import rhumb.engine.flink.control.ControlledSource;
 import rhumb.engine.flink.control.JobControl;
 import rhumb.engine.flink.control.SourceRole;
+import rhumb.engine.merge.MergeGuard;
+import rhumb.engine.merge.ShardLanes;
 import rhumb.engine.plan.Edge;
 import rhumb.engine.plan.EnvOptions;
 import rhumb.engine.plan.Exchange;
@@ -41,11 +43,13 @@ import rhumb.spi.storage.Storage;
 public final class FlinkJob {
     private final Plan plan;
     private final Configuration settings;
+    private final ShardLanes lanes;
     private final Map<String, Source<Event, ?, ?>> sources = new HashMap<>();
 
     public FlinkJob(Plan plan) {
         this.plan = plan;
         this.settings = FlinkSettings.of(plan);
+        this.lanes = ShardLanes.of(plan);
         for (PlannedSource planned : plan.sources()) {
             Step step = planned.step();
             Source<Event, ?, ?> source = step.call(() -> planned.source().createFlinkSource(plan.demandsOn(planned)));
@@ -131,6 +135,10 @@ public final class FlinkJob {
                         "resync",
                         input.filter(new ResyncFilter(step.id(), sink.sink().delivery())));
             }
+            Optional<MergeGuard> guard = MergeGuard.before(sink, plan, shipping);
+            if (guard.isPresent()) {
+                input = beside(step, "Merge guard", "merge", input.transform("Merge guard", type, guard.get()));
+            }
             if (sink.sink().judgesRun()) {
                 input = beside(step, "Count", "count", input.map(new RunRowCount(step.id()), type));
             }
@@ -186,16 +194,16 @@ public final class FlinkJob {
         return operator.name(step.name()).uid(step.id()).setParallelism(step.parallelism());
     }
 
-    private static DataStream<Event> merged(List<Edge> edges, Function<Producer, DataStream<Event>> streamOf) {
+    private DataStream<Event> merged(List<Edge> edges, Function<Producer, DataStream<Event>> streamOf) {
         return edges.stream()
                 .map(edge -> exchange(streamOf.apply(edge.from()), edge.exchange()))
                 .reduce(DataStream::union)
                 .orElseThrow();
     }
 
-    private static DataStream<Event> exchange(DataStream<Event> stream, Exchange exchange) {
+    private DataStream<Event> exchange(DataStream<Event> stream, Exchange exchange) {
         return exchange == Exchange.FORWARD
                 ? stream.forward()
-                : stream.partitionCustom(new EventPartitioner(exchange), (Event event) -> event);
+                : stream.partitionCustom(new EventPartitioner(exchange, lanes), (Event event) -> event);
     }
 }

@@ -101,6 +101,11 @@ public final class FlussSink implements TableSink {
     }
 
     @Override
+    public boolean hasShards() {
+        return context.options().get(TableWrites.DISJOINT_KEYS);
+    }
+
+    @Override
     public List<Target> targets() {
         return targets;
     }

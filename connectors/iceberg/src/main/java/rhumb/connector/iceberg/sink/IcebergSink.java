@@ -80,6 +80,11 @@ public final class IcebergSink implements TableSink {
     }
 
     @Override
+    public boolean hasShards() {
+        return context.options().get(TableWrites.DISJOINT_KEYS);
+    }
+
+    @Override
     public List<Target> targets() {
         return List.copyOf(targets);
     }

@@ -91,6 +91,11 @@ final class JdbcSink implements TableSink {
     }
 
     @Override
+    public boolean hasShards() {
+        return context.options().get(TableWrites.DISJOINT_KEYS);
+    }
+
+    @Override
     public List<Target> targets() {
         return plan.writes().byTarget().stream()
                 .<Target>map(tables -> new JdbcTarget(plan, tables, () -> sessionFor(tables.get(0))))

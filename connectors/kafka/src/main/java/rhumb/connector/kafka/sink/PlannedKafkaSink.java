@@ -95,6 +95,11 @@ final class PlannedKafkaSink implements TableSink {
     }
 
     @Override
+    public boolean hasShards() {
+        return context.options().get(TableWrites.DISJOINT_KEYS);
+    }
+
+    @Override
     public List<Target> targets() {
         Map<String, List<TableId>> tablesByTopic = new LinkedHashMap<>();
         mappings.byTable()

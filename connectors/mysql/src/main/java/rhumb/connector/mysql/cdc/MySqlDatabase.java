@@ -3,8 +3,10 @@ package rhumb.connector.mysql.cdc;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import rhumb.cdc.Database;
 import rhumb.cdc.connection.ConnectionFactory;
+import rhumb.cdc.connection.Connections;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.ChangeLog;
 import rhumb.cdc.log.LogPositions;
@@ -20,7 +22,7 @@ import rhumb.connector.mysql.schema.MySqlCatalog;
 import rhumb.core.table.TableId;
 import rhumb.spi.SourceStatus;
 import rhumb.spi.SourceTableFactoryContext;
-import rhumb.spi.source.SourceRows;
+import rhumb.spi.source.PresentTables;
 
 /** MySQL, as the shared source sees it. */
 record MySqlDatabase(MySqlPlan mysql) implements Database {
@@ -62,11 +64,13 @@ record MySqlDatabase(MySqlPlan mysql) implements Database {
     }
 
     @Override
-    public SourceRows openRows(CdcPlan.PlannedTable planned) {
-        try (MySqlCatalog catalog = new MySqlCatalog(mysql.connection())) {
-            TableScan scan = TableScan.of(catalog.table(planned.table().id()), planned.mapper());
-            planned.requireColumnsOf(scan.table());
-            return new ScanRows(mysql.connection(), scan, Zone.UTC);
-        }
+    public Function<CdcPlan.PlannedTable, PresentTables.Table> tableOpener() {
+        Connections shared = new Connections(mysql.connection());
+        return planned -> {
+            try (MySqlCatalog catalog = new MySqlCatalog(mysql.connection())) {
+                TableScan scan = TableScan.of(catalog.table(planned.table().id()), planned.mapper());
+                return new PresentTables.Table(scan.table(), new ScanRows(mysql.connection(), shared, scan, Zone.UTC));
+            }
+        };
     }
 }

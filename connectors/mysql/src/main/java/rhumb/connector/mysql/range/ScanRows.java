@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rhumb.cdc.connection.Connections;
 import rhumb.cdc.range.KeyLookup;
 import rhumb.cdc.range.Zone;
 import rhumb.cdc.state.KeyRange;
@@ -17,19 +18,26 @@ import rhumb.connector.mysql.value.ResultRowDecoder;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 
-/** A scan's present rows, through the converters of the job, on a connection of its own. */
+/** A scan's present rows, through the converters of the job. */
 public final class ScanRows implements SourceRows {
     /** A SELECT makes DDL wait, and the table's writers behind that, so each is kept short. */
     private static final int ROWS_PER_SELECT = 50_000;
 
     private final ConnectionSettings settings;
+    private final Connections connections;
     private final TableScan scan;
     private final Zone zone;
     private final ResultRowDecoder decoder;
     private @Nullable Connection connection;
 
     public ScanRows(ConnectionSettings settings, TableScan scan, Zone zone) {
+        this(settings, new Connections(settings), scan, zone);
+    }
+
+    /** Scans of one thread and one zone may share their connection. */
+    public ScanRows(ConnectionSettings settings, Connections connections, TableScan scan, Zone zone) {
         this.settings = settings;
+        this.connections = connections;
         this.scan = scan;
         this.zone = zone;
         decoder = new ResultRowDecoder(scan.definition(), scan.table());
@@ -115,12 +123,13 @@ public final class ScanRows implements SourceRows {
     }
 
     private Connection connection() throws SQLException {
-        if (connection == null) {
-            connection = settings.open();
+        Connection current = connections.current();
+        if (!current.equals(connection)) {
+            connection = current;
             if (zone == Zone.USERS) {
-                settings.enterUserZone(connection);
+                settings.enterUserZone(current);
             }
         }
-        return connection;
+        return current;
     }
 }

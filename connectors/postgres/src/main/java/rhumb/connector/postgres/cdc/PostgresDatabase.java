@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rhumb.cdc.Database;
 import rhumb.cdc.connection.ConnectionFactory;
+import rhumb.cdc.connection.Connections;
 import rhumb.cdc.links.LinkStore;
 import rhumb.cdc.log.ChangeLog;
 import rhumb.cdc.log.LogPositions;
 import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.range.Zone;
 import rhumb.cdc.snapshot.ChunkSource;
 import rhumb.cdc.state.StateCodec;
 import rhumb.connector.postgres.cdc.plan.PostgresCdcOptions;
@@ -20,12 +23,13 @@ import rhumb.connector.postgres.cdc.plan.PostgresPlanner;
 import rhumb.connector.postgres.cdc.slot.HeldLog;
 import rhumb.connector.postgres.cdc.slot.SlotNames;
 import rhumb.connector.postgres.range.ScanRows;
+import rhumb.connector.postgres.range.TableScan;
 import rhumb.connector.postgres.schema.PostgresCatalog;
 import rhumb.core.table.TableId;
 import rhumb.spi.SourceStatus;
 import rhumb.spi.SourceTableFactoryContext;
 import rhumb.spi.StepFolder;
-import rhumb.spi.source.SourceRows;
+import rhumb.spi.source.PresentTables;
 
 /**
  * PostgreSQL, as the shared source sees it.
@@ -83,7 +87,14 @@ record PostgresDatabase(PostgresPlan postgres, @Nullable StepFolder step) implem
     }
 
     @Override
-    public SourceRows openRows(CdcPlan.PlannedTable planned) {
-        return ScanRows.of(postgres.connection(), planned);
+    public Function<CdcPlan.PlannedTable, PresentTables.Table> tableOpener() {
+        Connections shared = new Connections(postgres.connection());
+        return planned -> {
+            try (PostgresCatalog catalog = new PostgresCatalog(postgres.connection())) {
+                TableScan scan = TableScan.of(catalog.table(planned.table().id()), planned.mapper());
+                return new PresentTables.Table(
+                        scan.table(), new ScanRows(postgres.connection(), shared, scan, Zone.UTC));
+            }
+        };
     }
 }

@@ -4,7 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rhumb.cdc.plan.CdcPlan;
+import rhumb.cdc.connection.Connections;
 import rhumb.cdc.range.KeyLookup;
 import rhumb.cdc.range.Zone;
 import rhumb.cdc.state.KeyRange;
@@ -12,36 +12,33 @@ import rhumb.cdc.value.Unreadable;
 import rhumb.connector.postgres.connection.ConnectionSettings;
 import rhumb.connector.postgres.connection.CopyLines;
 import rhumb.connector.postgres.connection.Sockets;
-import rhumb.connector.postgres.schema.PostgresCatalog;
 import rhumb.connector.postgres.value.CopyRowDecoder;
 import rhumb.spi.source.RowReceiver;
 import rhumb.spi.source.SourceRows;
 
-/** A scan's present rows, through the converters of the job, on a connection of its own. */
+/** A scan's present rows, through the converters of the job. */
 public final class ScanRows implements SourceRows {
     /** A statement makes DDL wait, and keeps dead rows from VACUUM, so each is kept short. */
     private static final int ROWS_PER_SELECT = 50_000;
 
     private final ConnectionSettings settings;
+    private final Connections connections;
     private final TableScan scan;
     private final Zone zone;
     private final CopyRowDecoder decoder;
     private @Nullable Connection connection;
 
     public ScanRows(ConnectionSettings settings, TableScan scan, Zone zone) {
+        this(settings, new Connections(settings), scan, zone);
+    }
+
+    /** Scans of one thread and one zone may share their connection. */
+    public ScanRows(ConnectionSettings settings, Connections connections, TableScan scan, Zone zone) {
         this.settings = settings;
+        this.connections = connections;
         this.scan = scan;
         this.zone = zone;
         decoder = new CopyRowDecoder(scan.definition().columns());
-    }
-
-    /** A table of a job, which must still have the columns that it was planned with. */
-    public static ScanRows of(ConnectionSettings settings, CdcPlan.PlannedTable planned) {
-        try (PostgresCatalog catalog = new PostgresCatalog(settings)) {
-            TableScan scan = TableScan.of(catalog.table(planned.table().id()), planned.mapper());
-            planned.requireColumnsOf(scan.table());
-            return new ScanRows(settings, scan, Zone.UTC);
-        }
     }
 
     @Override
@@ -112,13 +109,14 @@ public final class ScanRows implements SourceRows {
     }
 
     private Connection connection() throws SQLException {
-        if (connection == null || connection.isClosed()) {
-            connection = settings.open();
+        Connection current = connections.current();
+        if (!current.equals(connection)) {
+            connection = current;
             if (zone == Zone.USERS) {
-                settings.enterUserZone(connection);
+                settings.enterUserZone(current);
             }
         }
-        return connection;
+        return current;
     }
 
     private RuntimeException failure(SQLException cause) {

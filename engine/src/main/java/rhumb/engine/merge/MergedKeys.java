@@ -1,28 +1,22 @@
-package rhumb.engine.direct;
+package rhumb.engine.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import rhumb.core.event.Row;
-import rhumb.core.event.Values;
-import rhumb.core.json.JsonValues;
-import rhumb.core.json.TextValues;
 import rhumb.core.table.CatalogTable;
 import rhumb.core.table.TableId;
-import rhumb.core.type.DataType;
-import rhumb.core.type.RefusedValueException;
+import rhumb.engine.direct.FlowReader;
+import rhumb.engine.direct.TableFlow;
+import rhumb.engine.direct.TableFlows;
 import rhumb.engine.plan.Plan;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.spi.disk.Chains;
@@ -41,23 +35,39 @@ public final class MergedKeys {
     /** Reads only the merges that have a new table, which is one whose rows have yet to be sent. */
     public static void requireApart(Plan plan, Predicate<TableId> isNew) {
         // Sinks with the same inputs and keys need one reading.
-        Map<List<?>, List<Shard>> merges = new LinkedHashMap<>();
+        Map<List<?>, List<Input>> merges = new LinkedHashMap<>();
         for (PlannedSink sink : plan.sinks()) {
-            sink.tables().stream()
-                    .filter(table -> table.whole().isPresent()
-                            && !sink.sink().keyToKeepApart(table).isEmpty())
-                    .collect(Collectors.groupingBy(CatalogTable::whole, LinkedHashMap::new, Collectors.toList()))
-                    .values()
-                    .stream()
-                    .filter(tables -> tables.size() > 1 && tables.stream().anyMatch(table -> isNew.test(table.id())))
+            mergesOf(sink).stream()
+                    .filter(tables -> tables.stream().anyMatch(table -> isNew.test(table.id())))
                     .map(tables -> shardsOf(plan, sink, tables))
                     .forEach(shards -> merges.putIfAbsent(
-                            shards.stream().map(Shard::reading).toList(), shards));
+                            shards.stream().map(Input::reading).toList(), shards));
         }
         merges.values().forEach(MergedKeys::compare);
     }
 
-    private static List<Shard> shardsOf(Plan plan, PlannedSink sink, List<CatalogTable> tables) {
+    /** The tables of each merge whose keys the sink needs to be apart. */
+    static List<List<CatalogTable>> mergesOf(PlannedSink sink) {
+        return sink.tables().stream()
+                .filter(table -> table.whole().isPresent()
+                        && !sink.sink().keyToKeepApart(table).isEmpty())
+                .collect(Collectors.groupingBy(CatalogTable::whole, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(tables -> tables.size() > 1)
+                .toList();
+    }
+
+    static List<String> keyOf(TableFlow flow) {
+        return flow.sink().sink().keyToKeepApart(flow.table()).stream().sorted().toList();
+    }
+
+    static String collision(TableId one, TableId other, TableId whole, String key, List<String> columns) {
+        return "cannot merge " + one + " and " + other + " into " + whole + ": both have a row with " + key
+                + ", and one would overwrite the other." + BY_SHARD.formatted(String.join(", ", columns));
+    }
+
+    private static List<Input> shardsOf(Plan plan, PlannedSink sink, List<CatalogTable> tables) {
         TableFlows all = TableFlows.of(plan);
         for (TableFlows.Refusal refusal : all.refusals()) {
             if (refusal.sink().equals(sink) && tables.contains(refusal.table())) {
@@ -74,23 +84,19 @@ public final class MergedKeys {
         }
         return all.flows().stream()
                 .filter(flow -> flow.sink().equals(sink) && tables.contains(flow.table()))
-                .map(flow -> new Shard(
-                        flow,
-                        sink.sink().keyToKeepApart(flow.table()).stream()
-                                .sorted()
-                                .toList()))
+                .map(flow -> new Input(flow, new ColumnTexts(flow.table(), keyOf(flow))))
                 .toList();
     }
 
-    private static void compare(List<Shard> shards) {
+    private static void compare(List<Input> shards) {
         UserLog.info("Comparing the keys of the " + shards.size() + " tables that are merged into "
                 + shards.get(0).flow().table().name() + ".");
         Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
         try (Chains seen = new Chains(scratch)) {
             for (int i = 0; i < shards.size(); i++) {
-                Shard shard = shards.get(i);
+                Input shard = shards.get(i);
                 int number = i + 1;
-                shard.readAll((texts, key) -> {
+                shard.readAll((texts, row) -> {
                     int earlier;
                     try {
                         earlier = (int) seen.append(
@@ -102,7 +108,7 @@ public final class MergedKeys {
                     if (earlier != 0
                             && earlier != number
                             && shards.get(earlier - 1).has(texts)) {
-                        throw collision(shards.get(earlier - 1), shard, key);
+                        throw refusal(shards.get(earlier - 1), shard, row);
                     }
                 });
             }
@@ -111,13 +117,12 @@ public final class MergedKeys {
         }
     }
 
-    private static JobException collision(Shard one, Shard other, List<Object> key) {
-        return new JobException("cannot merge " + one.flow().table().id() + " and "
-                        + other.flow().table().id()
-                        + " into " + one.flow().table().name() + ": both have a row with "
-                        + Values.describeKey(other.columns(), key::get) + ", and one would overwrite the other."
-                        + BY_SHARD.formatted(String.join(", ", other.columns())))
-                .at(one.flow().sink().step().location());
+    private static JobException refusal(Input one, Input other, Row row) {
+        CatalogTable table = one.flow().table();
+        return new JobException(
+                one.flow().sink().step().location(),
+                collision(
+                        table.id(), row.table().id(), table.name(), other.key().describe(row), keyOf(other.flow())));
     }
 
     private static JobException noRoom(Path scratch, IOException cause) {
@@ -127,75 +132,38 @@ public final class MergedKeys {
                 cause);
     }
 
-    private record Shard(TableFlow flow, List<String> columns) {
+    private record Input(TableFlow flow, ColumnTexts key) {
         List<?> reading() {
             return List.of(
                     flow.source().step().id(),
                     flow.table().id(),
                     flow.transforms().stream().map(each -> each.step().id()).toList(),
-                    columns);
+                    keyOf(flow));
         }
 
-        void readAll(BiConsumer<List<String>, List<Object>> keys) {
-            try (FlowReader rows = flow.open()) {
-                flow.source().step().run(() -> rows.readInSteps(ROWS_PER_STEP, () -> {}, receiver(keys)));
+        void readAll(BiConsumer<List<String>, Row> rows) {
+            try (FlowReader reader = flow.open()) {
+                flow.source().step().run(() -> reader.readInSteps(ROWS_PER_STEP, () -> {}, receiver(rows)));
             }
         }
 
-        /** Asked by texts, since the shards' types may differ. */
         boolean has(List<String> texts) {
-            List<DataType> types = types();
-            if (types.size() != texts.size()) {
-                return false;
-            }
-            List<Object> key;
-            try {
-                key = IntStream.range(0, types.size())
-                        .mapToObj(i -> TextValues.read(texts.get(i), types.get(i)))
-                        .toList();
-            } catch (RefusedValueException cannotHold) {
-                return false;
-            }
             AtomicBoolean found = new AtomicBoolean();
-            try (FlowReader rows = flow.open()) {
-                flow.source()
-                        .step()
-                        .run(() -> rows.readKeys(
-                                columns,
-                                List.of(key),
-                                receiver((own, values) -> found.compareAndSet(false, own.equals(texts)))));
-            }
+            RowReceiver finder = receiver((own, row) -> found.compareAndSet(false, own.equals(texts)));
+            key.valuesOf(texts).ifPresent(values -> {
+                try (FlowReader reader = flow.open()) {
+                    flow.source().step().run(() -> reader.readKeys(keyOf(flow), List.of(values), finder));
+                }
+            });
             return found.get();
         }
 
-        private List<DataType> types() {
-            return columns.stream()
-                    .map(name -> flow.table().column(name).orElseThrow().type())
-                    .toList();
-        }
-
         /** Passes over a row that cannot be written, which the run itself refuses. */
-        private RowReceiver receiver(BiConsumer<List<String>, List<Object>> keys) {
-            int[] positions = flow.table().indexesOf(columns);
-            List<Function<Object, String>> writers =
-                    types().stream().map(JsonValues::textOf).toList();
+        private RowReceiver receiver(BiConsumer<List<String>, Row> rows) {
             return new RowReceiver() {
                 @Override
                 public void row(Row row) {
-                    List<Object> values = new ArrayList<>(positions.length);
-                    List<String> texts = new ArrayList<>(positions.length);
-                    for (int i = 0; i < positions.length; i++) {
-                        Object value = row.get(positions[i]);
-                        if (value == null) {
-                            return;
-                        }
-                        values.add(value);
-                        texts.add(
-                                value instanceof BigDecimal number
-                                        ? number.stripTrailingZeros().toPlainString()
-                                        : writers.get(i).apply(value));
-                    }
-                    keys.accept(texts, values);
+                    key.keyOf(row).ifPresent(texts -> rows.accept(texts, row));
                 }
 
                 @Override

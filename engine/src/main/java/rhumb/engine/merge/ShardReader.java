@@ -1,0 +1,176 @@
+package rhumb.engine.merge;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Row;
+import rhumb.core.event.RowKind;
+import rhumb.core.table.CatalogTable;
+import rhumb.core.table.TableId;
+import rhumb.spi.EventMapper;
+import rhumb.spi.error.JobException;
+import rhumb.spi.error.UserLog;
+import rhumb.spi.source.PresentTables;
+import rhumb.spi.source.RowReceiver;
+
+/** Finds the keys of a shard's rows, and its present rows by their keys. For one thread. */
+final class ShardReader implements AutoCloseable {
+    /** The version of a row that is read now, which is behind no change of its schema that the job has seen. */
+    private static final int NEWEST_SCHEMA = Integer.MAX_VALUE;
+
+    private final Shard shard;
+    private final Function<TableId, PresentTables.Table> opener;
+    private final boolean sendsNewRowsAsUpdates;
+    private final Map<CatalogTable, Optional<ColumnTexts>> keys = new HashMap<>();
+    private @Nullable CatalogTable lastSchema;
+    private Optional<ColumnTexts> lastKey = Optional.empty();
+    private PresentTables.@Nullable Table table;
+    private boolean hasWarned;
+
+    ShardReader(Shard shard, Function<TableId, PresentTables.Table> opener) {
+        this.shard = shard;
+        this.opener = opener;
+        sendsNewRowsAsUpdates = shard.tables().sendsNewRowsAsUpdates(shard.id());
+    }
+
+    Shard shard() {
+        return shard;
+    }
+
+    /** The key that the change gives the shard, if it may have lacked it. */
+    Optional<List<String>> keyGainedBy(Row change) {
+        return change.kind() == RowKind.DELETE || (keepsKey(change) && !sendsNewRowsAsUpdates)
+                ? Optional.empty()
+                : keyOf(change);
+    }
+
+    Optional<List<String>> keyLostBy(Row change) {
+        if (change.kind() == RowKind.INSERT || keepsKey(change)) {
+            return Optional.empty();
+        }
+        return keyOf(change.kind() == RowKind.UPDATE_AFTER ? change.before() : change);
+    }
+
+    private boolean keepsKey(Row change) {
+        return change.kind() == RowKind.UPDATE_AFTER && keyOf(change).equals(keyOf(change.before()));
+    }
+
+    String describeKeyOf(Row row) {
+        return keyTextsOf(row.table()).orElseThrow().describe(row);
+    }
+
+    /** The rows that the sink would get now, by key. */
+    Map<List<String>, Row> rowsOf(Set<List<String>> wanted) {
+        try {
+            return wanted.isEmpty() ? Map.of() : read(wanted);
+        } catch (JobException e) {
+            boolean mayHaveChanged = table != null;
+            close();
+            return mayHaveChanged ? readAnew(wanted) : passOver(e);
+        }
+    }
+
+    private Map<List<String>, Row> readAnew(Set<List<String>> wanted) {
+        try {
+            return read(wanted);
+        } catch (JobException e) {
+            return passOver(e);
+        }
+    }
+
+    /** The table is ahead of the log. If it is gone or unfit by now, the job must still get to the change that did it. */
+    private Map<List<String>, Row> passOver(JobException fault) {
+        if (!hasWarned) {
+            hasWarned = true;
+            UserLog.warn("new keys of " + shard.whole() + " are not looked for in " + shard.id() + ": "
+                    + fault.getMessage());
+        }
+        return Map.of();
+    }
+
+    private Map<List<String>, Row> read(Set<List<String>> wanted) {
+        if (table == null) {
+            table = opener.apply(shard.id());
+        }
+        List<String> copied =
+                shard.key().stream().filter(shard.origins()::containsKey).toList();
+        List<String> origins = copied.stream()
+                .map(column -> requireNonNull(shard.origins().get(column)))
+                .toList();
+        if (!table.schema().columnNames().containsAll(origins)) {
+            throw new JobException("it no longer has the columns " + origins + ".");
+        }
+        int[] parts = copied.stream().mapToInt(shard.key()::indexOf).toArray();
+        ColumnTexts asked = new ColumnTexts(table.schema(), origins);
+        List<List<Object>> values = wanted.stream()
+                .flatMap(key ->
+                        asked.valuesOf(IntStream.of(parts).mapToObj(key::get).toList()).stream())
+                .toList();
+        Map<List<String>, Row> found = new HashMap<>();
+        if (!values.isEmpty()) {
+            table.rows().readKeys(origins, values, new RowReceiver() {
+                @Override
+                public void row(Row row) {
+                    mapped(row)
+                            .forEach(each ->
+                                    keyOf(each).filter(wanted::contains).ifPresent(key -> found.put(key, each)));
+                }
+
+                /** It never reaches the target. */
+                @Override
+                public void unreadable(Row partial, String reason) {}
+            });
+        }
+        return found;
+    }
+
+    private List<Row> mapped(Row row) {
+        List<Row> rows =
+                List.of(Row.insert(row.table(), NEWEST_SCHEMA, row.values().toArray()));
+        try {
+            for (EventMapper mapper : shard.mappers()) {
+                List<Row> results = new ArrayList<>(rows.size());
+                rows.forEach(each -> mapper.map(each, result -> results.add((Row) result)));
+                rows = results;
+            }
+            return rows;
+        } catch (JobException neverSent) {
+            return List.of();
+        }
+    }
+
+    private Optional<List<String>> keyOf(Row row) {
+        return keyTextsOf(row.table()).flatMap(texts -> texts.keyOf(row));
+    }
+
+    /** Empty for a schema that lacks the key, which is the sink's to refuse. */
+    @SuppressWarnings("ReferenceEquality") // Comparing two tables by value walks every column.
+    private Optional<ColumnTexts> keyTextsOf(CatalogTable schema) {
+        if (schema != lastSchema) {
+            lastSchema = schema;
+            lastKey = keys.computeIfAbsent(
+                    schema,
+                    unseen -> Optional.of(unseen)
+                            .filter(fit -> fit.columnNames().containsAll(shard.key()))
+                            .map(fit -> new ColumnTexts(fit, shard.key())));
+        }
+        return lastKey;
+    }
+
+    /** The next reading finds the table's columns anew. */
+    @Override
+    public void close() {
+        if (table != null) {
+            table.rows().close();
+            table = null;
+        }
+    }
+}
