@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rhumb.api.Job;
 import rhumb.api.Message;
 import rhumb.e2e.Result;
@@ -217,6 +219,42 @@ class InitDocumentTest {
             running.await("the letter is written", () -> Files.exists(letters) && Files.size(letters) > 0);
         }
         assertThat(letters).content().contains("shown").doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"products", "brands"})
+    void aDocumentsSecretDoesNotPassUnderANewName(String table) {
+        MySqlClient db = TestServers.mysql().newDatabase();
+        db.execute(
+                "CREATE TABLE products (id INT PRIMARY KEY, name TEXT, password TEXT)",
+                "CREATE TABLE brands LIKE products",
+                "INSERT INTO products VALUES (1, 'a', 'hunter2')",
+                "INSERT INTO brands VALUES (1, 'b', 'hunter2')");
+        String index = prefix + "products";
+        String text = """
+                env { job.mode = STREAMING, checkpoint.interval = 200 }
+                source { MySQL-CDC { %s, schema-changes.enabled = true
+                  documents { products { table = products, %%1$s
+                    one { brand { table = brands, on { id = id }, %%1$s } } } } } }
+                transform { Filter { exclude_secrets = true } }
+                sink { OpenSearch { hosts = ["%s"], index = "%s" } }
+                """.formatted(Rhumb.connection(db.newSyncUser()), search.url(), index);
+        Rhumb job = Rhumb.job(folder, text.formatted(""));
+        try (Running running = job.start()) {
+            running.await(
+                    "the first load is there",
+                    () -> search.exists(index) && search.document(index, "1").isPresent());
+            db.execute("ALTER TABLE " + table + " RENAME COLUMN password TO credential");
+            running.awaitEnd().assertFailed("password\", which is left out", "credential");
+        }
+        job.runUntilCaughtUp().assertFailed("credential");
+        assertThat(search.documents(index).toString()).doesNotContain("hunter2");
+
+        db.execute("UPDATE brands SET name = 'later'");
+        job.edit(text.formatted("fields = [id, name]"))
+                .run("--until-caught-up", "--from-scratch")
+                .assertDone();
+        assertThat(search.documents(index).toString()).contains("later").doesNotContain("hunter2");
     }
 
     @Test

@@ -58,17 +58,11 @@ final class ProjectingMapper implements EventMapper {
     private SchemaChange project(SchemaChange change, Projection before, Projection after) {
         Map<String, String> renamed = new HashMap<>();
         Rule rule = rules.ruleFor(change.table().name()).orElseThrow();
+        new LeftOutColumns(rule, change, before, after).requireKeptOut();
         change.renamedColumns().forEach((from, to) -> {
             String oldName = rule.recipe().nameFor(from);
             String newName = rule.recipe().nameFor(to);
-            boolean passesUnderItsName =
-                    after.origin(newName).filter(to::equals).isPresent();
-            if (passesUnderItsName && before.selection().excluded().contains(from)) {
-                throw rule.refusal("cannot transform " + change.table().id() + ": column \"" + from
-                        + "\", which is left out, was renamed to \"" + to
-                        + "\" and would now pass.\n  Leave it out by its new name. " + Rule.AFTER_AN_EDIT);
-            }
-            if (passesUnderItsName
+            if (after.origin(newName).filter(to::equals).isPresent()
                     && !oldName.equals(newName)
                     && before.origin(oldName).filter(from::equals).isPresent()) {
                 renamed.put(oldName, newName);

@@ -214,6 +214,18 @@ class ChangelogTest {
                                     1,
                                     Map.of("tags", "labels"))))
                     .hasMessageContaining("was renamed to \"labels\" and would now pass");
+            assertThatThrownBy(() -> map(transform, unexplained(TAGS.withName("labels"))))
+                    .hasMessageContaining("\"tags\", which is left out, has given way to \"labels\"");
+            assertThat(map(transform, unexplained(STOCK.withName("sold")))
+                            .get(0)
+                            .table()
+                            .columnNames())
+                    .contains("sold");
         }
+    }
+
+    /** As from a swap of tables. */
+    private static SchemaChange unexplained(Column forTags) {
+        return new SchemaChange(ITEMS, table("items", STOCK, forTags), 1, Map.of());
     }
 }
