@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.stream.LongStream;
 
 /**
- * Writes a double as Jackson does, with the fewest digits that give it back, in half the time where its text has no exponent.
+ * Writes a double as Jackson does, with the fewest digits that give it back, and by hand where its text has no exponent.
  * There the arithmetic is exact in two longs.
  */
 final class DoubleText {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -139,15 +140,17 @@ record RowKey(CatalogTable table, Map<String, Object> values, Map<String, Object
 
     /** Such as {@code id=7}. */
     String text() {
-        Row row = outline();
-        int[] indexes = row.table().indexesOf(columns());
-        return Values.describeColumns(columns(), part -> row.get(indexes[part]));
+        return Values.describeColumns(columns(), partsOf(outline()));
     }
 
     /** The row by this key's columns. */
     String describe(Row row) {
+        return Values.describeKey(columns(), partsOf(row));
+    }
+
+    private IntFunction<@Nullable Object> partsOf(Row row) {
         int[] indexes = row.table().indexesOf(columns());
-        return Values.describeKey(columns(), part -> row.get(indexes[part]));
+        return part -> row.get(indexes[part]);
     }
 
     private boolean matches(Row row, BiPredicate<Object, @Nullable Object> same) {

@@ -1,6 +1,7 @@
 package rhumb.spi.resync;
 
 import rhumb.core.Internal;
+import rhumb.core.table.TableId;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
 import rhumb.spi.option.OptionType;
@@ -26,6 +27,13 @@ public enum UnownedRows {
             throw options.refusal(
                     OPTION,
                     "unowned_rows is DELETE, and several tables go to one target, so a resync of one would remove the rows of the others.\n  Use KEEP, and rhumb verify --repair --delete-others.");
+        }
+    }
+
+    /** Throws the {@link #refusal} where there are such rows and this is {@link #FAIL}. */
+    public void stopBefore(String target, TableId table, long rows, String doubt, boolean shared) {
+        if (rows > 0 && this == FAIL) {
+            throw refusal(target, table.toString(), rows, doubt, shared);
         }
     }
 

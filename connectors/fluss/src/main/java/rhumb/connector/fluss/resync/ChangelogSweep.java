@@ -111,9 +111,7 @@ public final class ChangelogSweep {
     }
 
     private void refuse(long rows, String why) {
-        if (rows > 0 && ownership.unowned() == UnownedRows.FAIL) {
-            throw UnownedRows.refusal(plan.target(), resync.table().id().toString(), rows, why, plan.shared());
-        }
+        ownership.unowned().stopBefore(plan.target(), resync.table().id(), rows, why, plan.shared());
     }
 
     /** Where each bucket's changelog ended at the beginning, by {@link #nameOf}. */

@@ -206,8 +206,6 @@ final class Sweep {
     }
 
     private void refuse(long rows, String why) {
-        if (rows > 0 && ownership.unowned() == UnownedRows.FAIL) {
-            throw UnownedRows.refusal(planned.target(), planned.input().id().toString(), rows, why, planned.shared());
-        }
+        ownership.unowned().stopBefore(planned.target(), planned.input().id(), rows, why, planned.shared());
     }
 }
