@@ -116,6 +116,27 @@ class ShardKeysTest {
     }
 
     @Test
+    void aRowThatIsReadAheadOfTheLogBringsNoColumnThatWasLeftOut() {
+        createShards(source);
+        source.execute("ALTER TABLE user_2 ADD password TEXT");
+        Rhumb job = job("schema-changes.enabled = true", "Filter { exclude_secrets = true }\n" + MERGE, jdbc);
+        job.runUntilCaughtUp().assertDone();
+
+        source.execute(
+                "INSERT INTO user_2 VALUES (1, 'Moved', 'hunter2')",
+                "DELETE FROM user_1",
+                // Enough that the moved row is written before the job gets to the rename.
+                "INSERT INTO user_1 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 250)"
+                        + " SELECT a.i * 1000 + b.i, 'Al' FROM n a, n b",
+                "ALTER TABLE user_2 RENAME COLUMN password TO credential");
+        job.runUntilCaughtUp().assertFailed("credential");
+
+        assertThat(target.query("SELECT * FROM users WHERE id = 1").toString())
+                .contains("Moved")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void shardsThatTheKeyTellsApartAreNotAsked() {
         createShards(source);
         Rhumb job =

@@ -38,8 +38,8 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
 
     private record Member(ShardReader reader, Rivals rivals) {
         /** One source table may go into two merges. */
-        boolean notes(Row change) {
-            return reader.shard().whole().equals(change.table().whole().orElse(null)) && rivals.note(reader, change);
+        boolean isOf(Event event) {
+            return reader.shard().whole().equals(event.table().whole().orElse(null));
         }
     }
 
@@ -58,11 +58,11 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
 
     /** Empty where no two of the sink's tables could come to have a key in common. */
     public static Optional<MergeGuard> before(PlannedSink sink, Plan plan, Shipping shipping) {
-        if (MergedKeys.mergesOf(sink).isEmpty()) {
-            return Optional.empty();
-        }
         Set<CatalogTable> merged =
                 MergedKeys.mergesOf(sink).stream().flatMap(List::stream).collect(Collectors.toSet());
+        if (merged.isEmpty()) {
+            return Optional.empty();
+        }
         List<List<Shard>> groups = TableFlows.of(plan).flows().stream()
                 .filter(flow -> flow.sink().equals(sink) && merged.contains(flow.table()))
                 .flatMap(flow -> Shard.of(flow, MergedKeys.keyOf(flow)).stream())
@@ -100,10 +100,13 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
     public void processElement(StreamRecord<Event> element) throws InterruptedException {
         Event event = element.getValue();
         for (Member member : members.getOrDefault(event.table().id(), List.of())) {
-            if (!(event instanceof Row row)) {
-                member.reader().close();
-            } else if (element.getTimestamp() != Backlog.NO_TIME && member.notes(row)) {
-                due.add(member.rivals());
+            if (member.isOf(event)) {
+                member.reader().follow(event);
+                if (event instanceof Row row
+                        && element.getTimestamp() != Backlog.NO_TIME
+                        && member.rivals().note(member.reader(), row)) {
+                    due.add(member.rivals());
+                }
             }
         }
         if (due.isEmpty()) {

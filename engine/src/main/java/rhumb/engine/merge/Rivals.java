@@ -61,7 +61,7 @@ final class Rivals {
                     doubtful.add(key);
                 }
                 if (gone.contains(key)) {
-                    survivors.add(row);
+                    survivors.add(shard.asFarAsPassed(row));
                 }
             });
         }

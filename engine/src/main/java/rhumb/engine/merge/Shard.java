@@ -18,6 +18,7 @@ import rhumb.spi.source.PresentTables;
  * One of the tables of a merge, as a running job needs it to ask for rows by the sink's key.
  *
  * @param source its step's id
+ * @param planned as the sink gets it
  * @param key the sink's columns
  * @param origins for each of those that is a copy, the source's column
  * @param constants the text of each column that is the same in all its rows, as those of {@code Metadata} are
@@ -25,8 +26,7 @@ import rhumb.spi.source.PresentTables;
 record Shard(
         String source,
         PresentTables tables,
-        TableId id,
-        TableId whole,
+        CatalogTable planned,
         List<EventMapper> mappers,
         List<String> key,
         Map<String, String> origins,
@@ -44,19 +44,26 @@ record Shard(
                 .map(tables -> new Shard(
                         flow.source().step().id(),
                         tables,
-                        flow.table().id(),
-                        flow.table().whole().orElseThrow(),
+                        flow.table(),
                         flow.transforms().stream()
-                                .map(planned -> planned.transform().createMapper())
+                                .map(step -> step.transform().createMapper())
                                 .toList(),
                         key,
                         origins,
                         constantsOf(flow)));
     }
 
+    TableId id() {
+        return planned.id();
+    }
+
+    TableId whole() {
+        return planned.whole().orElseThrow();
+    }
+
     /** Two shards can have a key in common only if this is equal. */
     List<?> keySpace() {
-        return List.of(whole, key.stream().map(constants::get).toList());
+        return List.of(whole(), key.stream().map(constants::get).toList());
     }
 
     /** Whether a row of its own and one of the other shard agree in all that the two have, but for where they are. */
@@ -80,11 +87,11 @@ record Shard(
     private static Map<String, String> constantsOf(TableFlow flow) {
         CatalogTable input = flow.sourceTable();
         Row outline = Row.delete(input, 0, new Object[input.columns().size()]);
-        for (PlannedTransform planned : flow.transforms()) {
-            outline = planned.transform()
+        for (PlannedTransform step : flow.transforms()) {
+            outline = step.transform()
                     .outline(
                             outline,
-                            planned.tables().stream()
+                            step.tables().stream()
                                     .filter(table -> table.id().equals(input.id()))
                                     .findFirst()
                                     .orElseThrow());

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.event.RowKind;
 import rhumb.core.table.CatalogTable;
@@ -30,6 +31,7 @@ final class ShardReader implements AutoCloseable {
     private final Function<TableId, PresentTables.Table> opener;
     private final boolean sendsNewRowsAsUpdates;
     private final Map<CatalogTable, Optional<ColumnTexts>> keys = new HashMap<>();
+    private CatalogTable passed;
     private @Nullable CatalogTable lastSchema;
     private Optional<ColumnTexts> lastKey = Optional.empty();
     private PresentTables.@Nullable Table table;
@@ -38,11 +40,31 @@ final class ShardReader implements AutoCloseable {
     ShardReader(Shard shard, Function<TableId, PresentTables.Table> opener) {
         this.shard = shard;
         this.opener = opener;
+        passed = shard.planned();
         sendsNewRowsAsUpdates = shard.tables().sendsNewRowsAsUpdates(shard.id());
     }
 
     Shard shard() {
         return shard;
+    }
+
+    /** Takes each of the shard's events. */
+    void follow(Event event) {
+        passed = event.table();
+        if (!(event instanceof Row)) {
+            close();
+        }
+    }
+
+    /** Without the values of columns that the log has yet to bring, since one may be a left-out column under a new name. */
+    Row asFarAsPassed(Row present) {
+        List<String> columns = present.table().columnNames();
+        return Row.insert(
+                present.table(),
+                NEWEST_SCHEMA,
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> passed.column(columns.get(i)).isPresent() ? present.get(i) : null)
+                        .toArray());
     }
 
     /** The key that the change gives the shard, if it may have lacked it. */
@@ -133,8 +155,7 @@ final class ShardReader implements AutoCloseable {
     }
 
     private List<Row> mapped(Row row) {
-        List<Row> rows =
-                List.of(Row.insert(row.table(), NEWEST_SCHEMA, row.values().toArray()));
+        List<Row> rows = List.of(row);
         try {
             for (EventMapper mapper : shard.mappers()) {
                 List<Row> results = new ArrayList<>(rows.size());
