@@ -65,12 +65,12 @@ class DocumentsTest extends DocumentsContract {
     void aColumnThatNoDocumentUsesCostsNoQueryAndABurstCostsOneDocument() {
         SourceJob job = scene.keyed(PRODUCTS).start().awaitCaughtUp().checkpoint();
         scene.got.clear();
-        long before = selects();
+        long before = readsOfStock();
         scene.db.execute(
                 Collections.nCopies(50, "UPDATE products SET views = views + 1").toArray(String[]::new));
         Predicate<String> reached = endOfLog();
         job.await("the log is read", () -> reached.test(job.position()));
-        assertThat(selects()).isEqualTo(before);
+        assertThat(readsOfStock()).isEqualTo(before);
 
         scene.db.execute("INSERT INTO reviews SELECT n + 10, 2, 1, 3 FROM " + Scene.numbers(500));
         Predicate<String> again = endOfLog();
@@ -79,6 +79,7 @@ class DocumentsTest extends DocumentsContract {
         assertThat(scene.got.rows())
                 .singleElement()
                 .satisfies(row -> assertThat(row.get(6)).hasToString("[500, 3.0000]"));
+        assertThat(readsOfStock()).isGreaterThan(before);
     }
 
     private Predicate<String> endOfLog() {
@@ -87,11 +88,12 @@ class DocumentsTest extends DocumentsContract {
                 !BinlogOffset.parse(position).isBefore(new BinlogOffset(end.get(0), Long.parseLong(end.get(1))));
     }
 
-    private long selects() {
+    /** Every making of a document reads it. The job has other queries too, which come when they will. */
+    private long readsOfStock() {
         return scene.db.value(
                 Long.class,
-                "SELECT COUNT_STAR FROM performance_schema.events_statements_summary_by_user_by_event_name WHERE user = ? AND event_name = 'statement/sql/select'",
-                scene.user.user());
+                "SELECT COUNT_READ FROM performance_schema.table_io_waits_summary_by_table WHERE object_schema = ? AND object_name = 'stock'",
+                scene.db.databaseName());
     }
 
     @Test
