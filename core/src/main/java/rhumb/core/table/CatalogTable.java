@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rhumb.core.Internal;
 
 /**
  * An immutable description of a table. Equality is by value and walks every column, so a hot path that caches
@@ -94,6 +95,12 @@ public record CatalogTable(
 
     public List<String> columnNames() {
         return columns.stream().map(Column::name).toList();
+    }
+
+    /** The names of its columns, and the paths of the fields inside them. */
+    @Internal
+    public List<String> paths() {
+        return columns.stream().flatMap(Column::andFields).map(Column::name).toList();
     }
 
     public Optional<Column> column(String name) {

@@ -28,9 +28,7 @@ public final class FlowReader implements SourceRows {
     FlowReader(TableFlow flow, SourceRows source) {
         this.flow = flow;
         this.source = source;
-        mappers = flow.transforms().stream()
-                .map(planned -> planned.transform().createMapper())
-                .toList();
+        mappers = flow.createMappers();
         disclosures = IntStream.range(0, mappers.size())
                 .mapToObj(position -> Disclosures.along(flow.transforms().subList(position, mappers.size())))
                 .toList();

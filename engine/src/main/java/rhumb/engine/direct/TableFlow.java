@@ -6,6 +6,7 @@ import rhumb.core.table.CatalogTable;
 import rhumb.engine.plan.PlannedSink;
 import rhumb.engine.plan.PlannedSource;
 import rhumb.engine.plan.PlannedTransform;
+import rhumb.spi.EventMapper;
 import rhumb.spi.TableTransform;
 
 /**
@@ -38,6 +39,11 @@ public record TableFlow(
             name = name.flatMap(output -> transform.origin(table.id(), output));
         }
         return name;
+    }
+
+    /** One for each transform, for one thread. */
+    public List<EventMapper> createMappers() {
+        return transforms.stream().map(step -> step.transform().createMapper()).toList();
     }
 
     /** The caller closes the result. */

@@ -153,12 +153,7 @@ final class Trace {
         if (transform.identityFor(input.id()).isEmpty()) {
             return;
         }
-        outline = transform.outline(
-                outline,
-                step.tables().stream()
-                        .filter(table -> table.id().equals(input.id()))
-                        .findFirst()
-                        .orElseThrow());
+        outline = step.outline(outline);
         if (rows.isEmpty()) {
             return;
         }

@@ -1,5 +1,7 @@
 package rhumb.engine.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,6 +15,7 @@ import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Event;
 import rhumb.core.event.Row;
 import rhumb.core.table.CatalogTable;
@@ -25,6 +28,7 @@ import rhumb.engine.secret.Shipping;
 import rhumb.spi.Backlog;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.Location;
+import rhumb.spi.sink.Linger;
 import rhumb.spi.source.PresentTables;
 
 /**
@@ -49,7 +53,7 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
     private transient List<StreamRecord<Event>> held = List.of();
     private transient Set<Rivals> due = Set.of();
     private long heldBytes;
-    private boolean hasTimer;
+    private transient @Nullable Linger linger;
 
     private MergeGuard(Shipped<List<List<Shard>>> groups, Location location) {
         this.groups = groups;
@@ -82,6 +86,7 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
         members = new HashMap<>();
         held = new ArrayList<>();
         due = new LinkedHashSet<>();
+        linger = new Linger(getProcessingTimeService(), LINGER_MILLIS, this::release);
         Map<String, Function<TableId, PresentTables.Table>> openers = new HashMap<>();
         for (List<Shard> group : groups.get()) {
             List<ShardReader> readers = group.stream()
@@ -121,12 +126,8 @@ public final class MergeGuard extends AbstractStreamOperator<Event> implements O
         heldBytes += element.getValue() instanceof Row row ? row.estimatedBytes() : 0;
         if (heldBytes >= MOST_HELD_BYTES) {
             release();
-        } else if (!hasTimer) {
-            hasTimer = true;
-            var unused = getProcessingTimeService().registerTimer(System.currentTimeMillis() + LINGER_MILLIS, time -> {
-                hasTimer = false;
-                release();
-            });
+        } else {
+            requireNonNull(linger).start();
         }
     }
 

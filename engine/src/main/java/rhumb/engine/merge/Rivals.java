@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import rhumb.core.event.Row;
@@ -34,13 +33,14 @@ final class Rivals {
 
     /** Says whether the change must wait for {@link #settle}. */
     boolean note(ShardReader shard, Row change) {
-        Optional<List<String>> come = shard.keyGainedBy(change);
-        Optional<List<String>> gone = shard.keyLostBy(change);
-        come.ifPresent(
-                key -> gained.computeIfAbsent(shard, unseen -> new HashSet<>()).add(key));
-        gone.ifPresent(
-                key -> lost.computeIfAbsent(shard, unseen -> new HashSet<>()).add(key));
-        return come.isPresent() || gone.isPresent();
+        ShardReader.Move move = shard.moveOf(change);
+        move.gained().ifPresent(key -> add(gained, shard, key));
+        move.lost().ifPresent(key -> add(lost, shard, key));
+        return move.gained().isPresent() || move.lost().isPresent();
+    }
+
+    private static void add(Map<ShardReader, Set<List<String>>> keys, ShardReader shard, List<String> key) {
+        keys.computeIfAbsent(shard, unseen -> new HashSet<>()).add(key);
     }
 
     /**

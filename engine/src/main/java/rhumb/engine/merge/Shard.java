@@ -45,9 +45,7 @@ record Shard(
                         flow.source().step().id(),
                         tables,
                         flow.table(),
-                        flow.transforms().stream()
-                                .map(step -> step.transform().createMapper())
-                                .toList(),
+                        flow.createMappers(),
                         key,
                         origins,
                         constantsOf(flow)));
@@ -88,13 +86,7 @@ record Shard(
         CatalogTable input = flow.sourceTable();
         Row outline = Row.delete(input, 0, new Object[input.columns().size()]);
         for (PlannedTransform step : flow.transforms()) {
-            outline = step.transform()
-                    .outline(
-                            outline,
-                            step.tables().stream()
-                                    .filter(table -> table.id().equals(input.id()))
-                                    .findFirst()
-                                    .orElseThrow());
+            outline = step.outline(outline);
         }
         List<String> columns = outline.table().columnNames();
         ColumnTexts texts = new ColumnTexts(outline.table(), columns);

@@ -19,6 +19,7 @@ import rhumb.core.table.TableId;
 import rhumb.spi.EventMapper;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.UserLog;
+import rhumb.spi.sink.PerSchema;
 import rhumb.spi.source.PresentTables;
 import rhumb.spi.source.RowReceiver;
 
@@ -27,19 +28,21 @@ final class ShardReader implements AutoCloseable {
     /** The version of a row that is read now, which is behind no change of its schema that the job has seen. */
     private static final int NEWEST_SCHEMA = Integer.MAX_VALUE;
 
+    /** The key that a change gives the shard, if it may have lacked it, and the one that it takes away. */
+    record Move(Optional<List<String>> gained, Optional<List<String>> lost) {}
+
     private final Shard shard;
     private final Function<TableId, PresentTables.Table> opener;
     private final boolean sendsNewRowsAsUpdates;
-    private final Map<CatalogTable, Optional<ColumnTexts>> keys = new HashMap<>();
+    private final PerSchema<Optional<ColumnTexts>> keys;
     private CatalogTable passed;
-    private @Nullable CatalogTable lastSchema;
-    private Optional<ColumnTexts> lastKey = Optional.empty();
     private PresentTables.@Nullable Table table;
     private boolean hasWarned;
 
     ShardReader(Shard shard, Function<TableId, PresentTables.Table> opener) {
         this.shard = shard;
         this.opener = opener;
+        keys = new PerSchema<>(schema -> textsOf(shard.key(), schema));
         passed = shard.planned();
         sendsNewRowsAsUpdates = shard.tables().sendsNewRowsAsUpdates(shard.id());
     }
@@ -67,26 +70,19 @@ final class ShardReader implements AutoCloseable {
                         .toArray());
     }
 
-    /** The key that the change gives the shard, if it may have lacked it. */
-    Optional<List<String>> keyGainedBy(Row change) {
-        return change.kind() == RowKind.DELETE || (keepsKey(change) && !sendsNewRowsAsUpdates)
-                ? Optional.empty()
-                : keyOf(change);
-    }
-
-    Optional<List<String>> keyLostBy(Row change) {
-        if (change.kind() == RowKind.INSERT || keepsKey(change)) {
-            return Optional.empty();
+    Move moveOf(Row change) {
+        Optional<List<String>> key = keyOf(change);
+        if (change.kind() == RowKind.DELETE) {
+            return new Move(Optional.empty(), key);
         }
-        return keyOf(change.kind() == RowKind.UPDATE_AFTER ? change.before() : change);
-    }
-
-    private boolean keepsKey(Row change) {
-        return change.kind() == RowKind.UPDATE_AFTER && keyOf(change).equals(keyOf(change.before()));
+        Optional<List<String>> old = change.kind() == RowKind.UPDATE_AFTER ? keyOf(change.before()) : Optional.empty();
+        return key.equals(old)
+                ? new Move(sendsNewRowsAsUpdates ? key : Optional.empty(), Optional.empty())
+                : new Move(key, old);
     }
 
     String describeKeyOf(Row row) {
-        return keyTextsOf(row.table()).orElseThrow().describe(row);
+        return keys.get(row.table()).orElseThrow().describe(row);
     }
 
     /** The rows that the sink would get now, by key. */
@@ -169,21 +165,12 @@ final class ShardReader implements AutoCloseable {
     }
 
     private Optional<List<String>> keyOf(Row row) {
-        return keyTextsOf(row.table()).flatMap(texts -> texts.keyOf(row));
+        return keys.get(row.table()).flatMap(texts -> texts.keyOf(row));
     }
 
     /** Empty for a schema that lacks the key, which is the sink's to refuse. */
-    @SuppressWarnings("ReferenceEquality") // Comparing two tables by value walks every column.
-    private Optional<ColumnTexts> keyTextsOf(CatalogTable schema) {
-        if (schema != lastSchema) {
-            lastSchema = schema;
-            lastKey = keys.computeIfAbsent(
-                    schema,
-                    unseen -> Optional.of(unseen)
-                            .filter(fit -> fit.columnNames().containsAll(shard.key()))
-                            .map(fit -> new ColumnTexts(fit, shard.key())));
-        }
-        return lastKey;
+    private static Optional<ColumnTexts> textsOf(List<String> key, CatalogTable schema) {
+        return schema.columnNames().containsAll(key) ? Optional.of(new ColumnTexts(schema, key)) : Optional.empty();
     }
 
     /** The next reading finds the table's columns anew. */

@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import rhumb.core.event.SchemaChange;
-import rhumb.core.table.CatalogTable;
 import rhumb.core.table.Column;
 import rhumb.spi.error.JobException;
 
@@ -50,7 +49,7 @@ record LeftOutColumns(Rule rule, SchemaChange change, Projection before, Project
 
     private void compareFields(Column was, Column is) {
         if (!was.type().equals(is.type())) {
-            Set<String> passed = pathsOf(before.output());
+            List<String> passed = before.output().paths();
             compare(
                     was.fields(),
                     is.fields(),
@@ -64,7 +63,7 @@ record LeftOutColumns(Rule rule, SchemaChange change, Projection before, Project
     private boolean passes(String path) {
         return change.table().column(path).isPresent()
                 ? after.origin(rule.recipe().nameFor(path)).filter(path::equals).isPresent()
-                : pathsOf(after.output()).contains(path);
+                : after.output().paths().contains(path);
     }
 
     private JobException refusal(String column, String event) {
@@ -74,12 +73,5 @@ record LeftOutColumns(Rule rule, SchemaChange change, Projection before, Project
 
     private static Optional<Column> named(String name, List<Column> columns) {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
-    }
-
-    private static Set<String> pathsOf(CatalogTable table) {
-        return table.columns().stream()
-                .flatMap(Column::andFields)
-                .map(Column::name)
-                .collect(Collectors.toSet());
     }
 }

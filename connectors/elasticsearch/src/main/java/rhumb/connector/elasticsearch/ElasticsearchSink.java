@@ -24,7 +24,6 @@ import rhumb.connector.elasticsearch.verify.DocumentCheck;
 import rhumb.connector.elasticsearch.write.FlinkSink;
 import rhumb.core.event.Event;
 import rhumb.core.table.CatalogTable;
-import rhumb.core.table.Column;
 import rhumb.core.table.TableId;
 import rhumb.spi.Catalogs;
 import rhumb.spi.Delivery;
@@ -62,9 +61,7 @@ final class ElasticsearchSink implements TableSink {
                         .find(SinkOptions.EMBED_JSON)
                         .orElse(List.of()),
                 context.tables().stream()
-                        .flatMap(table -> table.columns().stream())
-                        .flatMap(Column::andFields)
-                        .map(Column::name)
+                        .flatMap(table -> table.paths().stream())
                         .toList(),
                 "a column"));
 

@@ -6,7 +6,6 @@ import rhumb.connector.elasticsearch.plan.Destination;
 import rhumb.connector.elasticsearch.plan.SinkOptions;
 import rhumb.core.event.SchemaChange;
 import rhumb.core.table.CatalogTable;
-import rhumb.core.table.Column;
 import rhumb.spi.error.Faults;
 import rhumb.spi.error.JobException;
 import rhumb.spi.option.Option;
@@ -54,19 +53,12 @@ final class RenamedColumns {
     }
 
     private static List<String> namesOnlyIn(CatalogTable table, CatalogTable other) {
-        List<String> names = new ArrayList<>(paths(table));
-        names.removeAll(paths(other));
+        List<String> names = new ArrayList<>(table.paths());
+        names.removeAll(other.paths());
         return names;
     }
 
     private static boolean has(CatalogTable table, String column) {
-        return paths(table).contains(column);
-    }
-
-    private static List<String> paths(CatalogTable table) {
-        return table.columns().stream()
-                .flatMap(Column::andFields)
-                .map(Column::name)
-                .toList();
+        return table.paths().contains(column);
     }
 }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.apache.fluss.metadata.TablePath;
@@ -18,6 +17,7 @@ import rhumb.core.event.Row;
 import rhumb.spi.SinkStatus;
 import rhumb.spi.letters.LetterWriter;
 import rhumb.spi.resync.KeyRecorder;
+import rhumb.spi.sink.Linger;
 
 /** Holds rows back until their keys are in the job's state, so that a crash leaves none in a table that seems another's. */
 final class HeldRows implements AutoCloseable {
@@ -29,25 +29,25 @@ final class HeldRows implements AutoCloseable {
     private final Ownership ownership;
     private final PendingWrites pending;
     private final LetterWriter letters;
-    private final WriterInitContext context;
+    private final String openFile;
+    private final Linger linger;
     private final Map<TablePath, Optional<KeyRecorder>> recorders = new HashMap<>();
     private final ExecutorService merger =
             Executors.newSingleThreadExecutor(new ExecutorThreadFactory("rhumb-fluss-keys"));
     private final List<Held> rows = new ArrayList<>();
     private long bytes;
-    private boolean timerSet;
     private volatile long since = SinkStatus.NOTHING_PENDING;
 
     HeldRows(Ownership ownership, PendingWrites pending, LetterWriter letters, WriterInitContext context) {
         this.ownership = ownership;
         this.pending = pending;
         this.letters = letters;
-        this.context = context;
+        openFile = "subtask " + context.getTaskInfo().getIndexOfThisSubtask();
+        linger = new Linger(context.getProcessingTimeService(), LINGER_MILLIS, this::release);
     }
 
     /** For a primary-key table. */
     Optional<KeyRecorder> recorderOf(TablePath path) {
-        String openFile = "subtask " + context.getTaskInfo().getIndexOfThisSubtask();
         return recorders.computeIfAbsent(
                 path, unseen -> ownership.writtenKeysOf(path).map(keys -> new KeyRecorder(keys, openFile, merger)));
     }
@@ -56,7 +56,7 @@ final class HeldRows implements AutoCloseable {
         notes.note(row);
         if (rows.isEmpty()) {
             since = System.currentTimeMillis();
-            setTimer();
+            linger.start();
         }
         rows.add(new Held(writer, row));
         bytes += row.estimatedBytes();
@@ -90,18 +90,6 @@ final class HeldRows implements AutoCloseable {
         rows.clear();
         bytes = 0;
         since = SinkStatus.NOTHING_PENDING;
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task for what a timer throws.
-    private void setTimer() {
-        if (!timerSet) {
-            timerSet = true;
-            ProcessingTimeService timers = context.getProcessingTimeService();
-            timers.registerTimer(timers.getCurrentProcessingTime() + LINGER_MILLIS, time -> {
-                timerSet = false;
-                release();
-            });
-        }
     }
 
     @Override

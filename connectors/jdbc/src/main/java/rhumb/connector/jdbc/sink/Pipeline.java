@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import rhumb.core.event.Row;
 import rhumb.core.table.TableId;
 import rhumb.spi.SinkStatus;
+import rhumb.spi.sink.Linger;
 
 /**
  * Sends batches from a thread of its own, while the task's thread fills the next. That thread takes only the happy path:
@@ -26,9 +27,8 @@ final class Pipeline implements AutoCloseable {
 
     private final Recovery recovery;
     private final Consumer<Batch> beforeSending;
-    private final ProcessingTimeService timers;
+    private final Linger linger;
     private final int mostRows;
-    private final int lingerMillis;
     private final ExecutorService sender = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "rhumb-jdbc-sink");
         thread.setDaemon(true);
@@ -51,7 +51,6 @@ final class Pipeline implements AutoCloseable {
 
     private @Nullable Batch done;
 
-    private boolean timerSet;
     private volatile long fillingSince = SinkStatus.NOTHING_PENDING;
     private volatile long sentSince = SinkStatus.NOTHING_PENDING;
 
@@ -63,9 +62,8 @@ final class Pipeline implements AutoCloseable {
             int lingerMillis) {
         this.recovery = recovery;
         this.beforeSending = beforeSending;
-        this.timers = timers;
         this.mostRows = mostRows;
-        this.lingerMillis = lingerMillis;
+        linger = new Linger(timers, lingerMillis, this::sendIfIdle);
     }
 
     /** @throws RefusedValueException having added nothing */
@@ -95,7 +93,7 @@ final class Pipeline implements AutoCloseable {
         }
         if (rows++ == 0) {
             fillingSince = System.currentTimeMillis();
-            setTimer();
+            linger.start();
         }
         if (rows >= mostRows || bytes >= MOST_BYTES) {
             send();
@@ -170,19 +168,12 @@ final class Pipeline implements AutoCloseable {
     }
 
     /** While the server is busy, the next batch just grows. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task for what a timer throws.
-    private void setTimer() {
-        if (!timerSet) {
-            timerSet = true;
-            timers.registerTimer(timers.getCurrentProcessingTime() + lingerMillis, time -> {
-                timerSet = false;
-                if (sent == null || sent.isDone()) {
-                    send();
-                }
-                if (sent != null) {
-                    setTimer();
-                }
-            });
+    private void sendIfIdle() throws InterruptedException {
+        if (sent == null || sent.isDone()) {
+            send();
+        }
+        if (sent != null) {
+            linger.start();
         }
     }
 

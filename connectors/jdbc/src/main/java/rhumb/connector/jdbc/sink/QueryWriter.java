@@ -24,6 +24,7 @@ import rhumb.spi.error.RowException;
 import rhumb.spi.letters.LetterWriter;
 import rhumb.spi.schema.Conversion;
 import rhumb.spi.schema.Fit;
+import rhumb.spi.sink.Linger;
 import rhumb.spi.sink.PerSchema;
 
 /** Runs the user's statement for one subtask's rows, a batch of one table in each transaction. */
@@ -31,14 +32,12 @@ final class QueryWriter implements SinkWriter<Event> {
     private final TargetSession session;
     private final Map<TableId, String> queries;
     private final LetterWriter letters;
-    private final ProcessingTimeService timers;
+    private final Linger linger;
     private final int batchRows;
-    private final int lingerMillis;
     private final PerSchema<List<Conversion>> conversions = new PerSchema<>(
             table -> table.columns().stream().map(QueryWriter::toParameter).toList());
     private final List<Row> rows = new ArrayList<>();
     private long bytes;
-    private boolean timerSet;
 
     QueryWriter(
             TargetSession session,
@@ -50,13 +49,11 @@ final class QueryWriter implements SinkWriter<Event> {
         this.session = session;
         this.queries = queries;
         this.letters = letters;
-        this.timers = timers;
         this.batchRows = batchRows;
-        this.lingerMillis = lingerMillis;
+        linger = new Linger(timers, lingerMillis, this::send);
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task for what a timer throws.
     public void write(Event event, Context context) {
         Row row = (Row) event;
         if (!rows.isEmpty() && !rows.get(0).table().id().equals(row.table().id())) {
@@ -66,12 +63,8 @@ final class QueryWriter implements SinkWriter<Event> {
         bytes += row.estimatedBytes();
         if (rows.size() >= batchRows || bytes >= Pipeline.MOST_BYTES) {
             send();
-        } else if (!timerSet) {
-            timerSet = true;
-            timers.registerTimer(timers.getCurrentProcessingTime() + lingerMillis, time -> {
-                timerSet = false;
-                send();
-            });
+        } else {
+            linger.start();
         }
     }
 

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
-import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
@@ -24,6 +23,7 @@ import rhumb.spi.SinkStatus;
 import rhumb.spi.error.JobException;
 import rhumb.spi.error.OutageException;
 import rhumb.spi.letters.LetterWriter;
+import rhumb.spi.sink.Linger;
 import rhumb.spi.sink.PerSchema;
 
 /** One subtask of the sink. */
@@ -33,7 +33,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
 
     private final TopicSink sink;
     private final WrittenTopics topics;
-    private final ProcessingTimeService timers;
+    private final Linger linger;
 
     /** None with transactions. */
     private final @Nullable SinkStatus status;
@@ -44,7 +44,6 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
             producer;
     private final PerSchema<TableRecords> tables;
     private volatile long pendingSince = SinkStatus.NOTHING_PENDING;
-    private boolean flushPlanned;
 
     private OptionalLong transactionStart = OptionalLong.empty();
 
@@ -57,7 +56,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
         letters = sink.letters().open();
         tables = new PerSchema<>(table -> new TableRecords(table, sink.mappings()));
         topics = new WrittenTopics(sink.mappings(), sink.folder());
-        timers = context.getProcessingTimeService();
+        linger = new Linger(context.getProcessingTimeService(), FLUSH_MILLIS, () -> flushProducer(true));
         status = sink.transactionTimeout().isZero()
                 ? SinkStatus.register(context.metricGroup(), () -> pendingSince)
                 : null;
@@ -101,12 +100,8 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
             pendingSince = System.currentTimeMillis();
         }
         reported.written();
-        if (timestamp != null && !flushPlanned) {
-            flushPlanned = true;
-            var unused = timers.registerTimer(timers.getCurrentProcessingTime() + FLUSH_MILLIS, time -> {
-                flushPlanned = false;
-                flushProducer(true);
-            });
+        if (timestamp != null) {
+            linger.start();
         }
     }
 
@@ -160,7 +155,7 @@ final class TopicWriter implements PrecommittingStatefulSinkWriter<Event, KafkaW
     private void flushProducer(boolean always) {
         errors.run(() -> producer.flush(always));
         // Under NON only the planned flush waits.
-        if (always || !flushPlanned) {
+        if (always || !linger.isRunning()) {
             pendingSince = SinkStatus.NOTHING_PENDING;
         }
     }
