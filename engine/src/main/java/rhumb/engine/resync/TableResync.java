@@ -26,9 +26,6 @@ import rhumb.spi.error.JobException;
 public final class TableResync {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    /** The first may have begun before the resync's end. */
-    private static final int CHECKPOINTS_TO_DELIVER = 2;
-
     private final Plan plan;
     private final Path folder;
     private final Map<PlannedSource, List<TableId>> tables = new LinkedHashMap<>();
@@ -68,18 +65,11 @@ public final class TableResync {
     /** True once the targets hold the result. False if no run is seen to go on, and then the next one does what is left. */
     public boolean run(Consumer<String> progress) {
         tables.forEach((source, ids) -> ids.forEach(id -> requestsTo(source).add(id, "rhumb resync asked for it")));
-        List<Object> readIn = List.of();
-        long deliveredAt = 0;
+        ResyncWait wait = new ResyncWait();
         for (Optional<RunStatus> now = live(); now.isPresent(); now = nextLive()) {
             RunStatus status = now.get();
-            // After a restart the job may have gone back into the reading.
             List<Object> attempt = List.of(status.started(), status.restarts());
-            if (!hasRead(status)) {
-                readIn = List.of();
-            } else if (!attempt.equals(readIn)) {
-                readIn = attempt;
-                deliveredAt = status.checkpoints() + CHECKPOINTS_TO_DELIVER;
-            } else if (status.checkpoints() >= deliveredAt) {
+            if (wait.isOver(attempt, status.checkpoints(), isPlaced(status), areTaken())) {
                 return true;
             }
             RunStatus.Snapshot reading = status.snapshot();
@@ -87,19 +77,23 @@ public final class TableResync {
                     reading != null
                             ? "the job has read " + Figures.rows(reading.rowsDone()) + " of about "
                                     + Figures.number(reading.rowsEstimated())
-                            : readIn.isEmpty() ? "waiting for the job" : "waiting for the job's checkpoints");
+                            : wait.hasRead() ? "waiting for the job's checkpoints" : "waiting for the job");
         }
         return false;
     }
 
     /** A source tells no position while it has a table to read. */
-    private boolean hasRead(RunStatus status) {
+    private boolean isPlaced(RunStatus status) {
         return status.phase() == Phase.STREAMING
                 && status.checkpoints() > 0
                 && tables.keySet().stream()
                         .allMatch(source ->
-                                status.positions().containsKey(source.step().id())
-                                        && requestsTo(source).pending().isEmpty());
+                                status.positions().containsKey(source.step().id()));
+    }
+
+    private boolean areTaken() {
+        return tables.keySet().stream()
+                .allMatch(source -> requestsTo(source).pending().isEmpty());
     }
 
     private void requireKnownTo(RunStatus status) {
